@@ -1,5 +1,4 @@
 //! Fails when a committed copy of the protocol has drifted. `npm run generate` rewrites them.
-#![allow(clippy::disallowed_methods)]
 
 use veredicto::protocol::generate;
 
