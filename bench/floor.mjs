@@ -1,7 +1,7 @@
 // The compiler alone, warm, on the touched file alone: no graph, no sweep of the disk, no pairing.
 import { addon } from "../dist/addon.js";
-import { loadCompiler } from "../dist/compilers/load.js";
-import { locateCompiler } from "../dist/compilers/locate.js";
+import { loadCompiler } from "../dist/checkers/load.js";
+import { locateCompiler } from "../dist/checkers/locate.js";
 import { timed } from "./measure.mjs";
 
 export function openFloor({ config, typescript }) {

@@ -4,7 +4,7 @@ import path from "node:path";
 import { compilerDir, installed } from "../__tests__/support/compilers.mjs";
 import { json, lines, tempDir, tsconfig, write } from "../__tests__/support/project.mjs";
 import { random } from "../__tests__/support/random.mjs";
-import { locateCompiler } from "../dist/compilers/locate.js";
+import { locateCompiler } from "../dist/checkers/locate.js";
 import { nearest } from "../dist/folders.js";
 import { findConfig } from "../dist/requests.js";
 

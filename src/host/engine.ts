@@ -1,10 +1,10 @@
 // The Rust engine joined to a compiler, in this process. `src/bindings/engine.rs` is the other side.
 import type { BaselineInfo, Candidate, CandidateResult, CheckerInfo, CheckOptions, Diagnostic } from "../../index.js";
 import { addon, decode, encode, type NativeEngine } from "./addon.js";
-import type { Adapter } from "./compilers/checker.js";
-import type { FixProvider } from "./compilers/fixes.js";
-import { loadCompiler } from "./compilers/load.js";
-import { type Installed, locateCompiler } from "./compilers/locate.js";
+import type { Adapter } from "./checkers/checker.js";
+import type { FixProvider } from "./checkers/fixes.js";
+import { loadCompiler } from "./checkers/load.js";
+import { type Installed, locateCompiler } from "./checkers/locate.js";
 import { messageOf } from "./errors.js";
 
 /** What one process has checked, for another to take over. Only the engine looks inside. */

@@ -1,10 +1,10 @@
 // The library. `index.d.ts` documents it.
 import type * as api from "../../index.js";
 import { VeredictoError } from "./errors.js";
+import { createServer } from "./frontends/http/server.js";
 import { checkAllParallel, Pool } from "./pool/pool.js";
 import { renderCompact } from "./render.js";
 import { PROTOCOL_VERSION, validateCandidates } from "./requests.js";
-import { createServer } from "./server.js";
 import { Session } from "./session.js";
 import { verify } from "./verify.js";
 

@@ -1,5 +1,5 @@
 import type * as api from "../../index.js";
-import { compilerChanged } from "./compilers/locate.js";
+import { compilerChanged } from "./checkers/locate.js";
 import { Engine, type Reach, type Roots } from "./engine.js";
 import { invalid } from "./errors.js";
 import { findConfig, judgeOptions, PROTOCOL_VERSION, validateCandidate, validateCandidates } from "./requests.js";

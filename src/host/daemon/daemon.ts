@@ -2,7 +2,7 @@
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
-import { compilerChanged } from "../compilers/locate.js";
+import { compilerChanged } from "../checkers/locate.js";
 import { codeOf, invalid, messageOf } from "../errors.js";
 import { exists, ownVersion } from "../folders.js";
 import { Pool, type Request } from "../pool/pool.js";

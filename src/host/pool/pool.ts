@@ -1,7 +1,7 @@
 // A session in child processes. The baseline is computed once, split over the workers, and kept here as data.
 import os from "node:os";
 import type * as api from "../../../index.js";
-import { compilerChanged, locateCompiler } from "../compilers/locate.js";
+import { compilerChanged, locateCompiler } from "../checkers/locate.js";
 import type { Answers, Reach, Roots, Share } from "../engine.js";
 import { codeOf, positiveInteger, VeredictoError } from "../errors.js";
 import { findConfig, judgeOptions, PROTOCOL_VERSION, validateCandidate, validateCandidates } from "../requests.js";

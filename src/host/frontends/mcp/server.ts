@@ -1,13 +1,13 @@
 // The MCP tools. Each answers with a few lines for the model, and the whole result as structured content.
 import { type CallToolResult, fromJsonSchema, type JsonSchemaType, McpServer } from "@modelcontextprotocol/server";
-import type { VerifyCandidatesOptions, VerifyOptions } from "../../../index.js";
-import { compute } from "../addon.js";
-import { messageOf, VeredictoError } from "../errors.js";
-import { ownVersion } from "../folders.js";
-import type { Pool } from "../pool/pool.js";
-import { baselineLine, renderCompact, renderVerified } from "../render.js";
-import { parseRequest } from "../requests.js";
-import { verify } from "../verify.js";
+import type { VerifyCandidatesOptions, VerifyOptions } from "../../../../index.js";
+import { compute } from "../../addon.js";
+import { messageOf, VeredictoError } from "../../errors.js";
+import { ownVersion } from "../../folders.js";
+import type { Pool } from "../../pool/pool.js";
+import { baselineLine, renderCompact, renderVerified } from "../../render.js";
+import { parseRequest } from "../../requests.js";
+import { verify } from "../../verify.js";
 
 export interface McpOptions {
   pool(): Promise<Pool>;
@@ -32,7 +32,7 @@ const flag = (description: string): object => ({ type: "boolean", description })
 
 /** `name` from the protocol's schema, with only the definitions that it needs. */
 function schemaOf(...names: string[]): object {
-  const { definitions, $schema, ...response } = require("../../docs/veredicto.schema.json");
+  const { definitions, $schema, ...response } = require("../../../docs/veredicto.schema.json");
   const roots = names.map((name) => (name === "CheckResponse" ? response : definitions[name]));
   const needed = new Map<string, object>(roots.map((root, index) => [`#${index}`, root]));
   for (const schema of needed.values()) {

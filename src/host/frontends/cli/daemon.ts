@@ -1,6 +1,6 @@
-import { Connection } from "../daemon/client.js";
-import { realConfig } from "../daemon/places.js";
-import { nearestConfig } from "../folders.js";
+import { Connection } from "../../daemon/client.js";
+import { realConfig } from "../../daemon/places.js";
+import { nearestConfig } from "../../folders.js";
 import type { FlagsOf } from "./commands.js";
 
 export async function run(flags: FlagsOf<"daemon">, action: string): Promise<number> {

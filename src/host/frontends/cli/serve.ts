@@ -1,9 +1,9 @@
 import { once } from "node:events";
 import net from "node:net";
-import { codeOf, invalid, messageOf } from "../errors.js";
-import { nearestConfig } from "../folders.js";
-import { Pool } from "../pool/pool.js";
-import { createServer, isLoopback } from "../server.js";
+import { codeOf, invalid, messageOf } from "../../errors.js";
+import { nearestConfig } from "../../folders.js";
+import { Pool } from "../../pool/pool.js";
+import { createServer, isLoopback } from "../http/server.js";
 import type { FlagsOf } from "./commands.js";
 import { print, progress } from "./output.js";
 import { interruption } from "./signals.js";

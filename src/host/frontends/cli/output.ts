@@ -1,10 +1,10 @@
 // Results on standard output, and progress on a terminal.
 import { once } from "node:events";
 import fs from "node:fs";
-import type { CandidateResult, CheckResponse } from "../../../index.js";
-import { compute } from "../addon.js";
-import { nearest } from "../folders.js";
-import { baselineLine, type Style, wantsColour } from "../render.js";
+import type { CandidateResult, CheckResponse } from "../../../../index.js";
+import { compute } from "../../addon.js";
+import { nearest } from "../../folders.js";
+import { baselineLine, type Style, wantsColour } from "../../render.js";
 import type { FORMATS } from "./commands.js";
 
 export type Format = (typeof FORMATS)[number];

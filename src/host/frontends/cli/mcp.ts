@@ -1,11 +1,11 @@
 import { once } from "node:events";
 import path from "node:path";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
-import { createMcpServer } from "../agents/mcp.js";
-import { realConfig } from "../daemon/places.js";
-import { nearest, nearestConfig } from "../folders.js";
-import { Pool } from "../pool/pool.js";
-import { MAX_CANDIDATES, MAX_REQUEST_BYTES } from "../requests.js";
+import { realConfig } from "../../daemon/places.js";
+import { nearest, nearestConfig } from "../../folders.js";
+import { Pool } from "../../pool/pool.js";
+import { MAX_CANDIDATES, MAX_REQUEST_BYTES } from "../../requests.js";
+import { createMcpServer } from "../mcp/server.js";
 import type { FlagsOf } from "./commands.js";
 import { interruption } from "./signals.js";
 

@@ -1,10 +1,10 @@
-import type { Candidate, PoolCheckOptions, PoolOptions } from "../../../index.js";
-import { connect } from "../daemon/client.js";
-import { realConfig } from "../daemon/places.js";
-import { invalid } from "../errors.js";
-import { nearestConfig } from "../folders.js";
-import { defaultWorkers, inLanes, Pool, type Request } from "../pool/pool.js";
-import { findConfig } from "../requests.js";
+import type { Candidate, PoolCheckOptions, PoolOptions } from "../../../../index.js";
+import { connect } from "../../daemon/client.js";
+import { realConfig } from "../../daemon/places.js";
+import { invalid } from "../../errors.js";
+import { nearestConfig } from "../../folders.js";
+import { defaultWorkers, inLanes, Pool, type Request } from "../../pool/pool.js";
+import { findConfig } from "../../requests.js";
 import { type FlagsOf, FORMATS } from "./commands.js";
 import { oneOf } from "./flags.js";
 import { readCandidates } from "./input.js";

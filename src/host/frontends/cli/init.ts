@@ -1,9 +1,9 @@
 import fs from "node:fs";
 import path from "node:path";
-import type { Agent } from "../agents/dialects.js";
-import { additionsFor } from "../agents/settings.js";
-import { invalid } from "../errors.js";
-import { exists, writeAtomically } from "../folders.js";
+import { invalid } from "../../errors.js";
+import { exists, writeAtomically } from "../../folders.js";
+import type { Agent } from "../hooks/dialects.js";
+import { additionsFor } from "../hooks/settings.js";
 import type { FlagsOf } from "./commands.js";
 
 export async function run(flags: FlagsOf<"init">, agent: Agent): Promise<number> {

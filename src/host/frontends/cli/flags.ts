@@ -1,6 +1,6 @@
 // Each command's flags: one table gives the parser, the help and the suggestions.
 import { parseArgs } from "node:util";
-import { invalid } from "../errors.js";
+import { invalid } from "../../errors.js";
 
 export interface Flag {
   /** How help names its value. `N`, `MS` and `BYTES` are whole numbers. A flag without one is a switch. */

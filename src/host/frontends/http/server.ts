@@ -1,11 +1,11 @@
 // The HTTP API. No route runs a script.
 import http from "node:http";
 import net from "node:net";
-import type * as api from "../../index.js";
-import { codeOf, messageOf, positiveInteger } from "./errors.js";
-import { Pool } from "./pool/pool.js";
-import { MAX_CANDIDATES, MAX_REQUEST_BYTES, PROTOCOL_VERSION, parseRequest } from "./requests.js";
-import { decodeText } from "./text.js";
+import type * as api from "../../../../index.js";
+import { codeOf, messageOf, positiveInteger } from "../../errors.js";
+import { Pool } from "../../pool/pool.js";
+import { MAX_CANDIDATES, MAX_REQUEST_BYTES, PROTOCOL_VERSION, parseRequest } from "../../requests.js";
+import { decodeText } from "../../text.js";
 
 const METHODS = new Map([
   ["/v1/health", "GET"],

@@ -1,4 +1,4 @@
-// The `Checker` trait of `src/checker.rs`, which documents each method.
+// The `Checker` trait of `src/typescript/checker.rs`, which documents each method.
 import type { Category } from "../../../index.js";
 
 export interface Notice {

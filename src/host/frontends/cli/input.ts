@@ -1,10 +1,10 @@
 // Candidates from files and from standard input.
 import fs from "node:fs";
 import { buffer } from "node:stream/consumers";
-import type { Candidate } from "../../../index.js";
-import { codeOf, invalid, messageOf } from "../errors.js";
-import { parseCandidate, parseCandidates } from "../requests.js";
-import { decodePatch, linesOf } from "../text.js";
+import type { Candidate } from "../../../../index.js";
+import { codeOf, invalid, messageOf } from "../../errors.js";
+import { parseCandidate, parseCandidates } from "../../requests.js";
+import { decodePatch, linesOf } from "../../text.js";
 
 export interface Inputs {
   candidates?: string;

@@ -1,7 +1,7 @@
 import path from "node:path";
-import type { VerifyReport, VerifyResponse } from "../../../index.js";
-import { renderVerified, wantsColour } from "../render.js";
-import { allKept, verify } from "../verify.js";
+import type { VerifyReport, VerifyResponse } from "../../../../index.js";
+import { renderVerified, wantsColour } from "../../render.js";
+import { allKept, verify } from "../../verify.js";
 import type { FlagsOf } from "./commands.js";
 import { readAllCandidates } from "./input.js";
 import { print, progress } from "./output.js";

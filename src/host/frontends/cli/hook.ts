@@ -1,7 +1,7 @@
 import fs from "node:fs";
-import { type Agent, DIALECTS, momentOf } from "../agents/dialects.js";
-import { type Event, Hook } from "../agents/hook.js";
-import { invalid, messageOf } from "../errors.js";
+import { invalid, messageOf } from "../../errors.js";
+import { type Agent, DIALECTS, momentOf } from "../hooks/dialects.js";
+import { type Event, Hook } from "../hooks/hook.js";
 import type { FlagsOf } from "./commands.js";
 
 async function readEvent(): Promise<Event> {

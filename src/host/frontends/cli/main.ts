@@ -1,6 +1,6 @@
 // The command. Each subcommand is loaded only when it runs, so that a hook starts fast.
-import { codeOf, invalid, messageOf, VeredictoError } from "../errors.js";
-import { ownVersion } from "../folders.js";
+import { codeOf, invalid, messageOf, VeredictoError } from "../../errors.js";
+import { ownVersion } from "../../folders.js";
 import { COMMANDS } from "./commands.js";
 import { type Command, helpFor, parseFlags, suggestion, table } from "./flags.js";
 

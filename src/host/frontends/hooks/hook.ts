@@ -1,11 +1,11 @@
 // One hook event: record the baseline at the start, advise after edits, and block only the end of the turn.
 import fs from "node:fs";
 import path from "node:path";
-import { type Connection, connect } from "../daemon/client.js";
-import { digest, realConfig, taskFile } from "../daemon/places.js";
-import type { TaskVerdict } from "../daemon/wire.js";
-import { codeOf, messageOf } from "../errors.js";
-import { ancestors, exists, nearest, readJson, writeAtomically } from "../folders.js";
+import { type Connection, connect } from "../../daemon/client.js";
+import { digest, realConfig, taskFile } from "../../daemon/places.js";
+import type { TaskVerdict } from "../../daemon/wire.js";
+import { codeOf, messageOf } from "../../errors.js";
+import { ancestors, exists, nearest, readJson, writeAtomically } from "../../folders.js";
 import { type Dialect, type Moment, momentOf } from "./dialects.js";
 
 export interface Event {

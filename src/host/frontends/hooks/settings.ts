@@ -3,8 +3,8 @@ import fs from "node:fs";
 import path from "node:path";
 import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from "jsonc-parser";
 import { parse as parseToml } from "smol-toml";
-import { invalid, messageOf } from "../errors.js";
-import { exists } from "../folders.js";
+import { invalid, messageOf } from "../../errors.js";
+import { exists } from "../../folders.js";
 import { type Agent, DIALECTS } from "./dialects.js";
 
 /** Enough for the first check of a large project. */
@@ -21,7 +21,7 @@ export interface Addition {
 function launcher(root: string): { words: string[]; local: boolean } {
   const local = "node_modules/veredicto/bin/veredicto";
   if (exists(path.join(root, local))) return { words: ["node", local], local: true };
-  const own = path.join(__dirname, "../../bin/veredicto").replaceAll("\\", "/");
+  const own = path.join(__dirname, "../../../bin/veredicto").replaceAll("\\", "/");
   return { words: own.includes("/_npx/") ? ["npx", "--yes", "veredicto"] : ["node", own], local: false };
 }
 
