@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use serde_json::json;
+use veredicto::engine::{Outcome, Session, Sharing};
 use veredicto::protocol::{Candidate, CandidateResult, JudgeOptions};
-use veredicto::session::{Outcome, Session, Sharing};
 use veredicto::vfs::Vfs;
 
 use crate::memory::Memory;
@@ -22,7 +22,7 @@ impl Fixture {
         let disk = Memory::default();
         disk.put(CONFIG, "{}");
         for (name, text) in files {
-            disk.put(&veredicto::path::resolve("/p/src", name), text);
+            disk.put(&veredicto::base::path::resolve("/p/src", name), text);
         }
         let vfs = Rc::new(Vfs::new(disk.clone()));
         let checker = Scripted { vfs: vfs.clone(), checked: Default::default() };
@@ -51,7 +51,7 @@ impl Fixture {
     pub fn rechecks(&mut self, candidate: serde_json::Value) -> String {
         self.judge(candidate);
         let checked = self.checker.checked.take();
-        checked.iter().map(|file| veredicto::path::relative("/p/src", file)).collect::<Vec<_>>().join(" ")
+        checked.iter().map(|file| veredicto::base::path::relative("/p/src", file)).collect::<Vec<_>>().join(" ")
     }
 
     /// The same for one replacement in one file.

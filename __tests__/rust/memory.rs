@@ -4,7 +4,7 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use veredicto::path;
+use veredicto::base::path;
 use veredicto::vfs::{Entry, FileSystem, Stamp};
 
 /// Its stamps never change and are always recent, which is the worst case for a sweep.

@@ -7,11 +7,11 @@ use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use veredicto::checker::*;
-use veredicto::error::Result;
-use veredicto::path::{self, FilePath};
+use veredicto::base::error::Result;
+use veredicto::base::path::{self, FilePath};
+use veredicto::base::text::Utf16Offset;
 use veredicto::protocol::Category;
-use veredicto::text::Utf16Offset;
+use veredicto::typescript::checker::*;
 use veredicto::vfs::{Entry, Vfs};
 
 pub const CONFIG: &str = "/p/tsconfig.json";

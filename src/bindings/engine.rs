@@ -9,9 +9,9 @@ use serde::Deserialize;
 
 use super::host::Host;
 use super::{Files, reply, survive};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::engine::{Answers, Outcome, Session, Sharing};
 use crate::protocol::{Candidate, JudgeOptions, Warning};
-use crate::session::{Answers, Outcome, Session, Sharing};
 use crate::vfs::Vfs;
 
 #[derive(Deserialize)]

@@ -6,7 +6,7 @@ use napi_derive::napi;
 use tokio::sync::watch;
 
 use super::{reply, survive};
-use crate::error::Error;
+use crate::base::error::Error;
 use crate::gate;
 
 #[napi]

@@ -5,9 +5,9 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::checker::{Checker, FixRequest, ImportsOf, Notice, ProjectListing, RawDiagnostic, Suggestions};
-use crate::error::{Error, Result};
-use crate::path::FilePath;
+use crate::base::error::{Error, Result};
+use crate::base::path::FilePath;
+use crate::typescript::checker::{Checker, FixRequest, ImportsOf, Notice, ProjectListing, RawDiagnostic, Suggestions};
 
 /// Borrowed for one request: a stored reference would keep the engine alive for ever.
 pub struct Host<'js>(pub Function<'js, String, String>);

@@ -15,7 +15,7 @@ use napi_derive::napi;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::vfs::{Disk, Entry, Vfs};
 
 /// `{ "value": ... }` or `{ "error": { "code", "message" } }`.

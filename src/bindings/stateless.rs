@@ -4,11 +4,12 @@ use napi_derive::napi;
 use serde::Deserialize;
 
 use super::reply;
-use crate::error::Error;
+use crate::base::error::Error;
+use crate::base::path;
+use crate::engine;
 use crate::protocol::*;
 use crate::render::{self, Style};
 use crate::vfs::{Disk, Vfs};
-use crate::{path, session};
 
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -40,7 +41,7 @@ pub fn compute(request: String) -> String {
     let text = |text: String| reply(Ok(text));
     match serde_json::from_str(&request) {
         Err(cause) => reply(Err::<(), _>(Error::InvalidRequest(cause.to_string()))),
-        Ok(Call::FindConfig(project)) => reply(session::find_config(&Vfs::new(Disk), &path::resolve("", &project))),
+        Ok(Call::FindConfig(project)) => reply(engine::find_config(&Vfs::new(Disk), &path::resolve("", &project))),
         Ok(Call::ParseRequest(text)) => reply(parse_json(&text).and_then(parse_request)),
         Ok(Call::ParseCandidates(text)) => reply(parse_json(&text).and_then(parse_candidates)),
         Ok(Call::ParseCandidate { name, text }) => {

@@ -2,8 +2,6 @@
 //!
 //! It never reads a file: it is handed both lists of errors, and both texts of each file that differs.
 
-mod finding;
-mod options;
 mod pairing;
 mod text_map;
 mod versions;
@@ -11,17 +9,16 @@ mod versions;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use finding::{Finding, Findings, count};
-pub use options::loosens;
+pub use crate::language::{Finding, Findings, count};
 use pairing::{Mark, pair_marks};
 pub use text_map::TextMap;
 pub use versions::Texts;
 use versions::{Version, Versions};
 
-use crate::checker::Stage;
-use crate::path::{self, FilePath};
+use crate::base::path::{self, FilePath};
 use crate::protocol::{Suppression, SuppressionKind};
-use crate::syntax::Marker;
+use crate::typescript::checker::Stage;
+use crate::typescript::syntax::Marker;
 
 /// What is known about a change beyond its texts.
 pub struct Context<'a> {

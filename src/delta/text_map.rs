@@ -6,8 +6,8 @@ use std::rc::Rc;
 
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
 
-use crate::syntax::is_word;
-use crate::text::{LineIndex, hash};
+use crate::base::text::{LineIndex, hash};
+use crate::typescript::syntax::is_word;
 
 /// A hash of `text` without its white space.
 pub fn squeezed(text: &str) -> u64 {

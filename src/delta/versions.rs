@@ -7,9 +7,9 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::text_map::{TextMap, squeezed};
-use crate::path::{self, FilePath};
-use crate::syntax::{Marker, Outline, read_outline};
-use crate::text::{LineIndex, Source};
+use crate::base::path::{self, FilePath};
+use crate::base::text::{LineIndex, Source};
+use crate::typescript::syntax::{Marker, Outline, read_outline};
 
 /// For each file that differs, its text before and after; `None` where it does not exist.
 pub type Texts = BTreeMap<FilePath, (Option<Source>, Option<Source>)>;

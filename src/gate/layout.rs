@@ -8,8 +8,8 @@ use std::fs;
 use std::path::{Path, PathBuf};
 
 use super::package::read_manifest;
-use crate::error::{Error, Result};
-use crate::path;
+use crate::base::error::{Error, Result};
+use crate::base::path;
 
 /// The hidden folders of `node_modules` that hold packages. Others are copied, unless they are caches.
 const STORES: &[&str] = &[".pnpm", ".store", ".bun", ".deno", ".prisma"];

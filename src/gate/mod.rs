@@ -22,7 +22,7 @@ use process::{Invocation, Limits};
 use serde::{Deserialize, Serialize};
 pub use test_files::code_files;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 use crate::protocol::{GateName, VerifyReport, VerifyResponse};
 
 #[derive(Debug, Clone, Deserialize)]

@@ -4,9 +4,9 @@ use std::path::Path;
 
 use serde_json::Value;
 
-use crate::error::{Error, Result};
-use crate::path;
-use crate::text::{BOM, decode};
+use crate::base::error::{Error, Result};
+use crate::base::path;
+use crate::base::text::{BOM, decode};
 
 #[derive(Debug, Clone)]
 pub struct Package {

@@ -14,7 +14,7 @@ use tokio::sync::watch;
 use super::output::Output;
 use super::package::Package;
 use super::script;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 /// Becomes true when the caller gives up.
 pub type Cancel = watch::Receiver<bool>;

@@ -9,8 +9,8 @@ use serde_json::Value;
 use super::package::Package;
 use super::process::Invocation;
 use super::script::{self, Step};
-use crate::error::{Error, Result};
-use crate::path;
+use crate::base::error::{Error, Result};
+use crate::base::path;
 use crate::protocol::TestId;
 
 /// The name of a file's own failure, such as an import that throws.

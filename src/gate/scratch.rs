@@ -10,8 +10,8 @@ use tempfile::TempDir;
 
 use super::layout::{Layout, Node, unlinked};
 use super::process::Will;
-use crate::error::{Error, Result};
-use crate::path;
+use crate::base::error::{Error, Result};
+use crate::base::path;
 use crate::vfs::{Overlay, Stamp, stamp_of};
 
 pub struct Scratch {

@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::package::Package;
-use crate::path;
-use crate::text::{BOM, decode};
+use crate::base::path;
+use crate::base::text::{BOM, decode};
 
 /// One program of a script, without the variables and launchers before it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,7 +16,7 @@ pub struct Step {
 }
 
 fn is_launcher(word: &str) -> bool {
-    let assignment = word.split_once('=').is_some_and(|(name, _)| name.chars().all(crate::syntax::is_word));
+    let assignment = word.split_once('=').is_some_and(|(name, _)| name.chars().all(crate::typescript::syntax::is_word));
     assignment || matches!(word, "npx" | "bunx" | "cross-env" | "env" | "c8" | "nyc" | "--no-install" | "--yes" | "-y")
 }
 

@@ -2,8 +2,8 @@
 
 use serde_json::Value;
 
-use crate::path::{self, FilePath};
-use crate::text::Source;
+use crate::base::path::{self, FilePath};
+use crate::base::text::Source;
 
 /// Every code file below `dir` that git does not ignore. Any of them may be a test to some runner.
 pub fn code_files(dir: &str) -> Vec<FilePath> {

@@ -2,7 +2,7 @@
 
 use super::Draft;
 use super::document::{Budget, Document, Fold, Row, Splice};
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub fn opens(line: &str) -> bool {
     ["*** Begin Patch", "*** Add File:", "*** Update File:", "*** Delete File:"]
@@ -59,7 +59,7 @@ pub fn apply(draft: &mut Draft, lines: &[&str]) -> Result<()> {
             _ => {
                 return failed(format!(
                     "expected `*** Add File:`, `*** Update File:` or `*** Delete File:`, not {:?}",
-                    crate::text::clip(line, 80)
+                    crate::base::text::clip(line, 80)
                 ));
             }
         }
@@ -85,7 +85,7 @@ fn add(draft: &mut Draft, name: &str, body: &[&str]) -> Result<()> {
             None => {
                 return failed(format!(
                     "{name}: each line of a new file must start with `+`, unlike {:?}",
-                    crate::text::clip(line, 80)
+                    crate::base::text::clip(line, 80)
                 ));
             }
         }
@@ -121,7 +121,7 @@ fn chunks<'p>(name: &str, body: &[&'p str]) -> Result<Vec<Chunk<'p>>> {
             _ => {
                 return failed(format!(
                     "{name}: each line of a chunk must start with a space, `-` or `+`, unlike {:?}",
-                    crate::text::clip(line, 80)
+                    crate::base::text::clip(line, 80)
                 ));
             }
         }

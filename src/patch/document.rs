@@ -4,9 +4,9 @@ use std::cell::{Cell, OnceCell};
 
 use rustc_hash::FxHashMap;
 
-use crate::error::{Error, Result};
-use crate::syntax::words;
-use crate::text::{BOM, Source, clip, line_end};
+use crate::base::error::{Error, Result};
+use crate::base::text::{BOM, Source, clip, line_end};
+use crate::typescript::syntax::words;
 
 /// Bounds the line comparisons of one candidate, so that no patch can take more than a few seconds.
 #[derive(Default)]

@@ -2,9 +2,9 @@
 
 use super::Draft;
 use super::document::Document;
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
+use crate::base::text::{BOM, line_end, with_line_ends};
 use crate::protocol::Edit;
-use crate::text::{BOM, line_end, with_line_ends};
 
 pub fn apply(draft: &mut Draft, edits: &[Edit]) -> Result<()> {
     for (index, edit) in edits.iter().enumerate() {

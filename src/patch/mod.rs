@@ -13,10 +13,10 @@ mod unified_apply;
 
 use document::Budget;
 
-use crate::error::{Error, Result};
-use crate::path::{self, FilePath};
+use crate::base::error::{Error, Result};
+use crate::base::path::{self, FilePath};
+use crate::base::text::{BOM, Source};
 use crate::protocol::{Candidate, Warning};
-use crate::text::{BOM, Source};
 use crate::vfs::{Entry, Overlay, Vfs};
 
 /// The files that a candidate starts from.

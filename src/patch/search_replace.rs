@@ -2,8 +2,8 @@
 
 use super::Draft;
 use super::document::{Document, Fold, Row, Splice};
-use crate::error::{Error, Result};
-use crate::text::Source;
+use crate::base::error::{Error, Result};
+use crate::base::text::Source;
 
 fn is_marker(line: &str, sign: char, word: &str) -> bool {
     let line = line.trim();

@@ -1,8 +1,8 @@
 //! Reads a unified diff, as git and `diff -u` write it and as models damage it.
 
 use super::document::{Row, rows};
-use crate::error::{Error, Result};
-use crate::text::clip;
+use crate::base::error::{Error, Result};
+use crate::base::text::clip;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Sign {

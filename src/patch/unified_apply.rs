@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 use super::Draft;
 use super::document::{Document, Fold, Row, Splice};
 use super::unified::{Action, Hunk, Patch, Section, Sign};
-use crate::error::{Error, Result};
-use crate::path::{self, FilePath};
-use crate::text::{BOM, Source};
+use crate::base::error::{Error, Result};
+use crate::base::path::{self, FilePath};
+use crate::base::text::{BOM, Source};
 use crate::vfs::Entry;
 
 pub fn apply(draft: &mut Draft, patch: &Patch) -> Result<()> {

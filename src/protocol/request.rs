@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use crate::error::{Error, Result};
+use crate::base::error::{Error, Result};
 
 pub const DEFAULT_MAX_FILE_BYTES: usize = 10 << 20;
 
@@ -104,7 +104,7 @@ pub fn typed<T: DeserializeOwned>(name: &str, value: Value) -> Result<T> {
     serde_path_to_error::deserialize(value).map_err(|failure| {
         let field = failure.path().to_string();
         let place = if field == "." { name.to_owned() } else { format!("{name}.{field}") };
-        invalid(format!("{place}: {}", crate::text::clip(&failure.inner().to_string(), 200)))
+        invalid(format!("{place}: {}", crate::base::text::clip(&failure.inner().to_string(), 200)))
     })
 }
 

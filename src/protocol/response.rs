@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::error::Error;
+use crate::base::error::Error;
 
 /// The `file` of a diagnostic that has none.
 pub const NO_FILE: &str = "(project)";

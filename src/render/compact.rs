@@ -1,8 +1,8 @@
 //! A few lines for a model, bounded however much broke.
 
 use super::{Style, one_line};
+use crate::base::text::clip;
 use crate::protocol::{CandidateResult, Diagnostic, word};
-use crate::text::clip;
 
 const BUDGET: usize = 3000;
 /// Kept back for each later section, so that errors cannot crowd out their fixes.

@@ -14,7 +14,7 @@ pub use pretty::pretty;
 pub use sarif::sarif;
 pub use verify::{verified_candidate, verify_report};
 
-use crate::path;
+use crate::base::path;
 use crate::protocol::{NO_FILE, Position, SuppressionKind};
 
 #[derive(Debug, Clone, Default, Deserialize)]

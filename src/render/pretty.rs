@@ -1,8 +1,8 @@
 //! For a person at a terminal: code frames, and colour where it is wanted.
 
 use super::{Style, describe, harmless, one_line};
+use crate::base::text::clip;
 use crate::protocol::{CandidateResult, Diagnostic, Verdict, word};
-use crate::text::clip;
 
 pub const RED: &str = "1;31";
 pub const GREEN: &str = "1;32";

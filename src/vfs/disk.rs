@@ -5,7 +5,7 @@ use std::fs::{self, Metadata};
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::{Entry, FileSystem, Stamp};
-use crate::path;
+use crate::base::path;
 
 pub struct Disk;
 

@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use rustc_hash::FxHashMap;
 
 use super::{Changes, Entry, FileSystem, Stamp};
-use crate::path::{self, FilePath};
-use crate::text::{Source, decode};
+use crate::base::path::{self, FilePath};
+use crate::base::text::{Source, decode};
 
 /// A stamp, or none where it was too recent to trust: a second write in the same clock tick would leave it equal.
 type Trusted = Option<Stamp>;

@@ -2,6 +2,7 @@
 //!
 //! It never writes. Overlays are keyed by real path, so a file is replaced under every link that leads to it.
 
+pub mod commit;
 mod disk;
 mod memo;
 #[cfg(test)]
@@ -14,8 +15,8 @@ pub use disk::{Disk, stamp_of};
 use memo::Memo;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::path::{self, FilePath};
-use crate::text::Source;
+use crate::base::path::{self, FilePath};
+use crate::base::text::Source;
 
 const MOST_LINKS: u8 = 40;
 

@@ -1,0 +1,5 @@
+//! What the engine needs of a language, in words that name none.
+
+mod finding;
+
+pub use finding::{Finding, Findings, count};

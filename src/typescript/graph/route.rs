@@ -1,0 +1,199 @@
+//! Carries one changed name through imports, re-exports and namespaces to the code that uses it.
+
+use std::cell::OnceCell;
+
+use rustc_hash::FxHashSet;
+
+use super::{Graph, Module};
+use crate::base::path::FilePath;
+use crate::typescript::syntax::{Alias, Meaning, Members, Name, Root, Target, Use};
+
+/// Which part of a name or of a module changed, and in which senses.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct Change {
+    pub members: Members,
+    pub meaning: Meaning,
+}
+
+impl Change {
+    pub const WHOLE: Self = Self::of(Meaning::ALL);
+
+    pub const fn of(meaning: Meaning) -> Self {
+        Self { members: Members::NONE, meaning }
+    }
+
+    /// The same change, seen from the thing that has it as member `name`.
+    pub fn under(self, name: Name) -> Self {
+        let (members, whole) = Members::fit([name].into_iter().chain(self.members.names().iter().copied()));
+        Self { members, meaning: if whole { self.meaning } else { Meaning::ALL } }
+    }
+
+    /// The same change, seen from `members`; `None` where it lies elsewhere.
+    fn at(self, members: Members) -> Option<Self> {
+        match self.members.names().strip_prefix(members.names()) {
+            Some(rest) => Some(Self { members: Members::fit(rest.iter().copied()).0, ..self }),
+            None => members.names().starts_with(self.members.names()).then_some(Self::WHOLE),
+        }
+    }
+
+    fn concerns(self, used: &Use) -> bool {
+        let (changed, named) = (self.members.names(), used.members.names());
+        if !changed.iter().zip(named).all(|(one, other)| one == other) {
+            return false;
+        }
+        let as_type = match named.len().cmp(&changed.len()) {
+            std::cmp::Ordering::Less => Meaning::empty(),
+            std::cmp::Ordering::Equal => Meaning::TYPE,
+            std::cmp::Ordering::Greater => Meaning::NAMESPACE,
+        };
+        match used.meaning {
+            Meaning::VALUE => self.meaning.intersects(Meaning::VALUE | Meaning::NARROWED | Meaning::SHAPE),
+            Meaning::TYPE => self.meaning.intersects(as_type | Meaning::SHAPE),
+            _ => true,
+        }
+    }
+}
+
+/// Where a change arrived.
+#[derive(Clone, Copy)]
+pub enum Hit<'g> {
+    Use(&'g Use),
+    Alias(&'g Alias),
+    /// The file imports a module that gained or lost a name; with `whole`, any name.
+    Reshaped {
+        whole: bool,
+    },
+    /// Through an import that the options imply.
+    Implied,
+    Export(Change),
+}
+
+/// The export by which a change entered a file.
+pub type Via<'g> = Option<(&'g FilePath, Name)>;
+
+#[derive(Clone, Copy)]
+enum Event<'g> {
+    Local(&'g Module, Name, Change, Via<'g>),
+    Export(&'g FilePath, Change),
+}
+
+#[derive(Clone)]
+pub struct Router<'g> {
+    graph: &'g Graph,
+    /// Stop at the exports of the file where a change starts.
+    contained: bool,
+    queue: Vec<Event<'g>>,
+    seen: FxHashSet<(&'g str, Name, Change)>,
+    passed_as_this: FxHashSet<(&'g str, Name)>,
+    takes_this: OnceCell<FxHashSet<Name>>,
+    pub hits: Vec<(&'g Module, Hit<'g>, Via<'g>)>,
+}
+
+impl<'g> Router<'g> {
+    pub fn new(graph: &'g Graph, contained: bool) -> Self {
+        let (queue, seen, passed_as_this, takes_this, hits) = Default::default();
+        Self { graph, contained, queue, seen, passed_as_this, takes_this, hits }
+    }
+
+    pub fn local(&mut self, module: &'g Module, name: Name, change: Change) {
+        self.enqueue_local(module, name, change, None);
+    }
+
+    fn enqueue_local(&mut self, module: &'g Module, name: Name, change: Change, via: Via<'g>) {
+        if self.seen.insert((&module.path, name, change)) {
+            self.queue.push(Event::Local(module, name, change, via));
+        }
+    }
+
+    pub fn export(&mut self, file: &'g FilePath, change: Change) {
+        let change = if Name::interop().contains(&change.members.head()) { Change::WHOLE } else { change };
+        if self.seen.insert((file, Name::default(), change)) {
+            self.queue.push(Event::Export(file, change));
+        }
+    }
+
+    /// One of the module's specifiers now means another file.
+    pub fn retarget(&mut self, module: &'g Module, specifier: u32) {
+        self.arrive(module, specifier, Change::WHOLE, None);
+    }
+
+    /// A name that nothing had bound, or that nothing binds any more. Its uses show that in their own hashes.
+    pub fn appeared(&mut self, module: &'g Module, name: Name) {
+        self.through_aliases(module, Root::Local(name), Change::WHOLE, None);
+    }
+
+    /// Delivers all that is queued, adding to `hits`.
+    pub fn run(&mut self) {
+        while let Some(event) = self.queue.pop() {
+            match event {
+                Event::Local(module, name, change, via) => self.deliver(module, Root::Local(name), change, via),
+                Event::Export(file, change) => self.publish(file, change),
+            }
+        }
+    }
+
+    fn publish(&mut self, file: &'g FilePath, change: Change) {
+        let (graph, default) = (self.graph, Name::of("default"));
+        let exporter = graph.get(file);
+        self.hits.extend(exporter.map(|module| (module, Hit::Export(change), None)));
+        if self.contained {
+            return;
+        }
+        let own_default = graph.has_own_default(file);
+        let via = Some((file, change.members.head()));
+        for (importer, specifier) in graph.importers(file) {
+            self.arrive(importer, specifier, change, via);
+            if !own_default && change.members != Members::NONE {
+                self.deliver(importer, Root::Module(specifier), change.under(default), via);
+            }
+        }
+    }
+
+    fn arrive(&mut self, importer: &'g Module, specifier: u32, change: Change, via: Via<'g>) {
+        if specifier as usize >= importer.facts.specifiers.len() {
+            self.hits.push((importer, Hit::Implied, via));
+            return self.enqueue_local(importer, Name::JSX, Change::WHOLE, via);
+        }
+        if change.meaning.contains(Meaning::SHAPE) {
+            self.hits.push((importer, Hit::Reshaped { whole: change.members == Members::NONE }, via));
+        }
+        self.deliver(importer, Root::Module(specifier), change, via);
+    }
+
+    fn deliver(&mut self, module: &'g Module, root: Root, change: Change, via: Via<'g>) {
+        let concerned = module.facts.uses_near(root, change.members).filter(|used| change.concerns(used));
+        self.hits.extend(concerned.map(|used| (module, Hit::Use(used), via)));
+        if let Root::Local(name) = root
+            && change.members != Members::NONE
+            && change.meaning.contains(Meaning::VALUE)
+            && self.passed_as_this.insert((&module.path, name))
+        {
+            let takers = self.takes_this.get_or_init(|| self.graph.takers_of_this());
+            let passes = |used: &&Use| used.passes_this(takers);
+            self.hits
+                .extend(module.facts.uses_of(root).iter().filter(passes).map(|used| (module, Hit::Use(used), via)));
+        }
+        if change.meaning != Meaning::NARROWED {
+            self.through_aliases(module, root, change, via);
+        }
+    }
+
+    fn through_aliases(&mut self, module: &'g Module, root: Root, change: Change, via: Via<'g>) {
+        if matches!(root, Root::Local(name) if self.graph.settings.jsx_factories.contains(&name)) {
+            self.enqueue_local(module, Name::JSX, Change::WHOLE, via);
+        }
+        for alias in module.facts.aliases_of(root) {
+            let Some(change) = change.at(alias.members) else { continue };
+            match alias.to {
+                Target::Star if change.members.head() == Name::of("default") => continue,
+                Target::Star => self.export(&module.path, change),
+                Target::Export(name) => self.export(&module.path, change.under(name)),
+                Target::Local(name) => self.enqueue_local(module, name, change, via),
+            }
+            // A namespace as such is none the worse for a change in one of its members.
+            if change.members == Members::NONE || alias.to == Target::Star {
+                self.hits.push((module, Hit::Alias(alias), via));
+            }
+        }
+    }
+}

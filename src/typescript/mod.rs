@@ -1,0 +1,7 @@
+//! Every rule about TypeScript.
+
+pub mod checker;
+pub mod graph;
+pub mod options;
+pub mod repair;
+pub mod syntax;

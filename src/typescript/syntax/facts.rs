@@ -1,0 +1,302 @@
+//! A file as the graph sees it: units of code, the names that each defines and uses, and the aliases between names.
+//!
+//! Scopes are ignored. A parameter that shadows a top-level name counts as a use of it, which can only widen a check.
+
+use std::ops::Range;
+
+use bitflags::bitflags;
+use rustc_hash::FxHashSet;
+
+use super::hollow::Hollow;
+use crate::base::text::{Source, hash};
+
+/// A hashed identifier. A collision joins two names, which can only widen a check.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Name(u32);
+
+impl Name {
+    /// Stands for the control flow of the file's top level.
+    pub const FLOW: Self = Self(1);
+    /// Stands for whichever name the project's options make the JSX factory.
+    pub const JSX: Self = Self(2);
+
+    pub fn of(text: &str) -> Self {
+        Self((hash(text.as_bytes()) as u32).max(3))
+    }
+
+    /// The exports that decide what the default import and `require` give.
+    pub fn interop() -> [Self; 2] {
+        ["__esModule", "module.exports"].map(Self::of)
+    }
+}
+
+/// The `.b.c` of `a.b.c`, cut off after three names.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub struct Members([Name; 3]);
+
+impl Members {
+    pub const NONE: Self = Self([Name(0); 3]);
+
+    /// The members, and whether all of them fitted.
+    pub fn fit(names: impl IntoIterator<Item = Name>) -> (Self, bool) {
+        let (mut members, mut names) = (Self::NONE, names.into_iter());
+        members.0.iter_mut().zip(&mut names).for_each(|(slot, name)| *slot = name);
+        (members, names.next().is_none())
+    }
+
+    pub fn one(name: Name) -> Self {
+        Self::fit([name]).0
+    }
+
+    pub fn names(&self) -> &[Name] {
+        &self.0[..self.0.iter().position(|name| name.0 == 0).unwrap_or(3)]
+    }
+
+    /// The first name; the least of all names where there is none.
+    pub fn head(&self) -> Name {
+        self.0[0]
+    }
+}
+
+bitflags! {
+    /// Which sense of a name is used, defined or changed.
+    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+    pub struct Meaning: u8 {
+        const VALUE = 1;
+        const TYPE = 2;
+        const NAMESPACE = 4;
+        /// The name came, went, or became another kind of thing.
+        const SHAPE = 8;
+        /// What control flow narrows the value to. Only its own file sees that.
+        const NARROWED = 16;
+        const ANY = 1 | 2 | 4;
+        const ALL = 1 | 2 | 4 | 8;
+    }
+
+    /// Syntax for which the checker loads a global type late, and reports its absence without a file.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+    pub struct Needs: u8 {
+        const ES2015 = 1;
+        const ASYNC_ITERATION = 2;
+        const DISPOSAL = 4;
+    }
+}
+
+/// How far a piece of code can be seen from outside its declaration.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Level {
+    /// It spells out the declaration's type.
+    Outward,
+    /// The type is inferred from it.
+    Inferred,
+    /// It lies under a written type, and cannot matter to anything else.
+    Sealed,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub enum Root {
+    Local(Name),
+    /// An index into `Facts::specifiers`.
+    Module(u32),
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Use {
+    pub root: Root,
+    pub members: Members,
+    pub meaning: Meaning,
+    pub level: Level,
+    /// It is the callee of a call, so that `ns.f()` passes all of `ns` as `this`.
+    pub called: bool,
+    pub unit: u32,
+    pub start: u32,
+    pub end: u32,
+}
+
+impl Use {
+    /// Whether it hands all of its root to one of `takers`, the functions that declare a `this` parameter.
+    pub fn passes_this(&self, takers: &FxHashSet<Name>) -> bool {
+        self.called && self.members.names().last().is_some_and(|callee| takers.contains(callee))
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Def {
+    Local(Name, Meaning),
+    /// A declaration that merges into an export of another module.
+    Augment(u32, Name),
+    /// Something that any file can see without an import.
+    Global,
+    /// Any name of this file, exported or not.
+    Whole,
+}
+
+#[derive(Debug, Clone)]
+pub struct Region {
+    pub range: Range<u32>,
+    pub level: Level,
+}
+
+/// A top-level declaration or statement, or the initializer of a variable with a written type.
+#[derive(Debug, Clone, Default)]
+pub struct Unit {
+    /// The name that it declares, and where.
+    pub label: Option<(Box<str>, Range<u32>)>,
+    pub range: Range<u32>,
+    pub defs: Vec<Def>,
+    /// The parts that are not outward, in order of their start. A sealed one may lie in an inferred one.
+    pub regions: Vec<Region>,
+    /// Hashes that ignore comments and layout: of the outward text, of all but the sealed text, and of everything.
+    pub outward: u64,
+    pub inferred: u64,
+    pub full: u64,
+    /// A declaration file would not show all of its type: a private member's, or a local class's identity.
+    pub unprintable: bool,
+    /// How many `any` and literal types it spells out. See `graph::confirm`.
+    pub ambiguous_types: u32,
+    pub is_initializer: bool,
+    /// Its text does not spell out all of its type.
+    pub infers: bool,
+    /// The top-level statement that holds it, with the comments above.
+    pub statement: Range<u32>,
+    /// All of it but its name.
+    pub hollow: Option<Hollow>,
+    /// None of it can be blanked: it imports, assigns a top-level variable, or takes part in the top level's flow.
+    pub pinned: bool,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Target {
+    Local(Name),
+    Export(Name),
+    /// `export *`
+    Star,
+}
+
+/// An import or an export: `to` is another name for `root.members`.
+#[derive(Debug, Clone)]
+pub struct Alias {
+    pub root: Root,
+    pub members: Members,
+    pub to: Target,
+    pub label: Box<str>,
+    pub range: Range<u32>,
+    /// Equal for aliases that say the same.
+    pub signature: u64,
+}
+
+#[derive(Debug, Clone)]
+pub struct Facts {
+    pub source: Source,
+    /// Without a tree, the file is one unit that may define anything.
+    pub parsed: bool,
+    /// Its top-level names are globals.
+    pub script: bool,
+    /// `export as namespace`: its exports are globals too.
+    pub umd: bool,
+    /// Its exports cannot be listed: `export =`, CommonJS, JSON, or types in JSDoc.
+    pub opaque: bool,
+    pub jsx: bool,
+    pub mixed_modes: bool,
+    /// It loads code that the compiler does not follow: by a computed name, or by `require` in TypeScript.
+    pub loads_dynamically: bool,
+    pub needs: Needs,
+    /// A hash of what can change the program as a whole: `/// <reference>`, pragmas, and being a module.
+    pub header: u64,
+    /// A hash of what decides which declarations count as exported.
+    pub shape: u64,
+    /// A hash of the imports. While it stays, so do the program's files and this file's resolutions.
+    pub links: u64,
+    pub specifiers: Vec<Box<str>>,
+    pub units: Vec<Unit>,
+    /// Sorted by root and members.
+    pub uses: Vec<Use>,
+    /// Sorted by root.
+    pub aliases: Vec<Alias>,
+    /// The names under which it merges with other files, where the order of files can matter.
+    pub merges: Vec<Name>,
+    /// The names of its functions that declare a `this` parameter.
+    pub takes_this: Vec<Name>,
+    /// The names of its private members, and the keys of its `x["key"]`, which may read another file's.
+    pub private_members: Vec<Name>,
+    pub quoted_keys: Vec<Name>,
+}
+
+fn equal_range<T, K: Ord>(sorted: &[T], wanted: K, key: impl Fn(&T) -> K) -> &[T] {
+    let from = &sorted[sorted.partition_point(|item| key(item) < wanted)..];
+    &from[..from.partition_point(|item| key(item) == wanted)]
+}
+
+impl Facts {
+    /// The units whose statement shares a directive with another statement.
+    pub fn sharing_a_directive(&self) -> impl Iterator<Item = u32> {
+        let spans: Vec<_> = super::lexical::directive_spans(&self.source.text).collect();
+        let is_crossed = move |edge: u32| {
+            let before = &spans[..spans.partition_point(|span| span.start < edge as usize)];
+            before.last().is_some_and(|span| (edge as usize) < span.end)
+        };
+        let shares = move |unit: &Unit| is_crossed(unit.statement.start) || is_crossed(unit.statement.end);
+        (0..).zip(&self.units).filter(move |(_, unit)| shares(unit)).map(|(index, _)| index)
+    }
+
+    pub fn uses_of(&self, root: Root) -> &[Use] {
+        equal_range(&self.uses, root, |used| used.root)
+    }
+
+    /// The uses of `root` that `members` can concern: those of all of it, and those that start with the same member.
+    pub fn uses_near(&self, root: Root, members: Members) -> impl Iterator<Item = &Use> {
+        let all = self.uses_of(root);
+        let starting = |head| equal_range(all, head, |used| used.members.head());
+        let (whole, part) = if members == Members::NONE {
+            (all, &all[..0])
+        } else {
+            (starting(Name::default()), starting(members.head()))
+        };
+        whole.iter().chain(part)
+    }
+
+    pub fn aliases_of(&self, root: Root) -> &[Alias] {
+        equal_range(&self.aliases, root, |alias| alias.root)
+    }
+
+    pub fn aliases_to(&self, target: Target) -> impl Iterator<Item = &Alias> {
+        self.aliases.iter().filter(move |alias| alias.to == target)
+    }
+
+    pub fn declarations_of(&self, name: Name) -> impl Iterator<Item = &Unit> {
+        self.units.iter().filter(move |unit| unit.declared().any(|declared| declared == name))
+    }
+
+    pub fn text(&self, range: &Range<u32>) -> &str {
+        &self.source.text[range.start as usize..range.end as usize]
+    }
+}
+
+impl Unit {
+    pub fn declared(&self) -> impl Iterator<Item = Name> {
+        self.defs.iter().filter_map(|def| match def {
+            Def::Local(name, meaning)
+                if self.label.is_some() && meaning.intersects(Meaning::ANY) && *name != Name::FLOW =>
+            {
+                Some(*name)
+            }
+            _ => None,
+        })
+    }
+}
+
+/// A declaration as a reader wants to see it: without comments and the bodies under written types, on one line.
+pub fn signature(facts: &Facts, unit: &Unit) -> String {
+    let (mut text, mut at) = (String::new(), unit.range.start);
+    for region in unit.regions.iter().filter(|region| region.level == Level::Sealed) {
+        text.push_str(facts.text(&(at..region.range.start)));
+        text.push_str(if facts.text(&region.range).starts_with('{') { ";" } else { "…" });
+        at = region.range.end;
+    }
+    text.push_str(facts.text(&(at..unit.range.end)));
+    let code = text
+        .lines()
+        .map(str::trim)
+        .filter(|line| !["/*", "* ", "*/", "//"].iter().any(|start| line.starts_with(start)) && *line != "*");
+    code.flat_map(str::split_whitespace).collect::<Vec<_>>().join(" ").replace(" ;", ";")
+}
