@@ -8,8 +8,8 @@ use std::collections::BTreeSet;
 use std::rc::Rc;
 
 use veredicto::base::error::Result;
+use veredicto::base::lines::Utf16Offset;
 use veredicto::base::path::{self, FilePath};
-use veredicto::base::text::Utf16Offset;
 use veredicto::protocol::Category;
 use veredicto::typescript::checker::*;
 use veredicto::vfs::{Entry, Vfs};

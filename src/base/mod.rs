@@ -1,5 +1,8 @@
 //! Plain values that every layer uses: errors, paths, text and hashes.
 
 pub mod error;
+pub mod hash;
+pub mod lines;
 pub mod path;
+pub mod source;
 pub mod text;

@@ -1,4 +1,4 @@
-//! Paths as TypeScript spells them: absolute, with forward slashes on every platform. Nothing here touches a disk.
+//! Paths: absolute, with forward slashes on every platform. Nothing here touches a disk.
 
 use std::sync::Arc;
 
@@ -84,79 +84,8 @@ pub fn relative(dir: &str, path: &str) -> String {
     path.to_owned()
 }
 
-pub fn in_node_modules(path: &str) -> bool {
-    path.contains("/node_modules/")
-}
-
-/// Whether `path` is an installed package's, for a project in `dir`, which may itself lie under `node_modules`.
-pub fn is_dependency(dir: &str, path: &str) -> bool {
-    in_node_modules(path) && in_node_modules(&path[common(dir, path).trim_end_matches('/').len().min(path.len())..])
-}
-
 pub fn extension(path: &str) -> &str {
     basename(path).rsplit_once('.').map_or("", |(_, extension)| extension)
-}
-
-pub fn is_javascript(path: &str) -> bool {
-    matches!(extension(path), "js" | "jsx" | "mjs" | "cjs")
-}
-
-pub fn is_typescript(path: &str) -> bool {
-    matches!(extension(path), "ts" | "tsx" | "mts" | "cts")
-}
-
-pub fn is_code(path: &str) -> bool {
-    is_typescript(path) || is_javascript(path)
-}
-
-pub fn is_json(path: &str) -> bool {
-    extension(path) == "json"
-}
-
-/// Whether a compiler can take such a file in by a glob or an import.
-pub fn is_compilable(path: &str) -> bool {
-    is_code(path) || is_json(path)
-}
-
-/// `a.d.ts`, `a.d.mts`, `a.d.cts` and `a.d.css.ts`.
-pub fn is_declaration(path: &str) -> bool {
-    let name = basename(path);
-    name.ends_with(".d.mts") || name.ends_with(".d.cts") || (name.ends_with(".ts") && name.contains(".d."))
-}
-
-/// Whether node:test, Vitest or Jest would run this file by default. `relative` starts at the project's folder.
-pub fn is_test(relative: &str) -> bool {
-    let Some((stem, _)) = basename(relative).rsplit_once('.') else { return false };
-    let named = stem == "test"
-        || stem.starts_with("test-")
-        || [".test", ".spec", "-test", "_test", ".test-d"].iter().any(|end| stem.ends_with(end));
-    let runnable = (is_typescript(relative) && !is_declaration(relative)) || is_javascript(relative);
-    runnable && (named || in_test_folder(relative))
-}
-
-/// Whether a runner loads this file for all tests: a config, a set-up file, or a mock.
-pub fn configures_tests(relative: &str) -> bool {
-    let name = basename(relative).to_ascii_lowercase();
-    let starts = [
-        "vitest.",
-        "vite.config.",
-        "jest.",
-        ".mocharc",
-        "ava.config.",
-        "playwright.config.",
-        "babel.config.",
-        ".babelrc",
-    ];
-    let sets_up = is_code(&name)
-        && name.contains("setup")
-        && (name.contains("test") || name.contains("global") || in_test_folder(relative));
-    let configures = starts.iter().any(|start| name.starts_with(start))
-        || matches!(&*name, "node.config.json" | "bunfig.toml" | ".npmrc");
-    (configures || sets_up || relative.split('/').any(|dir| dir == "__mocks__")) && !name.contains(".test.")
-}
-
-pub fn in_test_folder(relative: &str) -> bool {
-    relative.split('/').rev().skip(1).any(|dir| matches!(dir, "test" | "tests" | "__tests__"))
 }
 
 #[cfg(test)]
@@ -178,11 +107,5 @@ mod tests {
         assert_eq!(below("/", "/a"), Some("a"));
         assert_eq!(relative("/a/src", "/a/src2/x.ts"), "../src2/x.ts");
         assert_eq!(common("/a/b/c", "/a/b2/x.ts"), "/a");
-    }
-
-    #[test]
-    fn knows_test_files() {
-        assert!(is_test("src/a.test.tsx") && is_test("test/sum.js") && is_test("src/__tests__/a.ts"));
-        assert!(!is_test("src/contest.ts") && !is_test("test/types.d.ts") && !is_test("test/data.json"));
     }
 }

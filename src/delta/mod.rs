@@ -15,9 +15,10 @@ pub use text_map::TextMap;
 pub use versions::Texts;
 use versions::{Version, Versions};
 
-use crate::base::path::{self, FilePath};
+use crate::base::path::FilePath;
 use crate::protocol::{Suppression, SuppressionKind};
 use crate::typescript::checker::Stage;
+use crate::typescript::files::is_javascript;
 use crate::typescript::syntax::Marker;
 
 /// What is known about a change beyond its texts.
@@ -180,5 +181,5 @@ fn suppressions(versions: &Versions, added: &Added) -> Vec<Suppression> {
     let opted_out =
         versions.old.keys().filter(|file| versions.opts_out(file)).filter_map(|file| versions.successor(file));
     let whole = |file: &str| Suppression { kind: SuppressionKind::TsNocheck, file: file.to_owned(), position: None };
-    added.iter().map(at).chain(opted_out.filter(|file| path::is_javascript(file)).map(whole)).collect()
+    added.iter().map(at).chain(opted_out.filter(|file| is_javascript(file)).map(whole)).collect()
 }

@@ -6,8 +6,9 @@ use std::rc::Rc;
 
 use imara_diff::{Algorithm, Diff, Hunk, InternedInput};
 
-use crate::base::text::{LineIndex, hash};
-use crate::typescript::syntax::is_word;
+use crate::base::hash::hash;
+use crate::base::lines::LineIndex;
+use crate::base::text::is_word;
 
 /// A hash of `text` without its white space.
 pub fn squeezed(text: &str) -> u64 {

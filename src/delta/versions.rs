@@ -7,8 +7,10 @@ use std::rc::Rc;
 use rustc_hash::FxHashMap;
 
 use super::text_map::{TextMap, squeezed};
+use crate::base::lines::LineIndex;
 use crate::base::path::{self, FilePath};
-use crate::base::text::{LineIndex, Source};
+use crate::base::source::Source;
+use crate::typescript::files::is_javascript;
 use crate::typescript::syntax::{Marker, Outline, read_outline};
 
 /// For each file that differs, its text before and after; `None` where it does not exist.
@@ -103,9 +105,9 @@ impl<'t> Versions<'t> {
     /// Whether an old JavaScript file has lost its `// @ts-check`.
     pub fn opts_out(&self, old: &str) -> bool {
         let opts_in = |version: &Version| version.lines.text().contains("@ts-check") && version.outline().opts_in;
-        path::is_javascript(old)
+        is_javascript(old)
             && opts_in(&self.old[old])
-            && self.successor(old).is_some_and(|now| path::is_javascript(now) && !opts_in(&self.new[now]))
+            && self.successor(old).is_some_and(|now| is_javascript(now) && !opts_in(&self.new[now]))
     }
 
     /// False where no added text can hold a suppression, which spares parsing both versions.

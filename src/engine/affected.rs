@@ -13,11 +13,13 @@ use super::link::{self, Step};
 use super::state::State;
 use crate::base::error::Result;
 use crate::base::path::{self, FilePath};
-use crate::base::text::Source;
+use crate::base::source::Source;
 use crate::patch;
 use crate::protocol::{Candidate, DEFAULT_MAX_FILE_BYTES};
 use crate::typescript::checker::Checker;
+use crate::typescript::files::{in_node_modules, is_code, is_declaration};
 use crate::typescript::graph::Module;
+use crate::typescript::test_files::{configures_tests, is_test};
 use crate::vfs::{Entry, Overlay};
 
 /// Modules that run code which no import names.
@@ -40,7 +42,7 @@ impl Session {
         let changes = self.vfs.changes_of(&overlay);
         let changed: BTreeSet<FilePath> = changes.paths().chain(&self.drift).cloned().collect();
         // Any test may read a data file, and a config changes them all. With no change, the caller means the tree itself.
-        if changed.is_empty() || changed.iter().any(|file| !path::is_code(file) || path::in_node_modules(file)) {
+        if changed.is_empty() || changed.iter().any(|file| !is_code(file) || in_node_modules(file)) {
             return Ok(None);
         }
         self.vfs.set_overlay(overlay.clone());
@@ -78,13 +80,12 @@ impl Session {
         let outside = files.iter().filter(|file| state.module_at(file).is_none());
         let (certain, mut reached) = (closure(&importers, changed.iter()), closure(&importers, unknown.chain(outside)));
         // Tests do not import what the runner loads for them.
-        if certain.iter().any(|file| path::configures_tests(&path::relative(&self.roots.workspace, file))) {
+        if certain.iter().any(|file| configures_tests(&path::relative(&self.roots.workspace, file))) {
             return Ok(None);
         }
         reached.extend(certain);
-        let may_be_test = |file: &FilePath| {
-            path::is_test(&path::relative(&self.roots.workspace, file)) || !importers.contains_key(file)
-        };
+        let may_be_test =
+            |file: &FilePath| is_test(&path::relative(&self.roots.workspace, file)) || !importers.contains_key(file);
         let (mut hit, missed): (Vec<_>, Vec<_>) = files.iter().cloned().partition(|file| reached.contains(file));
         hit.retain(may_be_test);
         Ok(Some((hit, missed)))
@@ -96,8 +97,8 @@ impl Session {
             let targets = module.targets_of(index as u32);
             // A declaration file of the user's stands for code that the compiler never read.
             let is_source = |file: &FilePath| {
-                path::in_node_modules(&self.vfs.peek(file).0)
-                    || (!path::is_declaration(file) && state.module_at(&self.vfs.peek(file).0).is_some())
+                in_node_modules(&self.vfs.peek(file).0)
+                    || (!is_declaration(file) && state.module_at(&self.vfs.peek(file).0).is_some())
             };
             let bare = specifier.trim_start_matches("node:");
             let is_asset = specifier.starts_with('.')
@@ -110,9 +111,7 @@ impl Session {
                         .filter(|it| it.1 == Entry::Dir)
                 };
                 !bare.starts_with('.')
-                    && path::ancestors(&module.real)
-                        .find_map(place)
-                        .is_some_and(|(real, _)| path::in_node_modules(&real))
+                    && path::ancestors(&module.real).find_map(place).is_some_and(|(real, _)| in_node_modules(&real))
             };
             LAUNCHERS.contains(&bare)
                 || if targets.is_empty() {
@@ -124,7 +123,7 @@ impl Session {
         let loads = ["import.meta.glob", "importActual", "requireActual", "new Worker("]
             .iter()
             .any(|call| facts.source.text.contains(call));
-        !path::is_declaration(&module.path)
+        !is_declaration(&module.path)
             && (!facts.parsed
                 || facts.loads_dynamically
                 || loads

@@ -9,10 +9,11 @@ use serde_json::{Map, Value};
 
 use super::state::State;
 use crate::base::error::{Error, Result};
-use crate::base::path::{self, FilePath};
-use crate::base::text::Source;
+use crate::base::path::FilePath;
+use crate::base::source::Source;
 use crate::delta::{self, Findings};
 use crate::protocol::Diagnostic;
+use crate::typescript::files::{is_code, is_dependency};
 use crate::vfs::Vfs;
 
 /// The version of the stored form. A later release must still read every earlier one.
@@ -43,9 +44,8 @@ pub fn texts_of(state: &State, vfs: &Vfs, home: &str) -> BTreeMap<FilePath, Sour
         .into_iter()
         .map(|(file, _)| file)
         .chain(state.programs.iter().map(|program| program.config().clone()));
-    let data = data
-        .filter(|file| !path::is_dependency(home, file))
-        .filter_map(|file| Some((file.clone(), vfs.peek_text(&file)?)));
+    let data =
+        data.filter(|file| !is_dependency(home, file)).filter_map(|file| Some((file.clone(), vfs.peek_text(&file)?)));
     data.chain(state.own_modules().map(|module| (module.real.clone(), module.facts.source.clone()))).collect()
 }
 
@@ -97,9 +97,6 @@ impl Baseline {
             .filter(|(file, was)| text_now(file).is_none_or(|is| is.hash != was.hash))
             .map(|(file, _)| file);
         // A manifest that the compiler happened to read later has not changed.
-        changed
-            .chain(now.keys().filter(|file| path::is_code(file) && !self.texts.contains_key(*file)))
-            .cloned()
-            .collect()
+        changed.chain(now.keys().filter(|file| is_code(file) && !self.texts.contains_key(*file))).cloned().collect()
     }
 }

@@ -5,12 +5,14 @@ use std::cell::Cell;
 use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
-use crate::base::path::{self, FilePath};
-use crate::base::text::{LineIndex, Source};
+use crate::base::hash::mix;
+use crate::base::lines::LineIndex;
+use crate::base::path::FilePath;
+use crate::base::source::Source;
 use crate::delta::Finding;
 use crate::protocol::Category;
 use crate::typescript::checker::{Checker, Notice, RawDiagnostic};
-use crate::typescript::syntax::mix;
+use crate::typescript::files::{is_code, is_compilable, is_json};
 use crate::vfs::{Changes, Overlay, Vfs};
 
 /// Lives for one request, and leaves the file system showing the disk.
@@ -37,19 +39,19 @@ impl<'a> Compiler<'a> {
     /// Drops the files that no compiler could take in.
     pub fn relevant(&self, mut changes: Changes) -> Changes {
         let sought = changes.sought;
-        changes.edited.retain(|file, _| path::is_compilable(file) || self.vfs.was_read(file));
-        changes.deleted.retain(|file, text| path::is_compilable(file) || self.vfs.was_read(file) || text.is_some());
-        changes.created.retain(|file| sought || path::is_compilable(file));
+        changes.edited.retain(|file, _| is_compilable(file) || self.vfs.was_read(file));
+        changes.deleted.retain(|file, text| is_compilable(file) || self.vfs.was_read(file) || text.is_some());
+        changes.created.retain(|file| sought || is_compilable(file));
         changes
     }
 
     /// Whether the compiler must read its configs and resolve every import again.
     pub fn reloads(&self, changes: &Changes) -> bool {
-        let is_data = |file: &&FilePath| !path::is_code(file);
+        let is_data = |file: &&FilePath| !is_code(file);
         changes.reshaped
             || (self.references && changes.is_structural())
             || changes.edited.keys().filter(is_data).any(|file| self.vfs.was_read(file))
-            || changes.deleted.keys().filter(is_data).any(|file| path::is_json(file) || self.vfs.was_read(file))
+            || changes.deleted.keys().filter(is_data).any(|file| is_json(file) || self.vfs.was_read(file))
             || (changes.sought && changes.created.iter().any(|file| is_data(&file)))
     }
 

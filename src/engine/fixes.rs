@@ -9,11 +9,12 @@ use super::recheck::advance;
 use super::verdict::Trial;
 use crate::base::error::Result;
 use crate::base::path::{self, FilePath};
-use crate::base::text::Source;
+use crate::base::source::Source;
 use crate::delta::{self, Context, Finding, Texts};
 use crate::patch::Applied;
 use crate::protocol::{CandidateResult, Confidence, JudgeOptions, RepairAction, Repaired, Warning};
 use crate::typescript::checker::{FixRequest, RawFix};
+use crate::typescript::files::is_dependency;
 use crate::typescript::repair::{Importer, Proposal, derive};
 
 const MOST_ERRORS: usize = 50;
@@ -173,8 +174,7 @@ impl Mender<'_> {
         let session = self.session;
         let text_of = |name: &str| {
             let real: FilePath = session.vfs.peek(name).0.into();
-            let own =
-                path::below(&session.roots.workspace, &real).is_some() && !path::is_dependency(session.home(), &real);
+            let own = path::below(&session.roots.workspace, &real).is_some() && !is_dependency(session.home(), &real);
             own.then(|| (real.clone(), session.text_in(trial, &real)))
         };
         for proposal in fixes.into_iter().filter_map(|fix| Proposal::new(fix, text_of)) {

@@ -11,12 +11,16 @@ use super::compiler::Compiler;
 use super::state::Program;
 use super::verdict::Trial;
 use crate::base::error::Result;
+use crate::base::lines::LineIndex;
 use crate::base::path::{self, FilePath};
-use crate::base::text::{LineIndex, Source, utf16_len};
+use crate::base::source::Source;
+use crate::base::text::utf16_len;
 use crate::delta::Texts;
 use crate::protocol::{ChangedExport, ExportChange, Impact, ReachedDeclaration, SymbolSpan};
+use crate::typescript::files::is_compilable;
 use crate::typescript::graph::{Graph, Module, Origin, export_names, exports_reached, origins, reached_by, references};
 use crate::typescript::syntax::{Facts, Name, Root, Target, read_facts, signature};
+use crate::typescript::test_files::is_test;
 use crate::vfs::Overlay;
 
 #[derive(Default)]
@@ -86,7 +90,7 @@ impl Session {
         impact.reached_declarations =
             reached.into_iter().map(|(span, distance)| ReachedDeclaration { span, distance }).collect();
         impact.reached_declarations.sort_by_key(|reached| reached.distance);
-        let is_test = |file: &&FilePath| path::is_test(&path::relative(&self.roots.workspace, file));
+        let is_test = |file: &&FilePath| is_test(&path::relative(&self.roots.workspace, file));
         impact.affected_tests = files.into_iter().filter(is_test).map(|file| file.to_string()).collect();
         Ok(impact)
     }
@@ -96,9 +100,7 @@ impl Session {
         let mut graph = self.disk.program(program.config()).map(|it| it.graph.clone()).unwrap_or_default();
         let listed =
             |file: &FilePath| self.baseline.projects.get(program.config()).is_some_and(|it| it.roots.contains(file));
-        for (file, (before, _)) in
-            texts.iter().filter(|(file, _)| self.drift.contains(*file) && path::is_compilable(file))
-        {
+        for (file, (before, _)) in texts.iter().filter(|(file, _)| self.drift.contains(*file) && is_compilable(file)) {
             let now = graph.get(file);
             let Some(source) = before.as_ref().filter(|_| now.is_some() || listed(file)) else {
                 graph.remove(file);

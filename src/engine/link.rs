@@ -8,9 +8,10 @@ use super::compiler::Compiler;
 use super::project::Project;
 use super::state::{Program, State};
 use crate::base::error::{Error, Result};
-use crate::base::path::{self, FilePath};
-use crate::base::text::Source;
+use crate::base::path::FilePath;
+use crate::base::source::Source;
 use crate::typescript::checker::ImportsOf;
+use crate::typescript::files::{in_node_modules, is_typescript};
 use crate::typescript::graph::{Graph, Module};
 use crate::typescript::syntax::{Facts, read_facts_while};
 use crate::vfs::{Changes, Overlay};
@@ -204,7 +205,7 @@ fn relink(
         let mut blind = false;
         let mut target = |found: FilePath| {
             in_program(&found).unwrap_or_else(|| {
-                blind |= path::is_typescript(&found) && !path::in_node_modules(&compiler.vfs.peek(&found).0);
+                blind |= is_typescript(&found) && !in_node_modules(&compiler.vfs.peek(&found).0);
                 found
             })
         };

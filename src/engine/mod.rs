@@ -32,6 +32,7 @@ use crate::base::path::{self, FilePath};
 use crate::patch::Roots;
 use crate::protocol::{BaselineInfo, Diagnostic};
 use crate::typescript::checker::Checker;
+use crate::typescript::files::is_compilable;
 use crate::vfs::commit;
 use crate::vfs::{Changes, Entry, Overlay, Vfs};
 
@@ -216,7 +217,7 @@ impl Session {
             .git
             .as_deref()
             .ok_or_else(|| Error::Git(format!("--base needs a git repository, and {} is in none", self.home())))?;
-        let overlay = commit::files_at(top, reference, |file| path::is_compilable(file) || self.vfs.was_read(file))?;
+        let overlay = commit::files_at(top, reference, |file| is_compilable(file) || self.vfs.was_read(file))?;
         let compiler = self.compiler(checker);
         let (changes, disk) = (compiler.relevant(self.vfs.changes_of(&overlay)), Overlay::new());
         let step = Step { changes: &changes, before: Some(&disk), after: &overlay, on_disk: false };

@@ -4,9 +4,11 @@ use rustc_hash::FxHashSet;
 use serde_json::Value;
 
 use crate::base::path::{self, FilePath};
+use crate::base::text::words;
 use crate::typescript::checker::ProjectListing;
+use crate::typescript::files::{is_code, is_declaration};
 use crate::typescript::graph::Settings;
-use crate::typescript::syntax::{Facts, Name, Needs, words};
+use crate::typescript::syntax::{Facts, Name, Needs};
 
 pub struct Project {
     pub listing: ProjectListing,
@@ -24,11 +26,7 @@ impl Project {
                         seen.push(&referenced.config);
                         pending.push(referenced);
                         files.extend(
-                            referenced
-                                .roots
-                                .iter()
-                                .filter(|file| path::is_code(file) && !path::is_declaration(file))
-                                .cloned(),
+                            referenced.roots.iter().filter(|file| is_code(file) && !is_declaration(file)).cloned(),
                         );
                     }
                 }
@@ -101,7 +99,7 @@ impl Project {
     /// Where a build puts the declarations and the code of `source`.
     pub fn outputs_of(&self, source: &str) -> Vec<String> {
         let (declarations, code) = match path::extension(source) {
-            _ if path::is_declaration(source) => return Vec::new(),
+            _ if is_declaration(source) => return Vec::new(),
             "mts" | "mjs" => ("d.mts", "mjs"),
             "cts" | "cjs" => ("d.cts", "cjs"),
             "json" => ("json", "json"),

@@ -14,11 +14,12 @@ use super::slice::ask_sliced;
 use super::state::{Program, State, tidy};
 use super::widen;
 use crate::base::error::Result;
-use crate::base::path::{self, FilePath};
-use crate::base::text::LineIndex;
+use crate::base::lines::LineIndex;
+use crate::base::path::FilePath;
 use crate::delta::{Finding, TextMap};
 use crate::protocol::{Explanation, Reason};
 use crate::typescript::checker::Stage;
+use crate::typescript::files::is_declaration;
 use crate::typescript::graph::{Cause, Marked, Module, Planner, Scope};
 use crate::typescript::syntax::Needs;
 use crate::vfs::Overlay;
@@ -100,7 +101,7 @@ pub fn share_of(
     if count == 1 {
         return files.to_vec();
     }
-    let skipped = |file: &str| project.flag("skipLibCheck") && path::is_declaration(file);
+    let skipped = |file: &str| project.flag("skipLibCheck") && is_declaration(file);
     let costs: Vec<usize> = files
         .iter()
         .map(|file| if skipped(file) { 0 } else { compiler.vfs.peek_text(file).map_or(0, |it| it.text.len()) })
@@ -184,7 +185,7 @@ impl Plan {
             .jobs
             .iter()
             .flat_map(|job| job.files.iter().filter_map(|file| self.state.programs[job.program].graph.get(file)));
-        modules.filter(|module| !path::is_declaration(&module.path)).map(|module| module.facts.source.text.len()).sum()
+        modules.filter(|module| !is_declaration(&module.path)).map(|module| module.facts.source.text.len()).sum()
     }
 
     pub fn run_share(&self, compiler: &Compiler, overlay: &Overlay, share: (usize, usize)) -> Result<Vec<Answer>> {

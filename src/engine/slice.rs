@@ -12,10 +12,12 @@ use super::compiler::Compiler;
 use super::recheck::{Answer, ask};
 use super::state::Program;
 use crate::base::error::Result;
-use crate::base::path::{self, FilePath};
-use crate::base::text::{LineIndex, Source};
+use crate::base::lines::LineIndex;
+use crate::base::path::FilePath;
+use crate::base::source::Source;
 use crate::delta::Finding;
 use crate::typescript::checker::Stage;
+use crate::typescript::files::{is_declaration, is_typescript};
 use crate::typescript::graph::{Cause, Marked, Module, needed_by};
 use crate::typescript::syntax::{Def, Hollow, Name, Root, Target, hollowed};
 use crate::vfs::Overlay;
@@ -40,8 +42,7 @@ impl<'g> Slice<'g> {
     fn of(program: &'g Program, file: &FilePath, marked: &Marked) -> Option<Self> {
         let (module, hit) = (program.graph.get(file)?, marked.units.as_ref()?);
         let units = &module.facts.units;
-        let plain =
-            path::is_typescript(file) && !path::is_declaration(file) && !module.facts.script && !module.facts.opaque;
+        let plain = is_typescript(file) && !is_declaration(file) && !module.facts.script && !module.facts.opaque;
         let has_one_name = module.path == module.real && program.graph.linked().all(|other| other.real != module.real);
         let hit = hit.iter().copied().chain(module.facts.sharing_a_directive());
         let hit: Vec<_> = hit.filter_map(|index| units.get(index as usize)).collect();

@@ -6,10 +6,11 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::project::Project;
+use crate::base::hash::mix;
 use crate::base::path::{self, FilePath};
 use crate::delta::{Finding, Findings};
+use crate::typescript::files::is_dependency;
 use crate::typescript::graph::{Graph, Module};
-use crate::typescript::syntax::mix;
 use crate::vfs::Vfs;
 
 #[derive(Clone)]
@@ -32,7 +33,7 @@ impl Program {
     }
 
     pub fn owns(&self, module: &Module) -> bool {
-        !path::is_dependency(path::dirname(self.config()), &module.real)
+        !is_dependency(path::dirname(self.config()), &module.real)
     }
 }
 

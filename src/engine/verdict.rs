@@ -4,11 +4,13 @@ use std::collections::BTreeMap;
 
 use super::Session;
 use super::state::State;
+use crate::base::lines::LineIndex;
 use crate::base::path::{self, FilePath};
-use crate::base::text::{LineIndex, Source};
+use crate::base::source::Source;
 use crate::delta::{self, Context, Delta, Finding, Findings, Texts};
 use crate::patch::Applied;
 use crate::protocol::*;
+use crate::typescript::files::{in_node_modules, is_code, is_declaration, is_javascript, is_json, is_typescript};
 use crate::vfs::{Entry, Overlay};
 
 /// The disk with an overlay, checked.
@@ -67,12 +69,12 @@ impl Session {
         let (texts, loosened) = (self.texts(trial), self.loosened(trial));
         let escapes = |was: &str, now: &str| match trial.state.module_at(now) {
             None => {
-                path::is_code(was) && !path::in_node_modules(now) && self.text_in(trial, now).is_some()
-                    || (was == NO_FILE || path::is_json(was)) && !loosened.is_empty()
+                is_code(was) && !in_node_modules(now) && self.text_in(trial, now).is_some()
+                    || (was == NO_FILE || is_json(was)) && !loosened.is_empty()
             }
             Some((program, _)) => {
-                let untyped = path::is_typescript(was) && path::is_javascript(now) && !program.project.flag("checkJs");
-                let declares_only = !path::is_declaration(was) && path::is_declaration(now);
+                let untyped = is_typescript(was) && is_javascript(now) && !program.project.flag("checkJs");
+                let declares_only = !is_declaration(was) && is_declaration(now);
                 untyped || declares_only || loosened.iter().any(|program| program.module_at(now).is_some())
             }
         };
@@ -88,7 +90,7 @@ impl Session {
             .extend(loosened.iter().map(|program| whole(SuppressionKind::ConfigLoosened, program.config())));
         // Only a config, or a move, can take a listed file out of the program.
         let mut excluded: Vec<&str> = delta.moved_out.iter().map(|file| &**file).collect();
-        if texts.keys().any(|file| !path::is_code(file)) {
+        if texts.keys().any(|file| !is_code(file)) {
             excluded.extend(self.baseline.projects.values().flat_map(|project| &project.roots).map(|root| &**root));
         }
         excluded.retain(|file| trial.state.module_at(file).is_none() && self.text_in(trial, file).is_some());
@@ -120,7 +122,7 @@ impl Session {
         }
         let is_read = |file: &FilePath| {
             trial.state.module_at(file).is_some()
-                || (!path::is_code(file) && (self.vfs.was_read(file) || self.vfs.was_read_in_overlay(file)))
+                || (!is_code(file) && (self.vfs.was_read(file) || self.vfs.was_read_in_overlay(file)))
         };
         let written =
             trial.overlay.iter().filter(|(file, text)| text.is_some() && !is_read(file)).map(|(file, _)| file);

@@ -6,7 +6,8 @@ use serde_json::Value;
 
 use crate::base::error::{Error, Result};
 use crate::base::path;
-use crate::base::text::{BOM, decode};
+use crate::base::source::decode;
+use crate::base::text::BOM;
 
 #[derive(Debug, Clone)]
 pub struct Package {

@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use super::package::Package;
 use crate::base::path;
-use crate::base::text::{BOM, decode};
+use crate::base::source::decode;
+use crate::base::text::BOM;
+use crate::typescript::files::is_code;
 
 /// One program of a script, without the variables and launchers before it.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,7 +18,7 @@ pub struct Step {
 }
 
 fn is_launcher(word: &str) -> bool {
-    let assignment = word.split_once('=').is_some_and(|(name, _)| name.chars().all(crate::typescript::syntax::is_word));
+    let assignment = word.split_once('=').is_some_and(|(name, _)| name.chars().all(crate::base::text::is_word));
     assignment || matches!(word, "npx" | "bunx" | "cross-env" | "env" | "c8" | "nyc" | "--no-install" | "--yes" | "-y")
 }
 
@@ -95,7 +97,7 @@ pub fn checks_nothing(package: &Package, name: &str) -> Option<String> {
         let empty = |field: &str| config[field].as_array().map(Vec::is_empty);
         let lists_nothing =
             [empty("files"), empty("include")].into_iter().flatten().reduce(|one, other| one && other) == Some(true);
-        let names_files = step.arguments.iter().any(|word| path::is_code(word));
+        let names_files = step.arguments.iter().any(|word| is_code(word));
         (lists_nothing && !names_files && !step.has(&["-b", "--build"])).then(|| path::relative(&package.dir, &file))
     };
     let steps = steps(package, name);

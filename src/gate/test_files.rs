@@ -3,7 +3,9 @@
 use serde_json::Value;
 
 use crate::base::path::{self, FilePath};
-use crate::base::text::Source;
+use crate::base::source::Source;
+use crate::typescript::files::{is_code, is_declaration};
+use crate::typescript::test_files::{configures_tests, in_test_folder, is_test};
 
 /// Every code file below `dir` that git does not ignore. Any of them may be a test to some runner.
 pub fn code_files(dir: &str) -> Vec<FilePath> {
@@ -15,7 +17,7 @@ pub fn code_files(dir: &str) -> Vec<FilePath> {
         .flatten()
         .filter(|entry| entry.file_type().is_some_and(|kind| kind.is_file()))
         .map(|entry| path::from_native(entry.path()));
-    files.filter(|file| path::is_code(file) && !path::is_declaration(file)).map(FilePath::from).collect()
+    files.filter(|file| is_code(file) && !is_declaration(file)).map(FilePath::from).collect()
 }
 
 /// Whether this change alters what the tests demand or how they run. `relative` starts at the workspace.
@@ -26,9 +28,9 @@ pub fn alters_tests(relative: &str, before: Option<&Source>, after: Option<&Sour
         return ["scripts", "jest", "mocha", "ava"].iter().any(|field| before[field] != after[field]);
     }
     let in_support_folder = relative.split('/').any(|dir| matches!(dir, "__snapshots__" | "__fixtures__"));
-    path::is_test(relative)
-        || path::in_test_folder(relative)
+    is_test(relative)
+        || in_test_folder(relative)
         || in_support_folder
-        || path::configures_tests(relative)
+        || configures_tests(relative)
         || matches!(path::extension(relative), "snap" | "snapshot")
 }

@@ -6,11 +6,12 @@ use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::hash::hash;
+use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::base::path::FilePath;
-use crate::base::text::{LineIndex, Utf16Offset, hash};
+use crate::base::text::words;
 use crate::protocol::{Category, Diagnostic, NO_FILE, Position};
 use crate::typescript::checker::Stage;
-use crate::typescript::syntax::words;
 
 /// Part of the stored baseline: a change to these fields needs a new `baseline::FORMAT`.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]

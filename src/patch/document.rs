@@ -5,8 +5,9 @@ use std::cell::{Cell, OnceCell};
 use rustc_hash::FxHashMap;
 
 use crate::base::error::{Error, Result};
-use crate::base::text::{BOM, Source, clip, line_end};
-use crate::typescript::syntax::words;
+use crate::base::source::Source;
+use crate::base::text::words;
+use crate::base::text::{BOM, clip, line_end};
 
 /// Bounds the line comparisons of one candidate, so that no patch can take more than a few seconds.
 #[derive(Default)]

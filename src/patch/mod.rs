@@ -15,7 +15,8 @@ use document::Budget;
 
 use crate::base::error::{Error, Result};
 use crate::base::path::{self, FilePath};
-use crate::base::text::{BOM, Source};
+use crate::base::source::Source;
+use crate::base::text::BOM;
 use crate::protocol::{Candidate, Warning};
 use crate::vfs::{Entry, Overlay, Vfs};
 

@@ -3,7 +3,7 @@
 use super::Draft;
 use super::document::{Document, Fold, Row, Splice};
 use crate::base::error::{Error, Result};
-use crate::base::text::Source;
+use crate::base::source::Source;
 
 fn is_marker(line: &str, sign: char, word: &str) -> bool {
     let line = line.trim();

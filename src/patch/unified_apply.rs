@@ -7,7 +7,9 @@ use super::document::{Document, Fold, Row, Splice};
 use super::unified::{Action, Hunk, Patch, Section, Sign};
 use crate::base::error::{Error, Result};
 use crate::base::path::{self, FilePath};
-use crate::base::text::{BOM, Source};
+use crate::base::source::Source;
+use crate::base::text::BOM;
+use crate::typescript::files::is_compilable;
 use crate::vfs::Entry;
 
 pub fn apply(draft: &mut Draft, patch: &Patch) -> Result<()> {
@@ -128,7 +130,7 @@ fn names<'s>(draft: &Draft, section: &'s Section) -> (&'s str, &'s str, Action) 
             if old != new
                 && new
                     .strip_prefix(old)
-                    .is_some_and(|suffix| !path::is_compilable(suffix) && suffix.starts_with(['.', '~'])) =>
+                    .is_some_and(|suffix| !is_compilable(suffix) && suffix.starts_with(['.', '~'])) =>
         {
             (old, old, Action::Change)
         }

@@ -3,6 +3,7 @@
 use std::collections::BTreeMap;
 
 use crate::base::error::Error;
+pub use crate::base::lines::Position;
 
 /// The `file` of a diagnostic that has none.
 pub const NO_FILE: &str = "(project)";
@@ -98,13 +99,6 @@ wire! {
         /// The project's source files that were re-checked.
         pub checked_files: u32,
         pub checked_ms: f64,
-    }
-
-    /// Both count from 1. Columns count UTF-16 units, without a byte order mark.
-    #[derive(Copy, Eq, PartialOrd, Ord, Hash)]
-    pub struct Position {
-        pub line: u32,
-        pub col: u32,
     }
 
     pub struct Diagnostic {

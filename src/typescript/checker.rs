@@ -5,8 +5,8 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use crate::base::error::Result;
+use crate::base::lines::Utf16Offset;
 use crate::base::path::FilePath;
-use crate::base::text::Utf16Offset;
 use crate::protocol::Category;
 
 /// The files that differ, under every name that the compiler may know them by.

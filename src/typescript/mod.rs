@@ -1,7 +1,9 @@
 //! Every rule about TypeScript.
 
 pub mod checker;
+pub mod files;
 pub mod graph;
 pub mod options;
 pub mod repair;
 pub mod syntax;
+pub mod test_files;

@@ -5,7 +5,7 @@ use std::process::{Command, Stdio};
 
 use crate::base::error::{Error, Result};
 use crate::base::path;
-use crate::base::text::{Source, decode};
+use crate::base::source::{Source, decode};
 use crate::vfs::Overlay;
 
 fn git(top: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {

@@ -9,7 +9,8 @@ use rustc_hash::FxHashMap;
 
 use super::{Changes, Entry, FileSystem, Stamp};
 use crate::base::path::{self, FilePath};
-use crate::base::text::{Source, decode};
+use crate::base::source::{Source, decode};
+use crate::typescript::files::is_compilable;
 
 /// A stamp, or none where it was too recent to trust: a second write in the same clock tick would leave it equal.
 type Trusted = Option<Stamp>;
@@ -167,7 +168,7 @@ fn sweep_folder(fs: &dyn FileSystem, dir: &str, folder: &mut Folder, changes: &m
     let new: BTreeSet<String> = fs.list(dir).into_iter().collect();
     for name in new.symmetric_difference(old).filter(|name| !noted.contains(*name)) {
         match fs.entry(&path::join(dir, name)) {
-            Entry::File | Entry::Missing if !path::is_compilable(name) => {}
+            Entry::File | Entry::Missing if !is_compilable(name) => {}
             Entry::Missing => note(name, &Entry::File, &Entry::Missing, false),
             entry => note(name, &Entry::Missing, &entry, false),
         }

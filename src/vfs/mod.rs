@@ -16,7 +16,8 @@ use memo::Memo;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::path::{self, FilePath};
-use crate::base::text::Source;
+use crate::base::source::Source;
+use crate::typescript::files::{is_code, is_compilable};
 
 const MOST_LINKS: u8 = 40;
 
@@ -208,7 +209,7 @@ impl Vfs {
             let whole = path::join(&real, &name);
             let mut found = self.entry(&real, &name, &whole, false);
             // Logs and editor files come and go; only what a compiler could take in is watched.
-            if found != Entry::File || path::is_compilable(&name) {
+            if found != Entry::File || is_compilable(&name) {
                 found = self.locate(&whole).1;
             }
             match found {
@@ -264,7 +265,7 @@ impl Vfs {
         self.memo
             .borrow()
             .texts()
-            .filter(|(file, _)| !path::is_code(file))
+            .filter(|(file, _)| !is_code(file))
             .map(|(file, text)| (file.clone(), text.clone()))
             .collect()
     }

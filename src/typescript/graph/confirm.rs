@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 use super::diff::{Key, diff};
 use super::route::{Change, Hit, Router};
 use super::{Graph, Module};
-use crate::base::text::Source;
+use crate::base::source::Source;
 use crate::typescript::syntax::{Def, Facts, Level, Meaning, Name, Target, read_facts_while};
 
 pub fn seed<'g, 'k>(router: &mut Router<'g>, module: &'g Module, keys: impl IntoIterator<Item = &'k Key<'k>>) {

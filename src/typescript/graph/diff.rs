@@ -2,7 +2,8 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::typescript::syntax::{Def, Facts, Meaning, Name, Root, Target, mix};
+use crate::base::hash::mix;
+use crate::typescript::syntax::{Def, Facts, Meaning, Name, Root, Target};
 
 /// A definition, named so that two versions of a file agree on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]

@@ -21,6 +21,7 @@ pub use reach::{Reached, reached_by, references};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::path::{self, FilePath};
+use crate::typescript::files::is_declaration;
 use crate::typescript::syntax::{Facts, Name, Target};
 
 /// A file as one project sees it.
@@ -111,7 +112,7 @@ impl Graph {
     fn has_own_default(&self, file: &str) -> bool {
         !self.settings.node_modules_format
             && matches!(path::extension(file), "ts" | "tsx")
-            && !path::is_declaration(file)
+            && !is_declaration(file)
             && self.get(file).is_some_and(|module| module.exports(Name::of("default")))
     }
 

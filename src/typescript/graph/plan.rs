@@ -10,7 +10,8 @@ use super::exports::{Origin, export_names, origins};
 use super::route::{Change, Hit, Router, Via};
 use super::{Graph, Module};
 use crate::base::error::Result;
-use crate::base::path::{self, FilePath};
+use crate::base::path::FilePath;
+use crate::typescript::files::{in_node_modules, is_javascript};
 use crate::typescript::syntax::{Def, Level, Meaning, Name, Target, Unit};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -157,12 +158,12 @@ impl<'g> Planner<'g> {
             self.widen(&new.path, "cannot be parsed");
         } else if old.facts.header != new.facts.header {
             self.widen(&new.path, "changed a `/// <reference>`, a pragma, or whether it is a module");
-        } else if path::in_node_modules(&new.real) {
+        } else if in_node_modules(&new.real) {
             // The compiler keeps one of several copies of a package, so importers of another copy see this one.
             self.widen(&new.path, "belongs to an installed package");
         }
         let mut differences = diff(&old.facts, &new.facts);
-        if path::is_javascript(&new.path) || new.facts.script {
+        if is_javascript(&new.path) || new.facts.script {
             differences.changed.append(&mut differences.suspect);
         }
         differences.changed.iter().for_each(|key| self.changed(new, *key));

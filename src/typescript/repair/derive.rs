@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::imports::Importer;
-use crate::base::text::LineIndex;
+use crate::base::lines::LineIndex;
 use crate::delta::Finding;
 use crate::typescript::checker::{RawFix, TextChange};
 use crate::typescript::syntax::read_site;
@@ -27,7 +27,7 @@ pub fn derive(finding: &Finding, importer: &Importer) -> Vec<RawFix> {
         let name = finding
             .message
             .split('\'')
-            .find(|quoted| crate::typescript::syntax::words(quoted).eq([*quoted]))
+            .find(|quoted| crate::base::text::words(quoted).eq([*quoted]))
             .unwrap_or(&text[span.clone()]);
         fixes.extend(
             importer

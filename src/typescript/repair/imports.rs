@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 
 use super::derive::Splices;
 use crate::base::path::{self, FilePath};
+use crate::typescript::files::{in_node_modules, is_declaration, is_javascript, is_json, is_typescript};
 use crate::typescript::graph::{Graph, Module, Origin, origins};
 use crate::typescript::syntax::{Def, Meaning, Name, Root, Site, Target};
 
@@ -72,7 +73,7 @@ impl<'g> Importer<'g> {
                 && fixes.len() < MOST_CHOICES
             {
                 seen.push(identity.to_owned());
-                fixes.push(self.write(name, &way, type_only && !path::is_javascript(&self.module.path), site));
+                fixes.push(self.write(name, &way, type_only && !is_javascript(&self.module.path), site));
             }
         }
         fixes
@@ -83,7 +84,7 @@ impl<'g> Importer<'g> {
         let mut ways = BTreeMap::new();
         let default = Name::of("default");
         for other in
-            self.graph.modules().filter(|other| other.path != self.module.path && !path::in_node_modules(&other.real))
+            self.graph.modules().filter(|other| other.path != self.module.path && !in_node_modules(&other.real))
         {
             for alias in &other.facts.aliases {
                 let (specifier, form, target) = match (alias.to, alias.root, alias.members.names()) {
@@ -126,16 +127,15 @@ impl<'g> Importer<'g> {
         let relative = path::relative(path::dirname(&self.module.path), target);
         let relative = if relative.starts_with("../") { relative } else { format!("./{relative}") };
         let written =
-            [self.module].into_iter().chain(self.graph.modules().filter(|other| !path::in_node_modules(&other.real)));
-        let sample = written
-            .flat_map(|module| &module.facts.specifiers)
-            .find(|text| text.starts_with('.') && !path::is_json(text));
+            [self.module].into_iter().chain(self.graph.modules().filter(|other| !in_node_modules(&other.real)));
+        let sample =
+            written.flat_map(|module| &module.facts.specifiers).find(|text| text.starts_with('.') && !is_json(text));
         let stem = relative.rsplit_once('.').map_or(&*relative, |(stem, _)| stem.strip_suffix(".d").unwrap_or(stem));
         match (path::extension(target), sample) {
-            (_, Some(sample)) if path::is_typescript(sample) && !path::is_declaration(target) => relative,
+            (_, Some(sample)) if is_typescript(sample) && !is_declaration(target) => relative,
             ("mts" | "mjs", _) => format!("{stem}.mjs"),
             ("cts" | "cjs", _) => format!("{stem}.cjs"),
-            _ if sample.map_or(self.follows_node, |sample| path::is_javascript(sample)) => format!("{stem}.js"),
+            _ if sample.map_or(self.follows_node, |sample| is_javascript(sample)) => format!("{stem}.js"),
             _ => stem.strip_suffix("/index").filter(|folder| !folder.ends_with('.')).unwrap_or(stem).to_owned(),
         }
     }

@@ -11,8 +11,10 @@ pub use derive::derive;
 pub use imports::Importer;
 use sha2::{Digest, Sha256};
 
+use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::base::path::FilePath;
-use crate::base::text::{BOM, LineIndex, Source, Utf16Offset, line_end, with_line_ends};
+use crate::base::source::Source;
+use crate::base::text::{BOM, line_end, with_line_ends};
 use crate::protocol::{Confidence, RepairAction, RepairEdit};
 use crate::typescript::checker::{RawFix, TextChange};
 use crate::vfs::Overlay;

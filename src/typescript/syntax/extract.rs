@@ -9,12 +9,15 @@ use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::FxHashSet;
 
 use super::facts::*;
-use super::flow::{self, Draft, Kind, mix};
+use super::flow::{self, Draft, Kind};
 use super::hollow::Hollow;
 use super::lexical;
 use super::scan::{FileScan, Scan, dotted, entity, name};
-use crate::base::path;
-use crate::base::text::{Source, hash};
+use crate::base::hash::hash;
+use crate::base::hash::mix;
+use crate::base::source::Source;
+use crate::base::text::words;
+use crate::typescript::files::{is_declaration, is_javascript};
 
 type Label<'a> = Option<(&'a str, Span)>;
 
@@ -73,7 +76,7 @@ struct Extractor<'p> {
 
 pub fn facts(file: &str, source: &Source, program: &Program) -> Facts {
     let mut scan = FileScan::default();
-    scan.javascript = path::is_javascript(file);
+    scan.javascript = is_javascript(file);
     let mut extractor = Extractor {
         text: &source.text,
         comments: &program.comments,
@@ -478,7 +481,7 @@ impl<'a> Extractor<'_> {
 }
 
 fn scan_jsdoc(scan: &mut Scan, comment: &str) {
-    lexical::words(comment).for_each(|word| scan.path(&[name(word)], Meaning::ANY, Span::default()));
+    words(comment).for_each(|word| scan.path(&[name(word)], Meaning::ANY, Span::default()));
     lexical::specifiers(comment).into_iter().for_each(|text| scan.module(text, &[], Meaning::ANY, Span::default()));
 }
 
@@ -549,7 +552,7 @@ impl<'p> Extractor<'p> {
         let mut locals: FxHashSet<Name> = self.drafts.iter().flat_map(|draft| draft.unit.declared()).collect();
         let declared: Vec<(Box<str>, Range<u32>)> =
             self.drafts.iter().filter_map(|draft| draft.unit.label.clone()).collect();
-        if path::is_declaration(file) && self.module && !self.explicit_exports {
+        if is_declaration(file) && self.module && !self.explicit_exports {
             declared.iter().for_each(|(label, at)| self.export(label, (label, Span::new(at.start, at.end)), 0));
         }
         let javascript = self.file.javascript;
@@ -617,7 +620,7 @@ impl<'p> Extractor<'p> {
             loads_dynamically: self.file.loads_dynamically,
             needs: self.file.needs,
             header: mix((directives, cues, self.umd)),
-            shape: mix((path::is_declaration(file) && self.explicit_exports, self.export_equals, commonjs)),
+            shape: mix((is_declaration(file) && self.explicit_exports, self.export_equals, commonjs)),
             links: mix((&self.file.specifiers, self.imports, self.file.jsx, self.file.mixed_modes.then_some(dynamic))),
             specifiers: self.file.specifiers,
             units,
@@ -655,7 +658,7 @@ impl<'p> Extractor<'p> {
                     .map(|entry| Root::Module(self.file.specifier(&format!("{from}/{entry}"))))
                     .to_vec()
             } else {
-                lexical::words(value).take(1).map(|word| Root::Local(name(word))).collect()
+                words(value).take(1).map(|word| Root::Local(name(word))).collect()
             };
             roots
                 .into_iter()

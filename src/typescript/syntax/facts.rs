@@ -8,7 +8,8 @@ use bitflags::bitflags;
 use rustc_hash::FxHashSet;
 
 use super::hollow::Hollow;
-use crate::base::text::{Source, hash};
+use crate::base::hash::hash;
+use crate::base::source::Source;
 
 /// A hashed identifier. A collision joins two names, which can only widen a check.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]

@@ -14,6 +14,7 @@ use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::facts::{Def, Level, Meaning, Name, Root, Unit, Use};
 use super::scan::UnitScan;
+use crate::base::hash::mix;
 
 /// A unit before the rest of its file is known.
 pub struct Draft {
@@ -31,22 +32,6 @@ pub enum Kind {
     Function,
     /// A constant that can stand for a condition on other names, as `const ok = typeof x === "string"` does.
     Condition,
-}
-
-pub fn mix(parts: impl std::hash::Hash) -> u64 {
-    // Fx alone is too weak to stand for equality.
-    struct Strong(xxhash_rust::xxh3::Xxh3Default);
-    impl std::hash::Hasher for Strong {
-        fn finish(&self) -> u64 {
-            self.0.digest()
-        }
-        fn write(&mut self, bytes: &[u8]) {
-            self.0.update(bytes);
-        }
-    }
-    let mut hasher = Strong(xxhash_rust::xxh3::Xxh3Default::new());
-    parts.hash(&mut hasher);
-    std::hash::Hasher::finish(&hasher)
 }
 
 /// What a statement declares for the whole file from inside its blocks: each `var`, and in `sloppy` code each function.

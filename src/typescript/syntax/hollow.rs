@@ -84,7 +84,7 @@ pub fn hollowed(text: &str, hollows: &[Hollow]) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::base::text::Source;
+    use crate::base::source::Source;
     use crate::typescript::syntax::read_facts;
 
     fn without(text: &str, needed: bool) -> String {

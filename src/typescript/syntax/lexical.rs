@@ -38,14 +38,6 @@ pub fn directive_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
-pub fn is_word(letter: char) -> bool {
-    letter.is_alphanumeric() || letter == '_' || letter == '$'
-}
-
-pub fn words(text: &str) -> impl Iterator<Item = &str> {
-    text.split(|letter| !is_word(letter)).filter(|word| !word.is_empty())
-}
-
 /// An estimate from above of the tree's depth: the open brackets, and within each the operators and prefix words
 /// since the last separator. Brackets in comments and one-line strings do not count.
 pub fn nests_deeper_than(text: &str, most: usize) -> bool {

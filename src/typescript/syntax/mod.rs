@@ -12,9 +12,7 @@ mod scan;
 mod site;
 
 pub use facts::*;
-pub use flow::mix;
 pub use hollow::{Hollow, hollowed};
-pub use lexical::{is_word, words};
 pub use outline::{Marker, Outline};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
@@ -23,7 +21,8 @@ use oxc_span::SourceType;
 pub use site::{Import, Site};
 
 use crate::base::path;
-use crate::base::text::Source;
+use crate::base::source::Source;
+use crate::typescript::files::{is_code, is_declaration, is_json};
 
 /// oxc recurses, and a stack overflow would end Node. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 256 << 20;
@@ -45,7 +44,7 @@ fn parse<'a>(allocator: &'a Allocator, file: &str, text: &'a str) -> Option<(Pro
         return None;
     }
     let language = match path::extension(file) {
-        _ if path::is_declaration(file) => SourceType::d_ts(),
+        _ if is_declaration(file) => SourceType::d_ts(),
         "tsx" => SourceType::tsx(),
         "ts" | "mts" | "cts" => SourceType::ts(),
         _ => SourceType::jsx(),
@@ -56,7 +55,7 @@ fn parse<'a>(allocator: &'a Allocator, file: &str, text: &'a str) -> Option<(Pro
 }
 
 fn facts_here(allocator: &mut Allocator, file: &str, source: &Source) -> Facts {
-    if path::is_json(file) {
+    if is_json(file) {
         return extract::opaque(source, &[], false);
     }
     allocator.reset();
@@ -83,7 +82,7 @@ pub fn read_facts(file: &str, source: &Source) -> Facts {
 }
 
 pub fn read_outline(file: &str, text: &str) -> Outline {
-    if !path::is_code(file) {
+    if !is_code(file) {
         return Outline::default();
     }
     let work = || match parse(&Allocator::default(), file, text) {

@@ -7,8 +7,8 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 
-use crate::base::path;
 use crate::protocol::SuppressionKind;
+use crate::typescript::files::is_javascript;
 
 #[derive(Debug, Clone)]
 pub struct Marker {
@@ -46,7 +46,7 @@ impl Outline {
             let text = comment.span.source_text(program.source_text);
             outline.comment(text, range(comment.span), comment.span.end <= first_token);
             let squeezed = || text.split_whitespace().collect::<String>();
-            if path::is_javascript(file)
+            if is_javascript(file)
                 && matches!(&*squeezed(), "/**@type{any}*/" | "/**@type{*}*/" | "/**@type{any[]}*/")
                 && program.source_text[comment.span.end as usize..].trim_start().starts_with('(')
             {

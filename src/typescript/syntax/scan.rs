@@ -266,7 +266,7 @@ impl<'s> Scan<'s> {
     }
 
     fn literal(&mut self, text: &str) {
-        self.unit.literals.push((self.level, crate::base::text::hash(text.as_bytes())));
+        self.unit.literals.push((self.level, crate::base::hash::hash(text.as_bytes())));
     }
 }
 

@@ -1,0 +1,39 @@
+//! What a file's name says about it.
+
+use crate::base::path::{basename, common, extension};
+
+pub fn in_node_modules(path: &str) -> bool {
+    path.contains("/node_modules/")
+}
+
+/// Whether `path` is an installed package's, for a project in `dir`, which may itself lie under `node_modules`.
+pub fn is_dependency(dir: &str, path: &str) -> bool {
+    in_node_modules(path) && in_node_modules(&path[common(dir, path).trim_end_matches('/').len().min(path.len())..])
+}
+
+pub fn is_javascript(path: &str) -> bool {
+    matches!(extension(path), "js" | "jsx" | "mjs" | "cjs")
+}
+
+pub fn is_typescript(path: &str) -> bool {
+    matches!(extension(path), "ts" | "tsx" | "mts" | "cts")
+}
+
+pub fn is_code(path: &str) -> bool {
+    is_typescript(path) || is_javascript(path)
+}
+
+pub fn is_json(path: &str) -> bool {
+    extension(path) == "json"
+}
+
+/// Whether a compiler can take such a file in by a glob or an import.
+pub fn is_compilable(path: &str) -> bool {
+    is_code(path) || is_json(path)
+}
+
+/// `a.d.ts`, `a.d.mts`, `a.d.cts` and `a.d.css.ts`.
+pub fn is_declaration(path: &str) -> bool {
+    let name = basename(path);
+    name.ends_with(".d.mts") || name.ends_with(".d.cts") || (name.ends_with(".ts") && name.contains(".d."))
+}

@@ -1,0 +1,50 @@
+//! Which files the JavaScript test runners take for tests, and which they load for all tests.
+
+use super::files::{is_code, is_declaration, is_javascript, is_typescript};
+use crate::base::path::basename;
+
+/// Whether node:test, Vitest or Jest would run this file by default. `relative` starts at the project's folder.
+pub fn is_test(relative: &str) -> bool {
+    let Some((stem, _)) = basename(relative).rsplit_once('.') else { return false };
+    let named = stem == "test"
+        || stem.starts_with("test-")
+        || [".test", ".spec", "-test", "_test", ".test-d"].iter().any(|end| stem.ends_with(end));
+    let runnable = (is_typescript(relative) && !is_declaration(relative)) || is_javascript(relative);
+    runnable && (named || in_test_folder(relative))
+}
+
+/// Whether a runner loads this file for all tests: a config, a set-up file, or a mock.
+pub fn configures_tests(relative: &str) -> bool {
+    let name = basename(relative).to_ascii_lowercase();
+    let starts = [
+        "vitest.",
+        "vite.config.",
+        "jest.",
+        ".mocharc",
+        "ava.config.",
+        "playwright.config.",
+        "babel.config.",
+        ".babelrc",
+    ];
+    let sets_up = is_code(&name)
+        && name.contains("setup")
+        && (name.contains("test") || name.contains("global") || in_test_folder(relative));
+    let configures = starts.iter().any(|start| name.starts_with(start))
+        || matches!(&*name, "node.config.json" | "bunfig.toml" | ".npmrc");
+    (configures || sets_up || relative.split('/').any(|dir| dir == "__mocks__")) && !name.contains(".test.")
+}
+
+pub fn in_test_folder(relative: &str) -> bool {
+    relative.split('/').rev().skip(1).any(|dir| matches!(dir, "test" | "tests" | "__tests__"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn knows_test_files() {
+        assert!(is_test("src/a.test.tsx") && is_test("test/sum.js") && is_test("src/__tests__/a.ts"));
+        assert!(!is_test("src/contest.ts") && !is_test("test/types.d.ts") && !is_test("test/data.json"));
+    }
+}
