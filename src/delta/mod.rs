@@ -9,15 +9,16 @@ mod versions;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-pub use crate::language::{Finding, Findings, count};
+use crate::language::{Finding, Findings};
+use crate::typescript::families::family;
 use pairing::{Mark, pair_marks};
 pub use text_map::TextMap;
 pub use versions::Texts;
 use versions::{Version, Versions};
 
 use crate::base::path::FilePath;
+use crate::language::Stage;
 use crate::protocol::{Suppression, SuppressionKind};
-use crate::typescript::checker::Stage;
 use crate::typescript::files::is_javascript;
 use crate::typescript::syntax::Marker;
 
@@ -61,7 +62,7 @@ pub fn compare<'f>(before: &'f Findings, after: &'f Findings, context: &Context)
     let marks = |findings: &[&'f Finding], side: &BTreeMap<&str, Version>| -> Vec<Mark> {
         let mark = |finding: &&'f Finding| {
             let range = side.get(finding.place()).map_or(0..0, |version| finding.bytes(&version.lines));
-            Mark { file: finding.place(), range, kind: finding.family(), text: finding.wording() }
+            Mark { file: finding.place(), range, kind: family(finding), text: finding.wording() }
         };
         findings.iter().map(mark).collect()
     };
@@ -100,7 +101,7 @@ fn pair_in_place<'f>(
     for exact in [true, false] {
         // An error with no place has only its words to be known by.
         let key =
-            |it: &Finding| (it.start, it.length, it.family(), (exact || it.position.is_none()).then(|| it.wording()));
+            |it: &Finding| (it.start, it.length, family(it), (exact || it.position.is_none()).then(|| it.wording()));
         let mut waiting: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
         old.drain(..).for_each(|finding| waiting.entry(key(finding)).or_default().push(finding));
         new.retain(|is| waiting.get_mut(&key(is)).and_then(Vec::pop).map(|was| pairs.push((was, is))).is_none());

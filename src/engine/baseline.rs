@@ -4,24 +4,18 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
 use super::state::State;
-use crate::base::error::{Error, Result};
 use crate::base::path::FilePath;
 use crate::base::source::Source;
-use crate::delta::{self, Findings};
+use crate::language::Findings;
 use crate::protocol::Diagnostic;
 use crate::typescript::files::{is_code, is_dependency};
 use crate::vfs::Vfs;
 
-/// The version of the stored form. A later release must still read every earlier one.
-pub const FORMAT: u32 = 1;
-
-#[derive(Default, Serialize, Deserialize)]
+#[derive(Default)]
 pub struct Baseline {
-    pub format: u32,
     pub id: String,
     pub findings: Findings,
     /// The user's own sources and configs, by real path.
@@ -30,7 +24,6 @@ pub struct Baseline {
     pub projects: BTreeMap<FilePath, BaselineProject>,
 }
 
-#[derive(Serialize, Deserialize)]
 pub struct BaselineProject {
     pub options: Map<String, Value>,
     /// The real paths of the files that it lists.
@@ -57,31 +50,11 @@ impl Baseline {
             let roots = listing.roots.iter().filter_map(|root| Some(program.graph.get(root)?.real.clone())).collect();
             (listing.config.clone(), BaselineProject { options: listing.options.clone(), roots })
         });
-        Self {
-            format: FORMAT,
-            id,
-            findings: state.findings(),
-            texts: texts_of(state, vfs, home),
-            projects: projects.collect(),
-        }
-    }
-
-    pub fn read(stored: &str) -> Result<Self> {
-        #[derive(Deserialize)]
-        struct Versioned {
-            format: u32,
-        }
-        let unreadable = |cause: serde_json::Error| Error::Io(format!("the stored baseline cannot be read: {cause}"));
-        match serde_json::from_str::<Versioned>(stored).map_err(unreadable)?.format {
-            FORMAT => serde_json::from_str(stored).map_err(unreadable),
-            other => Err(Error::Io(format!(
-                "the stored baseline has format {other}, and this release reads {FORMAT}: upgrade veredicto"
-            ))),
-        }
+        Self { id, findings: state.findings(), texts: texts_of(state, vfs, home), projects: projects.collect() }
     }
 
     pub fn error_count(&self) -> u32 {
-        delta::count(&self.findings)
+        crate::language::count(&self.findings)
     }
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {

@@ -9,9 +9,10 @@ use crate::base::hash::mix;
 use crate::base::lines::LineIndex;
 use crate::base::path::FilePath;
 use crate::base::source::Source;
-use crate::delta::Finding;
+use crate::language::Finding;
 use crate::protocol::Category;
 use crate::typescript::checker::{Checker, Notice, RawDiagnostic};
+use crate::typescript::codes::code_of;
 use crate::typescript::files::{is_code, is_compilable, is_json};
 use crate::vfs::{Changes, Overlay, Vfs};
 
@@ -125,7 +126,7 @@ impl<'a> Compiler<'a> {
         let related = raw.related.into_iter().map(|related| self.finding(related, files)).collect();
         Finding {
             stage: raw.stage,
-            code: raw.code,
+            code: code_of(raw.code),
             category: raw.category,
             file,
             start: raw.start,

@@ -10,10 +10,12 @@ use super::verdict::Trial;
 use crate::base::error::Result;
 use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
-use crate::delta::{self, Context, Finding, Texts};
+use crate::delta::{self, Context, Texts};
+use crate::language::Finding;
 use crate::patch::Applied;
 use crate::protocol::{CandidateResult, Confidence, JudgeOptions, RepairAction, Repaired, Warning};
 use crate::typescript::checker::{FixRequest, RawFix};
+use crate::typescript::codes::number;
 use crate::typescript::files::is_dependency;
 use crate::typescript::repair::{Importer, Proposal, derive};
 
@@ -111,7 +113,7 @@ impl Mender<'_> {
             errors.iter().take(MOST_ERRORS).map(|error| self.own_choices(trial, error)).collect::<Result<_>>()?;
         for (error, own) in errors.iter().zip(own) {
             for (tried, confidence) in self.choices(trial, error, own)? {
-                let action = tried.proposal.action(error.code, error.place(), tried.verifies(error), confidence);
+                let action = tried.proposal.action(number(error), error.place(), tried.verifies(error), confidence);
                 match actions.iter_mut().find(|known| known.edits == action.edits) {
                     Some(known) if (action.confidence, !action.verified) < (known.confidence, !known.verified) => {
                         *known = action
@@ -152,13 +154,16 @@ impl Mender<'_> {
             let request = FixRequest {
                 state: format!("{from:x}"),
                 file: module.path.clone(),
-                code: error.code,
+                code: number(error),
                 start: error.start,
                 length: error.length,
             };
             let suggested = self.compiler.checker.fixes(program.config(), &request)?;
             if let Some(failure) = suggested.failure {
-                self.warn("fix_provider_failed", format!("TypeScript's fixes for TS{} failed: {failure}", error.code));
+                self.warn(
+                    "fix_provider_failed",
+                    format!("TypeScript's fixes for TS{} failed: {failure}", number(error)),
+                );
             }
             self.attempt_all(trial, suggested.fixes, &mut all)?;
         }
@@ -247,7 +252,7 @@ impl Mender<'_> {
     ) -> Result<Option<(Vec<RepairAction>, Rc<Tried>)>> {
         let own = self.own_choices(trial, error)?;
         let choices = self.choices(trial, error, own)?;
-        let action = |tried: &Tried| tried.proposal.action(error.code, error.place(), true, Confidence::High);
+        let action = |tried: &Tried| tried.proposal.action(number(error), error.place(), true, Confidence::High);
         if let Some((tried, _)) = choices.iter().find(|(_, confidence)| *confidence == Confidence::High) {
             return Ok(Some((vec![action(tried)], tried.clone())));
         }

@@ -11,6 +11,7 @@ mod project;
 mod recheck;
 mod slice;
 mod state;
+mod stored;
 mod verdict;
 mod widen;
 
@@ -244,13 +245,13 @@ impl Session {
     }
 
     pub fn import_baseline(&mut self, stored: &str) -> Result<()> {
-        self.baseline = Baseline::read(stored)?;
+        self.baseline = stored::read(stored)?;
         self.measure_drift();
         Ok(())
     }
 
     pub fn export_baseline(&self) -> String {
-        serde_json::to_string(&self.baseline).expect("a baseline is plain data")
+        stored::write(&self.baseline)
     }
 
     /// The errors of the disk, for a session that starts on the same files.

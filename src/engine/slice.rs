@@ -15,8 +15,9 @@ use crate::base::error::Result;
 use crate::base::lines::LineIndex;
 use crate::base::path::FilePath;
 use crate::base::source::Source;
-use crate::delta::Finding;
-use crate::typescript::checker::Stage;
+use crate::language::Finding;
+use crate::language::Stage;
+use crate::typescript::codes::number;
 use crate::typescript::files::{is_declaration, is_typescript};
 use crate::typescript::graph::{Cause, Marked, Module, needed_by};
 use crate::typescript::syntax::{Def, Hollow, Name, Root, Target, hollowed};
@@ -97,7 +98,7 @@ impl<'g> Slice<'g> {
             .iter()
             .map(|unit| &unit.statement)
             .find(|it| it.contains(&(bytes.start as u32)) && self.skips(it));
-        match finding.code {
+        match number(finding) {
             code if finding.stage == Stage::Syntax || RESERVED.contains(&code) => None,
             UNUSED_DIRECTIVE if skipped.is_none() => None,
             // A private declaration is written out, and can fail there, once an exported type names it.

@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::project::Project;
 use crate::base::hash::mix;
 use crate::base::path::{self, FilePath};
-use crate::delta::{Finding, Findings};
+use crate::language::{Finding, Findings};
 use crate::typescript::files::is_dependency;
 use crate::typescript::graph::{Graph, Module};
 use crate::vfs::Vfs;
@@ -120,7 +120,7 @@ impl State {
 pub fn tidy(findings: &mut Vec<Finding>) {
     findings.sort_by(|one, other| (one.order(), one.stage).cmp(&(other.order(), other.stage)));
     findings.dedup_by(|one, other| {
-        (one.place(), one.start, one.length, one.code) == (other.place(), other.start, other.length, other.code)
+        (one.place(), one.start, one.length, &one.code) == (other.place(), other.start, other.length, &other.code)
             && one.wording() == other.wording()
     });
 }

@@ -7,9 +7,11 @@ use super::state::State;
 use crate::base::lines::LineIndex;
 use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
-use crate::delta::{self, Context, Delta, Finding, Findings, Texts};
+use crate::delta::{self, Context, Delta, Texts};
+use crate::language::{Finding, Findings};
 use crate::patch::Applied;
 use crate::protocol::*;
+use crate::typescript::families::family;
 use crate::typescript::files::{in_node_modules, is_code, is_declaration, is_javascript, is_json, is_typescript};
 use crate::vfs::{Entry, Overlay};
 
@@ -133,7 +135,7 @@ impl Session {
                 new_errors: delta.new.len() as u32,
                 fixed_errors: delta.fixed.len() as u32,
                 hidden_errors: delta.hidden.len() as u32,
-                total_errors: delta::count(&trial.findings),
+                total_errors: crate::language::count(&trial.findings),
                 ..Summary::default()
             },
             new_diagnostics,
@@ -156,7 +158,7 @@ impl Session {
         for (file, findings) in trial.overlay.keys().filter_map(|file| trial.findings.get_key_value(file)) {
             let Some((program, module)) = trial.state.module_at(file) else { continue };
             let aliases = program.project.listing.options.get("paths").and_then(|paths| paths.as_object());
-            let unresolved: Vec<&Finding> = findings.iter().filter(|finding| finding.family() == 2307).collect();
+            let unresolved: Vec<&Finding> = findings.iter().filter(|finding| family(finding) == 2307).collect();
             let lines = (!unresolved.is_empty()).then(|| LineIndex::new(&module.facts.source.text));
             for (finding, lines) in unresolved.into_iter().zip(std::iter::repeat(lines.as_ref()).flatten()) {
                 let specifier = lines.text()[finding.bytes(lines)].trim_matches(['"', '\'', '`']);

@@ -6,7 +6,8 @@ use super::compiler::Compiler;
 use super::link::Step;
 use super::state::{Program, State};
 use crate::base::path::{self, FilePath};
-use crate::delta::Finding;
+use crate::language::Finding;
+use crate::typescript::codes::number;
 use crate::typescript::graph::Module;
 
 /// Errors that depend on where the checker started: circular types, and exhausted depth.
@@ -129,7 +130,7 @@ pub fn by_file_order(before: &Program, program: &Program) -> Option<String> {
     }
     let is_circular = |module: &&Module| {
         let mut findings = before.by_file.get(&module.path).into_iter().flat_map(|list| list.iter());
-        findings.any(|it| ORDER_DEPENDENT.contains(&it.code)) && new.leads_to(module, module)
+        findings.any(|it| ORDER_DEPENDENT.contains(&number(it))) && new.leads_to(module, module)
     };
     if let Some(found) = new.modules().find(is_circular) {
         return Some(format!(
@@ -142,16 +143,16 @@ pub fn by_file_order(before: &Program, program: &Program) -> Option<String> {
 }
 
 pub fn by_inclusion_errors<'f>(mut findings: impl Iterator<Item = &'f Finding>) -> Option<String> {
-    let found = findings.find(|finding| ABOUT_INCLUSION.contains(&finding.code))?;
-    Some(format!("imports changed, and TS{} is reported at the first import of a file", found.code))
+    let found = findings.find(|finding| ABOUT_INCLUSION.contains(&number(finding)))?;
+    Some(format!("imports changed, and TS{} is reported at the first import of a file", number(found)))
 }
 
 /// Whether a narrow check of `files` found other order-dependent errors than the full one before it.
 pub fn by_order<'f>(before: &Program, files: &[FilePath], found: impl Iterator<Item = &'f Finding>) -> Option<String> {
     fn risky<'f>(findings: impl Iterator<Item = &'f Finding>) -> Vec<(&'f str, u32, u64)> {
         let mut risky: Vec<_> = findings
-            .filter(|it| ORDER_DEPENDENT.contains(&it.code))
-            .map(|it| (it.place(), it.code, it.wording()))
+            .filter(|it| ORDER_DEPENDENT.contains(&number(it)))
+            .map(|it| (it.place(), number(it), it.wording()))
             .collect();
         risky.sort_unstable();
         risky.dedup();

@@ -11,13 +11,25 @@ use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::base::path::FilePath;
 use crate::base::text::words;
 use crate::protocol::{Category, Diagnostic, NO_FILE, Position};
-use crate::typescript::checker::Stage;
 
-/// Part of the stored baseline: a change to these fields needs a new `baseline::FORMAT`.
+/// The pass of a checker that finds an error, in the order in which they run.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Stage {
+    Syntax,
+    /// The config and the options: asked for with every check.
+    Project,
+    /// Found only by a check of the whole program.
+    Global,
+    Semantic,
+    Declaration,
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
     pub stage: Stage,
-    pub code: u32,
+    /// The checker's own, such as `TS2322`.
+    pub code: String,
     pub category: Category,
     pub file: Option<FilePath>,
     pub start: Utf16Offset,
@@ -34,32 +46,9 @@ pub fn count(findings: &Findings) -> u32 {
     findings.values().map(|list| list.len() as u32).sum()
 }
 
-/// Codes that report one fault, and differ by the hint that they add.
-const FAMILIES: &[&[u32]] = &[
-    &[2339, 2551, 2550, 2568, 2576, 2812],
-    &[2304, 2552, 2570, 2580, 2581, 2582, 2583, 2584, 2591, 2592, 2593, 2662, 2663, 2867, 2868, 2311],
-    &[2305, 2724, 2459, 2460, 2614, 2694],
-    &[1192, 2613],
-    &[2353, 2561],
-    &[2322, 2820, 2375, 2412, 2719],
-    &[2345, 2379],
-    &[2739, 2740, 2741],
-    &[2503, 2833],
-    &[2307, 2792, 2732],
-    &[2834, 2835],
-    &[2554, 2794],
-    &[2559, 2560],
-    &[4113, 4117],
-    &[7053, 7052],
-];
-
 impl Finding {
     pub fn place(&self) -> &str {
         self.file.as_deref().unwrap_or(NO_FILE)
-    }
-
-    pub fn family(&self) -> u32 {
-        FAMILIES.iter().find(|codes| codes.contains(&self.code)).map_or(self.code, |codes| codes[0])
     }
 
     /// A hash of the message's words in any order: how a union prints depends on what was checked first.
@@ -72,8 +61,9 @@ impl Finding {
         }
     }
 
-    pub fn order(&self) -> (&str, Utf16Offset, u32, u32, &str) {
-        (self.place(), self.start, self.length, self.code, &self.message)
+    /// A key to sort by. A shorter code comes first, so that numbers are in their order.
+    pub fn order(&self) -> (&str, Utf16Offset, u32, usize, &str, &str) {
+        (self.place(), self.start, self.length, self.code.len(), &self.code, &self.message)
     }
 
     pub fn bytes(&self, lines: &LineIndex) -> Range<usize> {
@@ -82,7 +72,7 @@ impl Finding {
 
     pub fn diagnostic(&self) -> Diagnostic {
         Diagnostic {
-            code: format!("TS{}", self.code),
+            code: self.code.clone(),
             category: self.category,
             file: self.place().to_owned(),
             position: self.position,

@@ -2,4 +2,4 @@
 
 mod finding;
 
-pub use finding::{Finding, Findings, count};
+pub use finding::{Finding, Findings, Stage, count};

@@ -7,6 +7,7 @@ use serde_json::{Map, Value};
 use crate::base::error::Result;
 use crate::base::lines::Utf16Offset;
 use crate::base::path::FilePath;
+use crate::language::Stage;
 use crate::protocol::Category;
 
 /// The files that differ, under every name that the compiler may know them by.
@@ -47,19 +48,6 @@ pub struct ImportsOf<'a> {
     pub specifiers: Vec<&'a str>,
     /// The file may import one specifier both as an ES module and as CommonJS.
     pub mixed_modes: bool,
-}
-
-/// In the order in which `tsc` reports.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Stage {
-    Syntax,
-    /// The config and the options: asked for with every check.
-    Project,
-    /// Found only by a check of the whole program.
-    Global,
-    Semantic,
-    Declaration,
 }
 
 #[derive(Debug, Clone, Deserialize)]

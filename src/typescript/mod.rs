@@ -1,6 +1,8 @@
 //! Every rule about TypeScript.
 
 pub mod checker;
+pub mod codes;
+pub mod families;
 pub mod files;
 pub mod graph;
 pub mod options;

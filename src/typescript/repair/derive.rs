@@ -4,8 +4,9 @@ use std::ops::Range;
 
 use super::imports::Importer;
 use crate::base::lines::LineIndex;
-use crate::delta::Finding;
+use crate::language::Finding;
 use crate::typescript::checker::{RawFix, TextChange};
+use crate::typescript::codes::number;
 use crate::typescript::syntax::read_site;
 
 /// Their span is the mistaken token, and their message ends with the right one.
@@ -23,7 +24,7 @@ pub fn derive(finding: &Finding, importer: &Importer) -> Vec<RawFix> {
     let site = |byte| read_site(&module.path, text, byte);
     let insert = |at: usize, text: &str| (at..at, text.to_owned());
     let mut fixes: Vec<(&str, String, Splices)> = Vec::new();
-    if UNKNOWN_NAME.contains(&finding.code) {
+    if UNKNOWN_NAME.contains(&number(finding)) {
         let name = finding
             .message
             .split('\'')
@@ -36,9 +37,9 @@ pub fn derive(finding: &Finding, importer: &Importer) -> Vec<RawFix> {
                 .map(|(description, splices)| ("import", description, splices)),
         );
     }
-    if let Some(meant) = suggestion(&finding.message).filter(|_| MISSPELT.contains(&finding.code)) {
+    if let Some(meant) = suggestion(&finding.message).filter(|_| MISSPELT.contains(&number(finding))) {
         let quoted = usize::from(text[span.clone()].starts_with(['"', '\'']));
-        let name = if matches!(finding.code, 2662 | 2663) { "forgottenThisPropertyAccess" } else { "spelling" };
+        let name = if matches!(number(finding), 2662 | 2663) { "forgottenThisPropertyAccess" } else { "spelling" };
         fixes.push((
             name,
             format!("Change spelling to '{meant}'"),
@@ -52,7 +53,7 @@ pub fn derive(finding: &Finding, importer: &Importer) -> Vec<RawFix> {
         [insert(start, "async ")].into_iter().chain(wrapped).collect()
     };
     let mut awaited: Splices = Vec::new();
-    for note in finding.related.iter().filter(|note| note.code == FORGOT_AWAIT && note.file == finding.file) {
+    for note in finding.related.iter().filter(|note| number(note) == FORGOT_AWAIT && note.file == finding.file) {
         let at = note.bytes(&lines);
         match site(at.start).object {
             Some(object) => awaited.extend([insert(object.start, "(await "), insert(object.end, ")")]),
@@ -69,7 +70,7 @@ pub fn derive(finding: &Finding, importer: &Importer) -> Vec<RawFix> {
         };
         fixes.push((name, description.to_owned(), [around, awaited].concat()));
     }
-    if AWAIT_WITHOUT_ASYNC.contains(&finding.code) {
+    if AWAIT_WITHOUT_ASYNC.contains(&number(finding)) {
         fixes.push((
             "fixAwaitInSyncFunction",
             "Add async modifier to containing function".to_owned(),
