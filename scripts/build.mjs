@@ -2,5 +2,5 @@
 import path from "node:path";
 import { compileAddon, compileHost, root } from "./compile.mjs";
 
-const profile = process.argv.includes("--quick") ? "quick" : "release";
+const profile = process.argv.includes("--quick") ? "dev" : "release";
 compileAddon(path.join(root, `veredicto.${compileHost()}.node`), ["--profile", profile]);
