@@ -42,6 +42,8 @@ export interface CheckOptions {
   full?: boolean;
   /** Fail a candidate that adds a suppression. */
   forbidSuppressions?: boolean;
+  /** Fail a candidate that has a gap. */
+  requireCoverage?: boolean;
   /** Give each new error its `sourceLine`. */
   frames?: boolean;
   /** Take the disk as the new baseline first. */

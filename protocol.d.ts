@@ -33,9 +33,13 @@ root?: string, };
 
 export type CandidateResult = { id: string,
 /**
- * `fail` for a new error, an `error`, or a forbidden suppression.
+ * `fail` for a new error, an `error`, a forbidden suppression, or a gap where coverage is required.
  */
-verdict: Verdict, summary: Summary,
+verdict: Verdict,
+/**
+ * `full` exactly when `gaps` is empty.
+ */
+coverage: CoverageLevel, gaps: Array<Gap>, summary: Summary,
 /**
  * Syntax errors first.
  */
@@ -116,6 +120,10 @@ workers?: number,
  */
 forbidSuppressions?: boolean,
 /**
+ * Fail a candidate that has a gap.
+ */
+requireCoverage?: boolean,
+/**
  * Take the disk as the new baseline first.
  */
 refresh?: boolean,
@@ -140,6 +148,8 @@ results: Array<CandidateResult>, };
 export type CheckerInfo = { name: "typescript", version: string, path: string, };
 
 export type Confidence = "high" | "medium" | "low";
+
+export type CoverageLevel = "full" | "partial";
 
 export type Diagnostic = {
 /**
@@ -182,6 +192,21 @@ export type ExportChange = "added" | "removed" | "typeChanged";
 export type Failure = { code: FailureCode, message: string, };
 
 export type FailureCode = "patch_failed" | "invalid_path" | "no_inputs" | "timeout" | "checker_crashed" | "too_large";
+
+/**
+ * A change that could matter to a checker, and was not checked.
+ */
+export type Gap = {
+/**
+ * The changed file.
+ */
+file: string, reason: GapReason,
+/**
+ * What was not checked, and what would mend that.
+ */
+message: string, };
+
+export type GapReason = "no_project" | "unsupported_language" | "not_applied" | "unreadable" | "config_broken" | "dependencies_changed" | "stale_output";
 
 export type GateCheck = { name: GateName, command: string | null, status: GateStatus, exitCode: number | null, durationMs: number,
 /**

@@ -10,6 +10,7 @@ use std::rc::Rc;
 use veredicto::base::error::Result;
 use veredicto::base::lines::Utf16Offset;
 use veredicto::base::path::{self, FilePath};
+use veredicto::language::Stage;
 use veredicto::protocol::Category;
 use veredicto::typescript::checker::*;
 use veredicto::vfs::{Entry, Vfs};

@@ -128,9 +128,16 @@ impl Session {
         };
         let written =
             trial.overlay.iter().filter(|(file, text)| text.is_some() && !is_read(file)).map(|(file, _)| file);
+        let unchecked_files: Vec<String> = written.chain(&applied.unreadable).map(|file| file.to_string()).collect();
+        let stray = unchecked_files.iter().filter(|file| is_typescript(file));
+        let gaps: Vec<Gap> =
+            stray.map(|file| Gap::new(file, GapReason::NoProject, "no project reads this file")).collect();
+        let uncovered = options.require_coverage && !gaps.is_empty();
         let forbidden = options.forbid_suppressions && !delta.suppressions.is_empty();
         CandidateResult {
-            verdict: if delta.new.is_empty() && !forbidden { Verdict::Pass } else { Verdict::Fail },
+            verdict: if delta.new.is_empty() && !forbidden && !uncovered { Verdict::Pass } else { Verdict::Fail },
+            coverage: if gaps.is_empty() { CoverageLevel::Full } else { CoverageLevel::Partial },
+            gaps,
             summary: Summary {
                 new_errors: delta.new.len() as u32,
                 fixed_errors: delta.fixed.len() as u32,
@@ -146,7 +153,7 @@ impl Session {
                 .map(|(was, is)| ChangedDiagnostic { before: was.diagnostic(), after: is.diagnostic() })
                 .collect(),
             suppressions: delta.suppressions,
-            unchecked_files: written.chain(&applied.unreadable).map(|file| file.to_string()).collect(),
+            unchecked_files,
             warnings: applied.warnings.iter().cloned().chain(self.missing_packages(trial)).collect(),
             ..CandidateResult::undecided(id, 0)
         }

@@ -32,8 +32,19 @@ export function findConfig(project: string): string {
 
 /** The options that the engine reads, and no others. */
 export function judgeOptions(options: CheckOptions & { quickFixes?: boolean }): CheckOptions {
-  const { withFixes, quickFixes, withImpact, repair, explain, full, forbidSuppressions, frames } = options;
-  const flags = { withFixes, quickFixes, withImpact, repair, explain, full, forbidSuppressions, frames };
+  const { withFixes, quickFixes, withImpact, repair, explain, full, forbidSuppressions, requireCoverage, frames } =
+    options;
+  const flags = {
+    withFixes,
+    quickFixes,
+    withImpact,
+    repair,
+    explain,
+    full,
+    forbidSuppressions,
+    requireCoverage,
+    frames,
+  };
   return {
     ...Object.fromEntries(Object.entries(flags).map(([name, value]) => [name, Boolean(value)])),
     maxFileBytes: positiveInteger("maxFileBytes", options.maxFileBytes),

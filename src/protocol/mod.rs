@@ -18,13 +18,17 @@ macro_rules! words {
     )*};
 }
 
+mod coverage;
 pub mod generate;
 mod request;
 mod response;
+mod suppression;
 mod verify;
 
+pub use coverage::*;
 pub use request::*;
 pub use response::*;
+pub use suppression::*;
 pub use verify::*;
 
 pub const PROTOCOL_VERSION: u32 = 1;

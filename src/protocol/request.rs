@@ -67,6 +67,8 @@ wire! {
         pub workers: Option<std::num::NonZeroU32>,
         /// Fail a candidate that adds a suppression.
         pub forbid_suppressions: Option<bool>,
+        /// Fail a candidate that has a gap.
+        pub require_coverage: Option<bool>,
         /// Take the disk as the new baseline first.
         pub refresh: Option<bool>,
         /// The time allowed for one candidate.
@@ -86,6 +88,7 @@ pub struct JudgeOptions {
     pub explain: bool,
     pub full: bool,
     pub forbid_suppressions: bool,
+    pub require_coverage: bool,
     /// Show the source line of each new error.
     pub frames: bool,
     pub max_file_bytes: Option<usize>,

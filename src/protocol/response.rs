@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::{CoverageLevel, Gap, GapReason, Suppression};
 use crate::base::error::Error;
 pub use crate::base::lines::Position;
 
@@ -14,9 +15,6 @@ words! {
 
     #[serde(rename_all = "lowercase")]
     pub enum Category { Error, Warning, Suggestion, Message }
-
-    #[serde(rename_all = "kebab-case")]
-    pub enum SuppressionKind { TsNocheck, TsIgnore, TsExpectError, AnyCast, ConfigLoosened, FileExcluded }
 
     #[serde(rename_all = "snake_case")]
     pub enum FailureCode { PatchFailed, InvalidPath, NoInputs, Timeout, CheckerCrashed, TooLarge }
@@ -58,8 +56,13 @@ wire! {
 
     pub struct CandidateResult {
         pub id: String,
-        /// `fail` for a new error, an `error`, or a forbidden suppression.
+        /// `fail` for a new error, an `error`, a forbidden suppression, or a gap where coverage is required.
         pub verdict: Verdict,
+        /// `full` exactly when `gaps` is empty.
+        #[serde(default = "CoverageLevel::unknown")]
+        pub coverage: CoverageLevel,
+        #[serde(default)]
+        pub gaps: Vec<Gap>,
         pub summary: Summary,
         /// Syntax errors first.
         pub new_diagnostics: Vec<Diagnostic>,
@@ -123,12 +126,6 @@ wire! {
     pub struct ChangedDiagnostic {
         pub before: Diagnostic,
         pub after: Diagnostic,
-    }
-
-    pub struct Suppression {
-        pub kind: SuppressionKind,
-        pub file: String,
-        pub position: Option<Position>,
     }
 
     pub struct Warning {
@@ -246,6 +243,8 @@ impl CandidateResult {
         Self {
             id: id.to_owned(),
             verdict: Verdict::Fail,
+            coverage: CoverageLevel::Partial,
+            gaps: Vec::new(),
             summary: Summary { total_errors: baseline_errors, ..Summary::default() },
             new_diagnostics: Vec::new(),
             fixed_diagnostics: Vec::new(),
@@ -262,6 +261,8 @@ impl CandidateResult {
     }
 
     pub fn failed(id: &str, baseline_errors: u32, failure: Failure) -> Self {
-        Self { error: Some(failure), ..Self::undecided(id, baseline_errors) }
+        let gap =
+            Gap::new(NO_FILE, GapReason::NotApplied, "the candidate could not be judged, so none of it was checked");
+        Self { error: Some(failure), gaps: vec![gap], ..Self::undecided(id, baseline_errors) }
     }
 }

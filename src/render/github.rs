@@ -1,6 +1,6 @@
 //! Workflow commands, which GitHub Actions shows as annotations.
 
-use super::{Style, describe, one_line};
+use super::{Style, one_line};
 use crate::protocol::{CandidateResult, NO_FILE, Position, word};
 
 fn data(text: &str) -> String {
@@ -26,7 +26,7 @@ pub fn github(result: &CandidateResult, style: &Style) -> String {
     result.new_diagnostics.iter().for_each(|it| annotate("error", &it.file, it.position, &it.code, &it.message));
     let level = if style.forbid_suppressions { "error" } else { "warning" };
     result.suppressions.iter().for_each(|it| {
-        annotate(level, &it.file, it.position, &word(it.kind), &format!("This change {}.", describe(it.kind)))
+        annotate(level, &it.file, it.position, &word(it.kind), &format!("This change {}.", it.kind.describe()))
     });
     result.warnings.iter().for_each(|it| annotate("warning", NO_FILE, None, &it.code, &it.message));
     result

@@ -15,7 +15,7 @@ pub use sarif::sarif;
 pub use verify::{verified_candidate, verify_report};
 
 use crate::base::path;
-use crate::protocol::{NO_FILE, Position, SuppressionKind};
+use crate::protocol::{NO_FILE, Position};
 
 #[derive(Debug, Clone, Default, Deserialize)]
 #[serde(rename_all = "camelCase", default)]
@@ -59,15 +59,4 @@ fn harmless(text: &str) -> String {
 
 fn one_line(text: &str) -> String {
     harmless(&text.lines().map(str::trim).collect::<Vec<_>>().join(" "))
-}
-
-fn describe(kind: SuppressionKind) -> &'static str {
-    match kind {
-        SuppressionKind::TsNocheck => "turns checking off for the file",
-        SuppressionKind::TsIgnore => "adds a @ts-ignore",
-        SuppressionKind::TsExpectError => "adds a @ts-expect-error",
-        SuppressionKind::AnyCast => "adds a cast to any",
-        SuppressionKind::ConfigLoosened => "loosens the compiler options",
-        SuppressionKind::FileExcluded => "takes the file out of the program",
-    }
 }

@@ -1,6 +1,6 @@
 //! For a person at a terminal: code frames, and colour where it is wanted.
 
-use super::{Style, describe, harmless, one_line};
+use super::{Style, harmless, one_line};
 use crate::base::text::clip;
 use crate::protocol::{CandidateResult, Diagnostic, Verdict, word};
 
@@ -68,7 +68,7 @@ pub fn pretty(result: &CandidateResult, style: &Style) -> String {
     result
         .suppressions
         .iter()
-        .for_each(|it| say(YELLOW, "silenced", format!("{} {}", place(&it.file, it.position), describe(it.kind))));
+        .for_each(|it| say(YELLOW, "silenced", format!("{} {}", place(&it.file, it.position), it.kind.describe())));
     result
         .unchecked_files
         .iter()

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
-use super::{Style, describe};
+use super::Style;
 use crate::protocol::{CandidateResult, CheckResponse, NO_FILE, Position, word};
 
 const RESERVED: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
@@ -40,7 +40,7 @@ fn run(result: &CandidateResult, project: &str, style: &Style) -> Value {
         report(
             word(it.kind),
             level,
-            &format!("This change {}.", describe(it.kind)),
+            &format!("This change {}.", it.kind.describe()),
             location(&it.file, it.position, 0, project, style),
         );
     }
