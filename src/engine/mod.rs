@@ -218,7 +218,7 @@ impl Session {
             .git
             .as_deref()
             .ok_or_else(|| Error::Git(format!("--base needs a git repository, and {} is in none", self.home())))?;
-        let overlay = commit::files_at(top, reference, |file| is_compilable(file) || self.vfs.was_read(file))?;
+        let overlay = commit::read_commit(top, reference, |file| is_compilable(file) || self.vfs.was_read(file))?.files;
         let compiler = self.compiler(checker);
         let (changes, disk) = (compiler.relevant(self.vfs.changes_of(&overlay)), Overlay::new());
         let step = Step { changes: &changes, before: Some(&disk), after: &overlay, on_disk: false };

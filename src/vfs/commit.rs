@@ -1,12 +1,25 @@
 //! Reads a commit's files from git's objects. It runs plumbing only, which writes neither the index nor the tree.
 
+use std::collections::BTreeMap;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
 use crate::base::error::{Error, Result};
-use crate::base::path;
+use crate::base::path::{self, FilePath};
 use crate::base::source::{Source, decode};
+use crate::protocol::Gap;
 use crate::vfs::Overlay;
+
+/// What turns the working tree into a commit.
+#[derive(Debug, Default)]
+pub struct Commit {
+    /// By real path. `None` hides a file or a link that the commit does not have.
+    pub files: Overlay,
+    /// The real path of a link, and its target in the commit, where the working tree differs.
+    pub links: BTreeMap<FilePath, String>,
+    /// The differences that could not be followed.
+    pub gaps: Vec<Gap>,
+}
 
 fn git(top: &str, arguments: &[&str], input: &[u8]) -> Result<Vec<u8>> {
     let failed = |cause: std::io::Error| Error::Git(format!("cannot run git, which --base needs: {cause}"));
@@ -46,8 +59,8 @@ fn commit(top: &str, reference: &str) -> Result<String> {
     })
 }
 
-/// The overlay that turns the working tree into `reference`, for the `wanted` files. Ignored files stay as they are.
-pub fn files_at(top: &str, reference: &str, wanted: impl Fn(&str) -> bool) -> Result<Overlay> {
+/// How `reference` differs from the working tree, for the `wanted` files. Ignored files stay as they are.
+pub fn read_commit(top: &str, reference: &str, wanted: impl Fn(&str) -> bool) -> Result<Commit> {
     let commit = commit(top, reference)?;
     let wanted = |name: &str| Some(path::join(top, name)).filter(|file| wanted(file));
     let mut overlay = Overlay::new();
@@ -76,5 +89,5 @@ pub fn files_at(top: &str, reference: &str, wanted: impl Fn(&str) -> bool) -> Re
         overlay.insert(file.into(), Some(Source::new(&decode(blob))));
         rest = rest.get(end + blob.len() + 2..).unwrap_or_default();
     }
-    Ok(overlay)
+    Ok(Commit { files: overlay, ..Commit::default() })
 }
