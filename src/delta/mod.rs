@@ -10,17 +10,14 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use crate::language::{Finding, Findings};
-use crate::typescript::families::family;
 use pairing::{Mark, pair_marks};
 pub use text_map::TextMap;
 pub use versions::Texts;
 use versions::{Version, Versions};
 
 use crate::base::path::FilePath;
-use crate::language::Stage;
+use crate::language::{Marker, Stage, Syntax};
 use crate::protocol::{Suppression, SuppressionKind};
-use crate::typescript::files::is_javascript;
-use crate::typescript::syntax::Marker;
 
 /// What is known about a change beyond its texts.
 pub struct Context<'a> {
@@ -29,6 +26,7 @@ pub struct Context<'a> {
     pub renames: &'a [(FilePath, FilePath)],
     /// Whether a file, given by its old and its present name, exists and is checked less than it was, or not at all.
     pub escapes: &'a dyn Fn(&str, &str) -> bool,
+    pub syntax: &'a dyn Syntax,
 }
 
 #[derive(Debug, Default)]
@@ -43,7 +41,7 @@ pub struct Delta<'f> {
 }
 
 pub fn compare<'f>(before: &'f Findings, after: &'f Findings, context: &Context) -> Delta<'f> {
-    let versions = Versions::new(context.texts, context.renames, |file| before.contains_key(file));
+    let versions = Versions::new(context.texts, context.renames, context.syntax, |file| before.contains_key(file));
     let (mut delta, mut gone, mut pairs) = (Delta::default(), Vec::new(), Vec::new());
     let (mut old, mut new) = (Vec::new(), Vec::new());
     for file in before.keys().chain(after.keys().filter(|file| !before.contains_key(*file))) {
@@ -54,7 +52,7 @@ pub fn compare<'f>(before: &'f Findings, after: &'f Findings, context: &Context)
             new.extend(all(is));
         } else if !was.zip(is).is_some_and(|(was, is)| Arc::ptr_eq(was, is)) {
             let (mut was, mut is) = (all(was).collect(), all(is).collect());
-            pair_in_place(&mut was, &mut is, &mut pairs);
+            pair_in_place(&mut was, &mut is, &mut pairs, context.syntax);
             gone.extend(was);
             delta.new.extend(is);
         }
@@ -62,7 +60,7 @@ pub fn compare<'f>(before: &'f Findings, after: &'f Findings, context: &Context)
     let marks = |findings: &[&'f Finding], side: &BTreeMap<&str, Version>| -> Vec<Mark> {
         let mark = |finding: &&'f Finding| {
             let range = side.get(finding.place()).map_or(0..0, |version| finding.bytes(&version.lines));
-            Mark { file: finding.place(), range, kind: family(finding), text: finding.wording() }
+            Mark { file: finding.place(), range, kind: context.syntax.family(finding), text: finding.wording() }
         };
         findings.iter().map(mark).collect()
     };
@@ -97,11 +95,13 @@ fn pair_in_place<'f>(
     old: &mut Vec<&'f Finding>,
     new: &mut Vec<&'f Finding>,
     pairs: &mut Vec<(&'f Finding, &'f Finding)>,
+    syntax: &dyn Syntax,
 ) {
     for exact in [true, false] {
         // An error with no place has only its words to be known by.
-        let key =
-            |it: &Finding| (it.start, it.length, family(it), (exact || it.position.is_none()).then(|| it.wording()));
+        let key = |it: &Finding| {
+            (it.start, it.length, syntax.family(it), (exact || it.position.is_none()).then(|| it.wording()))
+        };
         let mut waiting: BTreeMap<_, Vec<&Finding>> = BTreeMap::new();
         old.drain(..).for_each(|finding| waiting.entry(key(finding)).or_default().push(finding));
         new.retain(|is| waiting.get_mut(&key(is)).and_then(Vec::pop).map(|was| pairs.push((was, is))).is_none());
@@ -182,5 +182,5 @@ fn suppressions(versions: &Versions, added: &Added) -> Vec<Suppression> {
     let opted_out =
         versions.old.keys().filter(|file| versions.opts_out(file)).filter_map(|file| versions.successor(file));
     let whole = |file: &str| Suppression { kind: SuppressionKind::TsNocheck, file: file.to_owned(), position: None };
-    added.iter().map(at).chain(opted_out.filter(|file| is_javascript(file)).map(whole)).collect()
+    added.iter().map(at).chain(opted_out.map(whole)).collect()
 }

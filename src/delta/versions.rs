@@ -10,21 +10,21 @@ use super::text_map::{TextMap, squeezed};
 use crate::base::lines::LineIndex;
 use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
-use crate::typescript::files::is_javascript;
-use crate::typescript::syntax::{Marker, Outline, read_outline};
+use crate::language::{Marker, Outline, Syntax};
 
 /// For each file that differs, its text before and after; `None` where it does not exist.
 pub type Texts = BTreeMap<FilePath, (Option<Source>, Option<Source>)>;
 
 pub struct Version<'t> {
     file: &'t str,
+    syntax: &'t dyn Syntax,
     pub lines: Rc<LineIndex>,
     outline: OnceCell<Outline>,
 }
 
 impl Version<'_> {
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| read_outline(self.file, self.lines.text()))
+        self.outline.get_or_init(|| self.syntax.outline(self.file, self.lines.text()))
     }
 
     /// The line that a `@ts-ignore` silences: the next that is neither blank nor a line comment.
@@ -45,6 +45,7 @@ impl Version<'_> {
 }
 
 pub struct Versions<'t> {
+    syntax: &'t dyn Syntax,
     pub old: BTreeMap<&'t str, Version<'t>>,
     pub new: BTreeMap<&'t str, Version<'t>>,
     successors: BTreeMap<&'t str, (&'t str, OnceCell<TextMap>)>,
@@ -53,13 +54,22 @@ pub struct Versions<'t> {
 
 impl<'t> Versions<'t> {
     /// Renames are looked for only where they can matter: from a file that `has_errors`, or may hold a suppression.
-    pub fn new(texts: &'t Texts, renames: &'t [(FilePath, FilePath)], has_errors: impl Fn(&str) -> bool) -> Self {
+    pub fn new(
+        texts: &'t Texts,
+        renames: &'t [(FilePath, FilePath)],
+        syntax: &'t dyn Syntax,
+        has_errors: impl Fn(&str) -> bool,
+    ) -> Self {
         let version = |file: &'t FilePath, source: &Option<Source>| {
             source.as_ref().map(|source| {
-                (&**file, Version { file, lines: Rc::new(LineIndex::new(&source.text)), outline: OnceCell::new() })
+                (
+                    &**file,
+                    Version { file, syntax, lines: Rc::new(LineIndex::new(&source.text)), outline: OnceCell::new() },
+                )
             })
         };
         let mut versions = Self {
+            syntax,
             old: texts.iter().filter_map(|(file, both)| version(file, &both.0)).collect(),
             new: texts.iter().filter_map(|(file, both)| version(file, &both.1)).collect(),
             successors: BTreeMap::new(),
@@ -67,9 +77,7 @@ impl<'t> Versions<'t> {
         };
         renames.iter().for_each(|(from, to)| versions.join(from, to));
         texts.keys().for_each(|file| versions.join(file, file));
-        let matters = |file: &str, version: &Version| {
-            has_errors(file) || ["@ts-", "any"].iter().any(|word| version.lines.text().contains(word))
-        };
+        let matters = |file: &str, version: &Version| has_errors(file) || syntax.may_suppress(version.lines.text());
         let deleted = versions
             .old
             .iter()
@@ -104,22 +112,19 @@ impl<'t> Versions<'t> {
 
     /// Whether an old JavaScript file has lost its `// @ts-check`.
     pub fn opts_out(&self, old: &str) -> bool {
-        let opts_in = |version: &Version| version.lines.text().contains("@ts-check") && version.outline().opts_in;
-        is_javascript(old)
+        let opts_in = |version: &Version| self.syntax.may_suppress(version.lines.text()) && version.outline().opts_in;
+        self.syntax.can_opt_in(old)
             && opts_in(&self.old[old])
-            && self.successor(old).is_some_and(|now| is_javascript(now) && !opts_in(&self.new[now]))
+            && self.successor(old).is_some_and(|now| self.syntax.can_opt_in(now) && !opts_in(&self.new[now]))
     }
 
     /// False where no added text can hold a suppression, which spares parsing both versions.
     pub fn may_add_markers(&self) -> bool {
-        let suspicious = |text: &str| ["@ts-", "any", "{*}"].iter().any(|word| text.contains(word));
+        let suspicious = |text: &str| self.syntax.may_suppress(text);
         self.new.iter().filter(|(_, version)| suspicious(version.lines.text())).any(|(file, version)| {
             let Some((_, map)) = self.predecessor(file).and_then(|old| self.follow(old)) else { return true };
-            // Removing a comment's or a template's end, or the code above a `@ts-nocheck`, brings old text to life.
-            version.lines.text().contains("@ts-nocheck")
-                || map
-                    .edits()
-                    .any(|(removed, added)| suspicious(added) || removed.contains("*/") || removed.contains('`'))
+            map.edits()
+                .any(|(removed, added)| suspicious(added) || self.syntax.may_revive(version.lines.text(), removed))
         })
     }
 }

@@ -17,6 +17,7 @@ use crate::protocol::{CandidateResult, Confidence, JudgeOptions, RepairAction, R
 use crate::typescript::checker::{FixRequest, RawFix};
 use crate::typescript::codes::number;
 use crate::typescript::files::is_dependency;
+use crate::typescript::outline::{NoLookup, TypeScriptSyntax};
 use crate::typescript::repair::{Importer, Proposal, derive};
 
 const MOST_ERRORS: usize = 50;
@@ -220,7 +221,7 @@ impl Mender<'_> {
         let delta = delta::compare(
             &trial.findings,
             &after.findings,
-            &Context { texts: &texts, renames: &[], escapes: &|_, _| false },
+            &Context { texts: &texts, renames: &[], escapes: &|_, _| false, syntax: &TypeScriptSyntax::new(&NoLookup) },
         );
         if !delta.suppressions.is_empty() {
             return Ok(None);
@@ -276,6 +277,7 @@ impl Mender<'_> {
                 texts: &last.after.overlay.keys().map(texts).collect(),
                 renames: &[],
                 escapes: &|_, _| false,
+                syntax: &TypeScriptSyntax::new(&NoLookup),
             };
             let Some(open) =
                 delta::compare(&trial.findings, &last.after.findings, &context).new.first().copied().cloned()

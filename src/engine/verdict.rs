@@ -13,6 +13,7 @@ use crate::patch::Applied;
 use crate::protocol::*;
 use crate::typescript::families::family;
 use crate::typescript::files::{in_node_modules, is_code, is_declaration, is_javascript, is_json, is_typescript};
+use crate::typescript::outline::{NoLookup, TypeScriptSyntax};
 use crate::vfs::{Entry, Overlay};
 
 /// The disk with an overlay, checked.
@@ -83,7 +84,7 @@ impl Session {
         let mut delta = delta::compare(
             &self.baseline.findings,
             &trial.findings,
-            &Context { texts: &texts, renames, escapes: &escapes },
+            &Context { texts: &texts, renames, escapes: &escapes, syntax: &TypeScriptSyntax::new(&NoLookup) },
         );
         delta.suppressions.retain(|suppression| trial.state.module_at(&suppression.file).is_some());
         let whole = |kind, file: &str| Suppression { kind, file: file.to_owned(), position: None };

@@ -6,6 +6,7 @@ pub mod families;
 pub mod files;
 pub mod graph;
 pub mod options;
+pub mod outline;
 pub mod repair;
 pub mod syntax;
 pub mod test_files;

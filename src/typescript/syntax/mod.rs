@@ -1,19 +1,15 @@
 //! What one file's text says, read with oxc. It knows no other file and no compiler option.
-//!
-//! `facts` feeds the graph; `outline` feeds error pairing and suppressions.
 
 mod extract;
 mod facts;
 mod flow;
 mod hollow;
 mod lexical;
-mod outline;
 mod scan;
 mod site;
 
 pub use facts::*;
 pub use hollow::{Hollow, hollowed};
-pub use outline::{Marker, Outline};
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
@@ -22,14 +18,14 @@ pub use site::{Import, Site};
 
 use crate::base::path;
 use crate::base::source::Source;
-use crate::typescript::files::{is_code, is_declaration, is_json};
+use crate::typescript::files::{is_declaration, is_json};
 
 /// oxc recurses, and a stack overflow would end Node. Only the pages that are touched cost memory.
 const STACK_BYTES: usize = 256 << 20;
 const MOST_NESTING: usize = 20_000;
 
 /// Runs `work` on a stack that is deep enough for anything that `parse` accepts, while this thread runs `meanwhile`.
-fn on_deep_stack<T: Send, U>(work: impl FnOnce() -> T + Send, meanwhile: impl FnOnce() -> U) -> (T, U) {
+pub fn on_deep_stack<T: Send, U>(work: impl FnOnce() -> T + Send, meanwhile: impl FnOnce() -> U) -> (T, U) {
     std::thread::scope(|scope| {
         let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
         let thread = thread.expect("cannot start the parser's thread");
@@ -39,7 +35,7 @@ fn on_deep_stack<T: Send, U>(work: impl FnOnce() -> T + Send, meanwhile: impl Fn
 }
 
 /// The tree, and whether it is free of errors. `None` where there is no tree.
-fn parse<'a>(allocator: &'a Allocator, file: &str, text: &'a str) -> Option<(Program<'a>, bool)> {
+pub fn parse<'a>(allocator: &'a Allocator, file: &str, text: &'a str) -> Option<(Program<'a>, bool)> {
     if lexical::nests_deeper_than(text, MOST_NESTING) {
         return None;
     }
@@ -79,17 +75,6 @@ pub fn read_facts_while<U>(files: &[(&str, &Source)], meanwhile: impl FnOnce() -
 
 pub fn read_facts(file: &str, source: &Source) -> Facts {
     read_facts_while(&[(file, source)], || ()).0.remove(0)
-}
-
-pub fn read_outline(file: &str, text: &str) -> Outline {
-    if !is_code(file) {
-        return Outline::default();
-    }
-    let work = || match parse(&Allocator::default(), file, text) {
-        Some((program, _)) => Outline::of(file, &program),
-        None => Outline::of_unparsed(text),
-    };
-    on_deep_stack(work, || ()).0
 }
 
 /// What surrounds `byte`, for writing a fix there.
