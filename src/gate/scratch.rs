@@ -70,7 +70,7 @@ impl Scratch {
             // Deletions first: a folder may take the place of a file.
             let mut files: Vec<_> = overlay
                 .iter()
-                .filter_map(|(file, text)| Some((text.as_ref().map(|it| it.saved()), path::below(from, file)?)))
+                .filter_map(|(file, text)| Some((text.as_ref().map(|it| it.to_bytes()), path::below(from, file)?)))
                 .collect();
             files.sort_by_key(|(text, _)| text.is_some());
             files.into_iter().try_for_each(|(text, relative)| self.write(layout, relative, text))
@@ -125,7 +125,7 @@ impl Scratch {
     }
 
     /// A link on the way leads into the user's own packages, so it is first replaced with a copy.
-    fn write(&mut self, layout: &Layout, relative: &str, text: Option<String>) -> Io<()> {
+    fn write(&mut self, layout: &Layout, relative: &str, text: Option<Vec<u8>>) -> Io<()> {
         let mut at = self.root.clone();
         for name in relative.split('/') {
             if let Ok(target) = fs::read_link(&at) {

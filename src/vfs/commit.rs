@@ -6,7 +6,7 @@ use std::process::{Command, Stdio};
 
 use crate::base::error::{Error, Result};
 use crate::base::path::{self, FilePath};
-use crate::base::source::{Source, decode};
+use crate::base::source::Source;
 use crate::protocol::Gap;
 use crate::vfs::Overlay;
 
@@ -86,7 +86,7 @@ pub fn read_commit(top: &str, reference: &str, wanted: impl Fn(&str) -> bool) ->
         let blob = size.and_then(|size| rest.get(end + 1..end + 1 + size));
         let blob = blob
             .ok_or_else(|| Error::Git(format!("git does not have {file} of {reference}: fetch that commit in full")))?;
-        overlay.insert(file.into(), Some(Source::new(&decode(blob))));
+        overlay.insert(file.into(), Some(Source::from_bytes(blob)));
         rest = rest.get(end + blob.len() + 2..).unwrap_or_default();
     }
     Ok(Commit { files: overlay, ..Commit::default() })

@@ -9,7 +9,7 @@ use rustc_hash::FxHashMap;
 
 use super::{Changes, Entry, FileSystem, Stamp};
 use crate::base::path::{self, FilePath};
-use crate::base::source::{Source, decode};
+use crate::base::source::Source;
 use crate::typescript::files::is_compilable;
 
 /// A stamp, or none where it was too recent to trust: a second write in the same clock tick would leave it equal.
@@ -44,7 +44,7 @@ pub struct Memo {
 }
 
 fn load(fs: &dyn FileSystem, file: &str) -> Option<Source> {
-    fs.read(file).map(|bytes| Source::new(&decode(&bytes)))
+    fs.read(file).map(|bytes| Source::from_bytes(&bytes))
 }
 
 impl Memo {
