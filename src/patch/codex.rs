@@ -1,8 +1,10 @@
 //! Codex's `apply_patch`. It places chunks as Codex does, so that the judged text is the one that Codex writes.
 
-use super::Draft;
-use super::document::{Budget, Document, Fold, Row, Splice};
+use super::draft::Draft;
+use super::budget::Budget;
+use super::document::{Document, Fold, Row, Splice};
 use crate::base::error::{Error, Result};
+use crate::base::source::Source;
 
 pub fn opens(line: &str) -> bool {
     ["*** Begin Patch", "*** Add File:", "*** Update File:", "*** Delete File:"]
@@ -47,14 +49,14 @@ pub fn apply(draft: &mut Draft, lines: &[&str]) -> Result<()> {
             Some(("*** Add File", name)) => add(draft, name, body)?,
             Some(("*** Update File", name)) => update(draft, name, body)?,
             Some(("*** Delete File", name)) => {
-                let file = draft.place_to_delete(&draft.base, name)?;
+                let file = draft.resolve_to_delete(&draft.base, name)?;
                 if draft.read(&file).is_none() {
                     return failed(format!("{name} is to be deleted, but does not exist"));
                 }
                 if body.iter().any(|line| line.starts_with('+')) {
                     return failed(format!("{name} is to be deleted, but has added lines"));
                 }
-                draft.write(&file, None)?;
+                draft.delete(&file);
             }
             _ => {
                 return failed(format!(
@@ -81,7 +83,7 @@ fn add(draft: &mut Draft, name: &str, body: &[&str]) -> Result<()> {
     for line in without_trailing_blanks(body) {
         match line.strip_prefix('+') {
             Some(added) => text.push_str(added),
-            None if line.is_empty() => draft.mended(format!("{name}: an empty line without `+` was taken as added")),
+            None if line.is_empty() => draft.warn_repaired(format!("{name}: an empty line without `+` was taken as added")),
             None => {
                 return failed(format!(
                     "{name}: each line of a new file must start with `+`, unlike {:?}",
@@ -91,8 +93,8 @@ fn add(draft: &mut Draft, name: &str, body: &[&str]) -> Result<()> {
         }
         text.push('\n');
     }
-    let file = draft.place(name)?;
-    draft.write(&file, Some(&text))
+    let file = draft.resolve(name)?;
+    draft.write(&file, Source::new(&text))
 }
 
 fn chunks<'p>(name: &str, body: &[&'p str]) -> Result<Vec<Chunk<'p>>> {
@@ -148,7 +150,7 @@ fn seek(
 fn update(draft: &mut Draft, name: &str, body: &[&str]) -> Result<()> {
     let target = body.first().and_then(|line| line.strip_prefix("*** Move to:")).map(str::trim);
     let chunks = chunks(name, &body[usize::from(target.is_some())..])?;
-    let file = draft.place(name)?;
+    let file = draft.resolve(name)?;
     let Some(source) = draft.read(&file) else { return failed(format!("{name} is to be updated, but does not exist")) };
     if target.is_none() && chunks.iter().all(|chunk| chunk.old.is_empty() && chunk.new.is_empty()) {
         return failed(format!("{name} is to be updated, but no chunk follows"));
@@ -181,7 +183,7 @@ fn update(draft: &mut Draft, name: &str, body: &[&str]) -> Result<()> {
             }
             let (start, fold) = found.ok_or_else(|| document.miss(name, &part, old, new))?;
             if fold != Fold::Exact {
-                draft.mended(format!(
+                draft.warn_repaired(format!(
                     "{name}: {part} matched at line {} only with white space or punctuation ignored",
                     start + 1
                 ));
@@ -196,10 +198,10 @@ fn update(draft: &mut Draft, name: &str, body: &[&str]) -> Result<()> {
         return failed(format!("{name}: two chunks change the same lines"));
     }
     let text = document.spliced(&splices);
-    let destination = target.map_or(Ok(file.clone()), |target| draft.place(target))?;
+    let destination = target.map_or(Ok(file.clone()), |target| draft.resolve(target))?;
     if destination != file {
-        draft.write(&file, None)?;
+        draft.delete(&file);
         draft.applied.renames.push((file, destination.clone()));
     }
-    draft.write(&destination, Some(&text))
+    draft.write(&destination, Source::new(&text))
 }

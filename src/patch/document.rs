@@ -1,29 +1,14 @@
 //! A file as lines, for the formats that match whole lines. It keeps line ends and the byte order mark.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::OnceCell;
 
 use rustc_hash::FxHashMap;
 
+use super::budget::Budget;
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
 use crate::base::text::words;
 use crate::base::text::{BOM, clip, line_end};
-
-/// Bounds the line comparisons of one candidate, so that no patch can take more than a few seconds.
-#[derive(Default)]
-pub struct Budget(Cell<usize>);
-
-impl Budget {
-    pub fn spend(&self, steps: usize) -> Result<()> {
-        self.0.set(self.0.get() + steps);
-        if self.0.get() > 200_000_000 {
-            return Err(Error::TooLarge(
-                "the patch has too many parts for files of this size: send whole `files` instead".into(),
-            ));
-        }
-        Ok(())
-    }
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Row<'t> {

@@ -1,16 +1,17 @@
 //! Replacements of exact text, as an agent's Edit and Write tools make them.
 
-use super::Draft;
+use super::draft::Draft;
 use super::document::Document;
 use crate::base::error::{Error, Result};
+use crate::base::source::Source;
 use crate::base::text::{BOM, line_end, with_line_ends};
 use crate::protocol::Edit;
 
 pub fn apply(draft: &mut Draft, edits: &[Edit]) -> Result<()> {
     for (index, edit) in edits.iter().enumerate() {
-        let (file, name, part) = (draft.place(&edit.file)?, &edit.file, format!("edit {}", index + 1));
+        let (file, name, part) = (draft.resolve(&edit.file)?, &edit.file, format!("edit {}", index + 1));
         let (Some(old), Some(new)) = (&edit.old_text, &edit.new_text) else {
-            draft.write(&file, Some(edit.content.as_deref().unwrap_or_default()))?;
+            draft.write(&file, Source::new(edit.content.as_deref().unwrap_or_default()))?;
             continue;
         };
         let failed = |why: &str| Err(Error::PatchFailed(format!("{name}: {part} {why}")));
@@ -21,7 +22,7 @@ pub fn apply(draft: &mut Draft, edits: &[Edit]) -> Result<()> {
             }
             None if !old.is_empty() => return failed("changes a file that does not exist"),
             _ => {
-                draft.write(&file, Some(new))?;
+                draft.write(&file, Source::new(new))?;
                 continue;
             }
         };
@@ -48,10 +49,10 @@ pub fn apply(draft: &mut Draft, edits: &[Edit]) -> Result<()> {
                     places.len()
                 ));
             }
-            _ => draft.limit(name, (text.len() + places.len() * new.len()).saturating_sub(places.len() * old.len()))?,
+            _ => draft.check_size(name, (text.len() + places.len() * new.len()).saturating_sub(places.len() * old.len()))?,
         }
         let mark = if source.bom { BOM.to_string() } else { String::new() };
-        draft.write(&file, Some(&(mark + &text.replace(old, &new))))?;
+        draft.write(&file, Source::new(&(mark + &text.replace(old, &new))))?;
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
 //! Aider's SEARCH/REPLACE blocks.
 
-use super::Draft;
+use super::draft::Draft;
 use super::document::{Document, Fold, Row, Splice};
 use crate::base::error::{Error, Result};
 use crate::base::source::Source;
@@ -69,7 +69,7 @@ fn indent(line: &str) -> &str {
 }
 
 fn block(draft: &mut Draft, name: &str, part: &str, old: &[&str], new: &[&str]) -> Result<()> {
-    let file = draft.place(name)?;
+    let file = draft.resolve(name)?;
     let appends = old.iter().all(|line| line.trim().is_empty());
     let Some(source) = draft.read(&file).or_else(|| appends.then(|| Source::new(""))) else {
         return Err(Error::PatchFailed(format!("{name}: {part} changes a file that does not exist")));
@@ -81,7 +81,7 @@ fn block(draft: &mut Draft, name: &str, part: &str, old: &[&str], new: &[&str]) 
         document.rows.len()
     } else if let [first, rest @ ..] = &document.find(old, 0, Fold::Exact, 2, &draft.budget)?[..] {
         if !rest.is_empty() {
-            draft.mended(format!(
+            draft.warn_repaired(format!(
                 "{name}: {part} matches several places, and was applied to the first, at line {}",
                 first + 1
             ));
@@ -96,12 +96,12 @@ fn block(draft: &mut Draft, name: &str, part: &str, old: &[&str], new: &[&str]) 
         for line in lines.iter_mut().filter(|line| !line.trim().is_empty()) {
             *line = format!("{real}{}", line.strip_prefix(written).unwrap_or(line));
         }
-        draft.mended(format!("{name}: {part} matched with another indent, at line {}", start + 1));
+        draft.warn_repaired(format!("{name}: {part} matched with another indent, at line {}", start + 1));
         start
     };
     let rows = lines.iter().map(|text| Row { text, end: document.end }).collect();
     let text = document.spliced(&[Splice { start, length: if appends { 0 } else { old.len() }, rows }]);
-    draft.write(&file, Some(&text))
+    draft.write(&file, Source::new(&text))
 }
 
 /// The indent that all of `old` has, and the one that stands in its place in `rows`, if the difference is uniform.

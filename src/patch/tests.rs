@@ -4,7 +4,9 @@ use proptest::prelude::*;
 use proptest::test_runner::{Config, RngSeed};
 
 use super::*;
+use crate::base::source::Source;
 use crate::protocol::DEFAULT_MAX_FILE_BYTES;
+use crate::vfs::Entry;
 
 /// One file, `/w/a.ts`.
 struct One<'t>(&'t str);

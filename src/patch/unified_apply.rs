@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::Draft;
+use super::draft::Draft;
 use super::document::{Document, Fold, Row, Splice};
 use super::unified::{Action, Hunk, Patch, Section, Sign};
 use crate::base::error::{Error, Result};
@@ -10,7 +10,6 @@ use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
 use crate::base::text::BOM;
 use crate::typescript::files::is_compilable;
-use crate::vfs::Entry;
 
 pub fn apply(draft: &mut Draft, patch: &Patch) -> Result<()> {
     let git_base = git_base(draft, patch);
@@ -21,12 +20,12 @@ pub fn apply(draft: &mut Draft, patch: &Patch) -> Result<()> {
         let base = if section.git { &git_base } else { &draft.base };
         let (old, new, action) = names(draft, section);
         if section.unreadable {
-            draft.applied.unreadable.push(draft.admit(new, path::resolve(base, new))?);
+            draft.applied.unreadable.push(draft.check_path(new, path::resolve(base, new))?);
             continue;
         }
         let from =
-            if action == Action::Delete { draft.place_to_delete(base, old)? } else { draft.place_from(base, old)? };
-        let to = if action == Action::Delete { from.clone() } else { draft.place_from(base, new)? };
+            if action == Action::Delete { draft.resolve_to_delete(base, old)? } else { draft.resolve_from(base, old)? };
+        let to = if action == Action::Delete { from.clone() } else { draft.resolve_from(base, new)? };
         before.entry(from.clone()).or_insert_with(|| draft.read(&from));
         steps.push((section, action, old, new, from, to));
     }
@@ -70,15 +69,15 @@ pub fn apply(draft: &mut Draft, patch: &Patch) -> Result<()> {
             );
         }
         if matches!(action, Action::Rename | Action::Delete) && !overwritten {
-            draft.write(&from, None)?;
+            draft.delete(&from);
         }
         if action == Action::Delete {
             if !section.hunks.is_empty() && !text.trim_start_matches(BOM).trim().is_empty() {
-                draft.mended(format!("{old} was deleted, though the diff shows only a part of it"));
+                draft.warn_repaired(format!("{old} was deleted, though the diff shows only a part of it"));
             }
             continue;
         }
-        draft.write(&to, Some(&text))?;
+        draft.write(&to, Source::new(&text))?;
         if action != Action::Change {
             renamed_onto.insert(to.clone());
         }
@@ -93,13 +92,12 @@ pub fn apply(draft: &mut Draft, patch: &Patch) -> Result<()> {
 fn git_base(draft: &Draft, patch: &Patch) -> String {
     let existing =
         || patch.sections.iter().filter(|it| it.git && it.action != Action::Create).filter_map(|it| it.old.as_deref());
-    match &draft.roots.git {
+    match draft.git_top {
         Some(top)
-            if !draft.rooted
-                && (existing().all(|name| draft.exists(top, name))
+            if (existing().all(|name| draft.exists(top, name))
                     || !existing().all(|name| draft.exists(&draft.base, name))) =>
         {
-            top.clone()
+            top.to_owned()
         }
         _ => draft.base.clone(),
     }
@@ -113,7 +111,7 @@ fn names<'s>(draft: &Draft, section: &'s Section) -> (&'s str, &'s str, Action) 
     let (old, new) = match (old.split_once('/'), new.split_once('/')) {
         (Some((one, old_rest)), Some((other, new_rest))) if !section.git => {
             let usual = |prefix: &str| matches!(prefix, "a" | "b" | "c" | "i" | "o" | "w");
-            let is_folder = draft.tree.locate(&path::join(&draft.base, one)).1 == Entry::Dir;
+            let is_folder = draft.is_folder(one);
             let prefixed = if one == other {
                 usual(one) && !is_folder
             } else {
@@ -175,7 +173,7 @@ fn apply_hunks(
         let loose = (fold != Fold::Exact).then_some("matches only with white space ignored");
         let damage: Vec<&str> = hunk.damage.iter().copied().chain(moved).chain(loose).collect();
         if !damage.is_empty() {
-            draft.mended(format!("{name}: {part} {}; it was applied at line {}", damage.join(", and "), start + 1));
+            draft.warn_repaired(format!("{name}: {part} {}; it was applied at line {}", damage.join(", and "), start + 1));
         }
         drift = stated.map_or(drift, |stated| start as isize - stated as isize);
         // A diff that has the file's own line ends is taken at its word.

@@ -1,0 +1,31 @@
+//! What a candidate is applied to.
+
+use crate::base::source::Source;
+use crate::vfs::{Entry, Vfs};
+
+/// The files that a candidate starts from.
+pub trait Tree {
+    /// The real path, and what is there.
+    fn locate(&self, path: &str) -> (String, Entry);
+    fn text(&self, real: &str) -> Option<Source>;
+}
+
+impl Tree for Vfs {
+    fn locate(&self, path: &str) -> (String, Entry) {
+        self.peek(path)
+    }
+
+    fn text(&self, real: &str) -> Option<Source> {
+        self.peek_text(real)
+    }
+}
+
+/// The folders that a candidate's paths start from, and stay within.
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+pub struct Roots {
+    /// The folder of the project's configuration.
+    pub project: String,
+    pub git: Option<String>,
+    /// No candidate may touch anything outside it.
+    pub workspace: String,
+}
