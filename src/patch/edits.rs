@@ -1,58 +1,71 @@
 //! Replacements of exact text, as an agent's Edit and Write tools make them.
 
 use super::draft::Draft;
-use super::document::Document;
+use super::miss::miss;
+use super::rows::{FileRows, is_blank};
 use crate::base::error::{Error, Result};
-use crate::base::source::Source;
+use crate::base::source::{Replacement, Source};
 use crate::base::text::{BOM, line_end, with_line_ends};
 use crate::protocol::Edit;
 
 pub fn apply(draft: &mut Draft, edits: &[Edit]) -> Result<()> {
     for (index, edit) in edits.iter().enumerate() {
-        let (file, name, part) = (draft.resolve(&edit.file)?, &edit.file, format!("edit {}", index + 1));
-        let (Some(old), Some(new)) = (&edit.old_text, &edit.new_text) else {
-            draft.write(&file, Source::new(edit.content.as_deref().unwrap_or_default()))?;
-            continue;
-        };
-        let failed = |why: &str| Err(Error::PatchFailed(format!("{name}: {part} {why}")));
-        let source = match draft.read(&file) {
-            Some(source) if !old.is_empty() => source,
-            Some(source) if !source.text.trim().is_empty() => {
-                return failed("has an empty `oldText`, which can only create a file");
-            }
-            None if !old.is_empty() => return failed("changes a file that does not exist"),
-            _ => {
-                draft.write(&file, Source::new(new))?;
-                continue;
-            }
-        };
-        let (text, end) = (&*source.text, line_end(&source.text));
-        let [old, new] = [old, new].map(|part| part.strip_prefix(BOM).filter(|rest| !rest.is_empty()).unwrap_or(part));
-        // Text that starts at a `\n` would also match the second half of a `\r\n`.
-        let converted = with_line_ends(old, end);
-        let (old, new) =
-            if text.contains(&converted) { (&*converted, with_line_ends(new, end)) } else { (old, new.to_owned()) };
-        let places: Vec<usize> = text.match_indices(old).map(|(at, _)| at).collect();
-        match places[..] {
-            [] => {
-                return Err(Document::new(&source).miss(
-                    name,
-                    &part,
-                    &old.lines().collect::<Vec<_>>(),
-                    &new.lines().collect::<Vec<_>>(),
-                ));
-            }
-            [first, second, ..] if edit.replace_all != Some(true) => {
-                let [first, second] = [first, second].map(|at| text[..at].matches('\n').count() + 1);
-                return failed(&format!(
-                    "matches {} places, first at lines {first} and {second}: add context to `oldText`, or set `replaceAll`",
-                    places.len()
-                ));
-            }
-            _ => draft.check_size(name, (text.len() + places.len() * new.len()).saturating_sub(places.len() * old.len()))?,
-        }
-        let mark = if source.bom { BOM.to_string() } else { String::new() };
-        draft.write(&file, Source::new(&(mark + &text.replace(old, &new))))?;
+        let file = draft.resolve(&edit.file)?;
+        let part = format!("{}: edit {}", edit.file, index + 1);
+        let edited = edited(draft, &part, edit, draft.read(&file))?;
+        draft.write(&file, edited)?;
     }
     Ok(())
+}
+
+fn edited(draft: &Draft, part: &str, edit: &Edit, present: Option<Source>) -> Result<Source> {
+    let refuse = |why: &str| Err(Error::PatchFailed(format!("{part} {why}")));
+    let (Some(old), Some(new)) = (&edit.old_text, &edit.new_text) else {
+        return Ok(Source::new(edit.content.as_deref().unwrap_or_default()));
+    };
+    if old.is_empty() {
+        if present.is_some_and(|source| !is_blank(&source.text)) {
+            return refuse("has an empty `oldText`, which can only create a file");
+        }
+        return Ok(Source::new(new));
+    }
+    let Some(source) = present else { return refuse("changes a file that does not exist") };
+
+    let (old, new) = spelled_as_in(&source.text, without_mark(old), without_mark(new));
+    let offsets: Vec<usize> = source.text.match_indices(&old).map(|(offset, _)| offset).collect();
+    if offsets.is_empty() {
+        let [old, new] = [&old, &new].map(|text| text.lines().collect::<Vec<_>>());
+        return Err(miss(&FileRows::new(&source, &draft.budget)?, part, &old, &new));
+    }
+    if let [first, second, ..] = offsets[..]
+        && edit.replace_all != Some(true)
+    {
+        let [first, second] = [first, second].map(|offset| source.text[..offset].matches('\n').count() + 1);
+        return refuse(&format!(
+            "matches {} places, first at lines {first} and {second}: add context to `oldText`, or set `replaceAll`",
+            offsets.len()
+        ));
+    }
+    // Before the text is built: many matches of a short text can make it huge.
+    draft.check_size(&edit.file, source.text.len() - offsets.len() * old.len() + offsets.len() * new.len())?;
+    let replacement = |offset: &usize| {
+        let start = source.text_start() + offset;
+        Replacement { range: start..start + old.len(), text: new.as_str().into() }
+    };
+    Ok(source.replaced(&offsets.iter().map(replacement).collect::<Vec<_>>()))
+}
+
+fn without_mark(text: &str) -> &str {
+    match text.strip_prefix(BOM) {
+        Some(rest) if !rest.is_empty() => rest,
+        _ => text,
+    }
+}
+
+/// `old` and `new` with the line ends of `text`, if `old` stands there in that spelling. That spelling comes first,
+/// because text that starts at a `\n` would also match the second half of a `\r\n`.
+fn spelled_as_in(text: &str, old: &str, new: &str) -> (String, String) {
+    let end = line_end(text);
+    let converted = with_line_ends(old, end);
+    if text.contains(&converted) { (converted, with_line_ends(new, end)) } else { (old.to_owned(), new.to_owned()) }
 }

@@ -8,6 +8,8 @@ mod codex;
 mod document;
 mod draft;
 mod edits;
+mod miss;
+mod rows;
 mod search_replace;
 #[cfg(test)]
 mod tests;
