@@ -8,7 +8,9 @@ mod codex;
 mod document;
 mod draft;
 mod edits;
+mod markers;
 mod miss;
+mod prose;
 mod rows;
 mod search_replace;
 #[cfg(test)]
@@ -43,7 +45,7 @@ pub fn apply(candidate: &Candidate, tree: &dyn Tree, roots: &Roots, max_bytes: u
 fn apply_patch(draft: &mut Draft, patch: &str) -> Result<()> {
     let lines: Vec<&str> = patch.lines().collect();
     for (at, line) in lines.iter().enumerate() {
-        if codex::opens(line) {
+        if markers::opens_codex(line) {
             return codex::apply(draft, &lines);
         } else if search_replace::opens(line) {
             return search_replace::apply(draft, &lines);

@@ -177,7 +177,7 @@ pub fn parse(text: &str) -> Result<Patch<'_>> {
         } else if let Some(names) = line.strip_prefix("Binary files ").filter(|_| !in_git_header) {
             let new = names.trim_end_matches(" differ").rsplit(" and ").next().map(str::to_owned);
             patch.sections.push(Section { new, unreadable: true, ..Section::default() });
-        } else if line.starts_with("*** ") && super::codex::opens(line) || super::search_replace::opens(line) {
+        } else if line.starts_with("*** ") && super::markers::opens_codex(line) || super::search_replace::opens(line) {
             return Err(Error::PatchFailed(format!(
                 "line {} of the diff starts another format: send one format in each candidate",
                 at + 1
@@ -241,7 +241,7 @@ fn by_look(lines: &[&str]) -> usize {
             || line.starts_with("@@")
             || line.starts_with("diff -")
             || line.starts_with("```")
-            || super::codex::opens(line) && !line.starts_with(' ')
+            || super::markers::opens_codex(line) && !line.starts_with(' ')
     };
     let region = &lines[..(0..lines.len()).find(ends).unwrap_or(lines.len())];
     let changes = region.iter().rposition(|line| line.starts_with(['+', '-'])).map_or(0, |last| last + 1);

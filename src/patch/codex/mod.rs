@@ -1,0 +1,103 @@
+//! Codex's `apply_patch`. Between its first and last marker, a patch is accepted and placed exactly as Codex does it,
+//! so that the judged text is the one that Codex writes.
+
+mod parse;
+mod update;
+
+use parse::{Change, Operation};
+
+use super::draft::Draft;
+use super::markers::{self, BEGIN_PATCH, END_PATCH};
+use super::prose;
+use super::rows::{indent, is_blank};
+use crate::base::error::{Error, Result};
+use crate::base::path::FilePath;
+use crate::base::source::Source;
+
+pub fn apply(draft: &mut Draft, lines: &[&str]) -> Result<()> {
+    let mut at = 0;
+    while let Some(line) = lines.get(at) {
+        if line.trim() != BEGIN_PATCH {
+            if markers::opens_codex(line) {
+                prose::refuse_escaped_line_ends(at, line)?;
+                return Err(prose::refusal(at, line, "needs a line `*** Begin Patch` above it"));
+            }
+            prose::skip(draft, at, line)?;
+            at += 1;
+            continue;
+        }
+        let body = body(draft, &lines[at..])?;
+        for operation in parse::operations(&body, at + 1)? {
+            apply_operation(draft, operation)?;
+        }
+        at += body.len() + 2;
+    }
+    Ok(())
+}
+
+/// The lines between `*** Begin Patch`, which is the first of `lines`, and its `*** End Patch`.
+fn body<'p>(draft: &mut Draft, lines: &[&'p str]) -> Result<Vec<&'p str>> {
+    let margin = indent(lines[0]);
+    // Further to the right, the marker is a line of context, unless nothing else ends the patch.
+    let is_end = |line: &&str| line.trim() == END_PATCH;
+    let end = lines
+        .iter()
+        .position(|line| is_end(line) && (indent(line).is_empty() || indent(line) == margin))
+        .or_else(|| lines.iter().rposition(is_end))
+        .ok_or_else(|| Error::PatchFailed("the patch has no `*** End Patch`, so it may have been cut short".into()))?;
+    let body = &lines[1..end];
+    // A heredoc in a shell script is often indented as a whole.
+    if !margin.is_empty() && body.iter().all(|line| line.starts_with(margin) || is_blank(line)) {
+        draft.warn_repaired("the patch is indented as a whole, and was read without that indent".into());
+        return Ok(body.iter().map(|line| line.strip_prefix(margin).unwrap_or_default()).collect());
+    }
+    Ok(body.to_vec())
+}
+
+fn apply_operation(draft: &mut Draft, Operation { name, change }: Operation) -> Result<()> {
+    let missing = |verb: &str| Error::PatchFailed(format!("{name} is to be {verb}, but does not exist"));
+    match change {
+        Change::Add { text } => {
+            let file = draft.resolve(name)?;
+            warn_if_written(draft, &file, name);
+            draft.write(&file, Source::new(&text))
+        }
+        Change::Delete => {
+            let file = draft.resolve_to_delete(&draft.base, name)?;
+            if draft.read(&file).is_none() {
+                return Err(missing("deleted"));
+            }
+            warn_if_written(draft, &file, name);
+            draft.delete(&file);
+            Ok(())
+        }
+        Change::Update { move_to, chunks } => {
+            let file = draft.resolve(name)?;
+            let source = draft.read(&file).ok_or_else(|| missing("updated"))?;
+            let updated = update::updated(draft, name, &source, &chunks)?;
+            match move_to {
+                Some(new_name) => write_moved(draft, name, new_name, updated),
+                None => draft.write(&file, updated),
+            }
+        }
+    }
+}
+
+fn write_moved(draft: &mut Draft, name: &str, new_name: &str, updated: Source) -> Result<()> {
+    let from = draft.resolve_to_delete(&draft.base, name)?;
+    let to = draft.resolve(new_name)?;
+    if from == to {
+        return Err(Error::PatchFailed(format!("{name} is moved onto itself, which Codex answers by deleting it")));
+    }
+    warn_if_written(draft, &to, new_name);
+    draft.delete(&from);
+    draft.write(&to, updated)?;
+    draft.applied.renames.push((from, to));
+    Ok(())
+}
+
+fn warn_if_written(draft: &mut Draft, file: &FilePath, name: &str) {
+    if matches!(draft.applied.overlay.get(file), Some(Some(_))) {
+        draft.warn_ignored(format!("{name} is replaced or deleted after an earlier part has written it"));
+    }
+}
