@@ -47,7 +47,7 @@ fn apply_patch(draft: &mut Draft, patch: &str) -> Result<()> {
     for (at, line) in lines.iter().enumerate() {
         if markers::opens_codex(line) {
             return codex::apply(draft, &lines);
-        } else if search_replace::opens(line) {
+        } else if markers::opens_search(line) {
             return search_replace::apply(draft, &lines);
         } else if unified::opens(&lines[at..]) {
             return unified_apply::apply(draft, &unified::parse(patch)?);

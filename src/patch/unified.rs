@@ -177,7 +177,7 @@ pub fn parse(text: &str) -> Result<Patch<'_>> {
         } else if let Some(names) = line.strip_prefix("Binary files ").filter(|_| !in_git_header) {
             let new = names.trim_end_matches(" differ").rsplit(" and ").next().map(str::to_owned);
             patch.sections.push(Section { new, unreadable: true, ..Section::default() });
-        } else if line.starts_with("*** ") && super::markers::opens_codex(line) || super::search_replace::opens(line) {
+        } else if line.starts_with("*** ") && super::markers::opens_codex(line) || super::markers::opens_search(line) {
             return Err(Error::PatchFailed(format!(
                 "line {} of the diff starts another format: send one format in each candidate",
                 at + 1
