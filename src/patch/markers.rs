@@ -57,23 +57,12 @@ fn is_block_marker(line: &str, sign: char, word: &str) -> bool {
 
 /// Whether `line` is, or was meant to be, a line that gives a patch of any format its structure.
 pub fn looks_like_marker(line: &str) -> bool {
-    const OF_DIFFS: [&str; 11] = [
-        "@@",
-        "+++ ",
-        "diff --git ",
-        "diff --cc ",
-        "rename from ",
-        "rename to ",
-        "copy from ",
-        "copy to ",
-        "new file mode ",
-        "deleted file mode ",
-        "GIT binary patch",
-    ];
+    const OF_DIFFS: [&str; 7] =
+        ["@@", "+++ ", "diff --git ", "diff --cc ", "new file mode ", "deleted file mode ", "GIT binary patch"];
     const OF_CODEX: [&str; 7] = [BEGIN_PATCH, END_PATCH, ADD_FILE, DELETE_FILE, UPDATE_FILE, MOVE_TO, END_OF_FILE];
     let is_of_block = marker_width(line, '<') >= 3 || (marker_width(line, '>') >= 3 && line.contains("REPLACE"));
     let unquoted = line.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '>');
-    let is_of_codex = unquoted.starts_with('*') && {
+    let is_of_codex = unquoted.starts_with("**") && {
         let words = |text: &str| text.trim_start_matches('*').trim().to_ascii_lowercase();
         let line = words(unquoted);
         // Bold prose, `**Add file: this**`, ends with stars too.

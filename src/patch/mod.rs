@@ -1,11 +1,10 @@
 //! Turns a candidate's `files`, `patch` and `edits` into whole new texts: all of them, or an error.
 //!
-//! It writes nothing, reads only through `Tree`, and knows no language.
-//! `docs/PATCHES.md` lists the damage that is accepted.
+//! It writes nothing, reads only through `Tree`, and knows no language. No part of a patch is dropped in silence: each
+//! reader hands the lines that it does not take to `prose`. `docs/PATCHES.md` lists the damage that is accepted.
 
 mod budget;
 mod codex;
-mod document;
 mod draft;
 mod edits;
 mod markers;
@@ -17,7 +16,6 @@ mod search_replace;
 mod tests;
 mod tree;
 mod unified;
-mod unified_apply;
 mod whole_files;
 
 pub use draft::Applied;
@@ -49,10 +47,11 @@ fn apply_patch(draft: &mut Draft, patch: &str) -> Result<()> {
             return codex::apply(draft, &lines);
         } else if markers::opens_search(line) {
             return search_replace::apply(draft, &lines);
-        } else if unified::opens(&lines[at..]) {
-            return unified_apply::apply(draft, &unified::parse(patch)?);
+        } else if markers::opens_diff(&lines[at..]) {
+            return unified::apply(draft, patch);
         }
     }
+    prose::refuse_markers(&lines)?;
     Err(Error::PatchFailed(
         "the text is no patch: expected a unified diff, `*** Begin Patch`, or SEARCH/REPLACE blocks".into(),
     ))

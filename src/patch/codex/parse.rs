@@ -103,7 +103,11 @@ fn read_chunk_line<'p>(chunks: &mut Vec<Chunk<'p>>, line: &'p str) -> Result<(),
         return Ok(());
     }
     if chunks.last().is_some_and(|last| last.at_end_of_file) {
-        return if unpadded.is_empty() { Ok(()) } else { Err("follows `*** End of File`, so it needs an `@@` above it") };
+        return if unpadded.is_empty() {
+            Ok(())
+        } else {
+            Err("follows `*** End of File`, so it needs an `@@` above it")
+        };
     }
     if unpadded == END_OF_FILE {
         if let Some(last) = chunks.last_mut() {
