@@ -10,6 +10,7 @@ pub mod language;
 
 pub mod delta;
 pub mod patch;
+pub mod policy;
 pub mod render;
 
 pub mod typescript;
