@@ -23,12 +23,14 @@ pub mod generate;
 mod request;
 mod response;
 mod suppression;
+mod unknown_fields;
 mod verify;
 
 pub use coverage::*;
 pub use request::*;
 pub use response::*;
 pub use suppression::*;
+pub use unknown_fields::*;
 pub use verify::*;
 
 pub const PROTOCOL_VERSION: u32 = 1;

@@ -28,6 +28,11 @@ wire! {
         /// The folder that relative paths start from. Default: the folder of the tsconfig.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub root: Option<String>,
+        // Kept through parsing, so that the result can warn of them.
+        #[serde(flatten)]
+        #[schemars(skip)]
+        #[ts(skip)]
+        pub unknown: BTreeMap<String, Value>,
     }
 
     /// Replaces `oldText` with `newText`, or writes `content` as the whole file.
@@ -45,6 +50,11 @@ wire! {
         pub replace_all: Option<bool>,
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub content: Option<String>,
+        // Kept through parsing, so that the result can warn of them.
+        #[serde(flatten)]
+        #[schemars(skip)]
+        #[ts(skip)]
+        pub unknown: BTreeMap<String, Value>,
     }
 
     /// The body of `POST /v1/check`.
