@@ -19,5 +19,7 @@ pub mod engine;
 
 pub mod gate;
 
+pub mod stateless;
+
 #[cfg(feature = "node")]
 mod bindings;

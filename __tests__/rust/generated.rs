@@ -2,11 +2,18 @@
 
 use veredicto::protocol::generate;
 
+/// Each generated file, with the text that it should have.
+fn copies() -> Vec<(&'static str, String)> {
+    vec![
+        ("docs/veredicto.schema.json", generate::json_schema()),
+        ("protocol.d.ts", generate::typescript()),
+        ("src/host/generated/stateless.ts", veredicto::stateless::typescript()),
+    ]
+}
+
 #[test]
 fn committed_copies_are_current() {
-    for (file, text) in
-        [("docs/veredicto.schema.json", generate::json_schema()), ("protocol.d.ts", generate::typescript())]
-    {
+    for (file, text) in copies() {
         assert!(
             std::fs::read_to_string(file).is_ok_and(|saved| saved == text),
             "{file} is stale: run `npm run generate`"
@@ -17,6 +24,7 @@ fn committed_copies_are_current() {
 #[test]
 #[ignore = "writes the committed copies"]
 fn rewrite() {
-    std::fs::write("docs/veredicto.schema.json", generate::json_schema()).unwrap();
-    std::fs::write("protocol.d.ts", generate::typescript()).unwrap();
+    for (file, text) in copies() {
+        std::fs::write(file, text).unwrap();
+    }
 }

@@ -1,3 +1,5 @@
+import type { Thrown } from "./generated/stateless.js";
+
 /** A failure that the user can act on. Anything else that is thrown is a bug. */
 export class VeredictoError extends Error {
   override readonly name = "VeredictoError";
@@ -17,6 +19,11 @@ export function messageOf(error: unknown): string {
 /** The `code` of one of ours, or of a system error. */
 export function codeOf(error: unknown): string | undefined {
   return typeof error === "object" && error !== null && "code" in error ? String(error.code) : undefined;
+}
+
+/** An error as data, for another process or for Rust. */
+export function thrown(error: unknown): Thrown {
+  return { code: codeOf(error), message: messageOf(error) };
 }
 
 export function invalid(message: string): VeredictoError {

@@ -1,12 +1,6 @@
 import type { CandidateResult, CheckResponse, VerifyReport, VerifyResponse } from "../../index.js";
-import { compute } from "./addon.js";
-
-/** See `Style` in `src/render`. */
-export interface Style {
-  base: string;
-  colour?: boolean;
-  forbidSuppressions?: boolean;
-}
+import type { Style } from "./generated/stateless.js";
+import { askRust } from "./stateless.js";
 
 export function baselineLine(errorCount: number): string {
   return `baseline errors=${errorCount}`;
@@ -16,7 +10,7 @@ export function renderCompact(
   result: CandidateResult | CheckResponse,
   { base = process.cwd() }: { base?: string } = {},
 ): string {
-  const one = (candidate: CandidateResult): string => compute("compact", [candidate, { base }]);
+  const one = (candidate: CandidateResult): string => askRust("compact", [candidate, { base }]);
   return "results" in result
     ? [baselineLine(result.baseline.errorCount), ...result.results.map(one)].join("\n")
     : one(result);
@@ -29,6 +23,6 @@ export function wantsColour(stream: NodeJS.WriteStream): boolean {
 }
 
 export function renderVerified(reply: VerifyReport | VerifyResponse, style: Style): string {
-  if (!("results" in reply)) return compute("verifyReport", [reply, style]);
-  return reply.results.map((result) => compute("verifiedCandidate", [result, style])).join("\n");
+  if (!("results" in reply)) return askRust("verifyReport", [reply, style]);
+  return reply.results.map((result) => askRust("verifiedCandidate", [result, style])).join("\n");
 }

@@ -1,23 +1,34 @@
 // What callers hand in, checked and put in the engine's terms.
 import path from "node:path";
-import type { Candidate, CheckOptions, CheckRequest, PoolCheckOptions } from "../../index.js";
-import { compute, encode, wellFormed } from "./addon.js";
-import { invalid, positiveInteger } from "./errors.js";
+import type { Candidate, CheckOptions, CheckRequest, PoolCheckOptions, Warning } from "../../index.js";
+import { encode, wellFormed } from "./addon.js";
+import { invalid, positiveInteger, VeredictoError } from "./errors.js";
+import { askRust } from "./stateless.js";
 
 export const PROTOCOL_VERSION = 1;
 export const MAX_REQUEST_BYTES = 20 * 2 ** 20;
 export const MAX_CANDIDATES = 10_000;
 
-export function validateCandidates(value: unknown): Candidate[] {
+export interface CandidateList {
+  candidates: Candidate[];
+  /** About the fields beside `candidates`. They concern every result. */
+  warnings: Warning[];
+}
+
+export function parseCandidates(json: string): CandidateList {
+  return askRust("parseCandidates", wellFormed(json));
+}
+
+export function validateCandidateList(value: unknown): CandidateList {
   return parseCandidates(encode(value));
 }
 
-export function parseCandidates(json: string): Candidate[] {
-  return compute("parseCandidates", wellFormed(json));
+export function validateCandidates(value: unknown): Candidate[] {
+  return validateCandidateList(value).candidates;
 }
 
 export function parseCandidate(name: string, json: string): Candidate {
-  return compute("parseCandidate", { name, text: wellFormed(json) });
+  return askRust("parseCandidate", { name, text: wellFormed(json) });
 }
 
 export function validateCandidate(value: unknown): Candidate {
@@ -27,44 +38,38 @@ export function validateCandidate(value: unknown): Candidate {
 /** The real path of the tsconfig that `project` names. */
 export function findConfig(project: string): string {
   if (typeof project !== "string" || project === "") throw invalid("the project must be the path of a tsconfig.json");
-  return compute("findConfig", path.resolve(project));
+  return askRust("findConfig", path.resolve(project));
 }
+
+const ENGINE_SWITCHES = [
+  "withFixes",
+  "quickFixes",
+  "withImpact",
+  "repair",
+  "explain",
+  "full",
+  "forbidSuppressions",
+  "requireCoverage",
+  "frames",
+] as const;
 
 /** The options that the engine reads, and no others. */
 export function judgeOptions(options: CheckOptions & { quickFixes?: boolean }): CheckOptions {
-  const { withFixes, quickFixes, withImpact, repair, explain, full, forbidSuppressions, requireCoverage, frames } =
-    options;
-  const flags = {
-    withFixes,
-    quickFixes,
-    withImpact,
-    repair,
-    explain,
-    full,
-    forbidSuppressions,
-    requireCoverage,
-    frames,
-  };
   return {
-    ...Object.fromEntries(Object.entries(flags).map(([name, value]) => [name, Boolean(value)])),
+    ...Object.fromEntries(ENGINE_SWITCHES.map((name) => [name, Boolean(options[name])])),
     maxFileBytes: positiveInteger("maxFileBytes", options.maxFileBytes),
   };
 }
 
 /** The body of an HTTP or MCP request. */
-export function parseRequest(
-  json: string,
-  maxCandidates: number,
-): { candidates: Candidate[]; options: PoolCheckOptions } {
-  const parsed = compute<CheckRequest>("parseRequest", wellFormed(json));
-  const request = Object.fromEntries(Object.entries(parsed).filter(([, value]) => value !== null)) as CheckRequest;
-  const { candidates, fixes, impact, parallel, workers, ...same } = request;
+export function parseRequest(json: string, maxCandidates: number): CandidateList & { options: PoolCheckOptions } {
+  const { request, warnings } = askRust("parseRequest", wellFormed(json));
+  const given = Object.fromEntries(Object.entries(request).filter(([, value]) => value !== null)) as CheckRequest;
+  const { candidates, fixes, impact, parallel, workers, ...sameInLibrary } = given;
   if (candidates.length > maxCandidates) {
     const message = `the request has ${candidates.length} candidates, over the limit of ${maxCandidates}: raise --max-candidates`;
-    throw Object.assign(invalid(message), { code: "too_large" });
+    throw new VeredictoError("too_large", message);
   }
-  return {
-    candidates,
-    options: { ...same, withFixes: fixes, withImpact: impact, workers: parallel === false ? 1 : workers },
-  };
+  const options = { ...sameInLibrary, withFixes: fixes, withImpact: impact, workers: parallel === false ? 1 : workers };
+  return { candidates, warnings, options };
 }

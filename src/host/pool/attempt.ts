@@ -1,6 +1,6 @@
 // One candidate on the pool: its deadline, its cancellation, and the spreading of a wide check.
 import type { BaselineInfo, Candidate, CandidateResult, CheckOptions } from "../../../index.js";
-import { compute } from "../addon.js";
+import { askRust } from "../stateless.js";
 import type { Answers, Outcome, Sharing } from "../engine.js";
 import { codeOf, messageOf, VeredictoError } from "../errors.js";
 import type { Baseline } from "./child.js";
@@ -38,8 +38,8 @@ export async function judge(batch: Batch, candidate: Candidate): Promise<Candida
       if ((code === "checker_crashed" && !attempt.started && tries < RETRIES) || code === "compiler_replaced") continue;
       const known = ["timeout", "checker_crashed", "no_inputs"].includes(code ?? "");
       if (!known) throw error;
-      const failure = { code, message: messageOf(error) };
-      const result = compute<CandidateResult>("failure", {
+      const failure = { code: code as "timeout" | "checker_crashed" | "no_inputs", message: messageOf(error) };
+      const result = askRust("failure", {
         id: candidate.id,
         baselineErrors: batch.baseline.info.errorCount,
         failure,

@@ -38,7 +38,7 @@ export async function run(flags: FlagsOf<"check">): Promise<number> {
     : onPool(config, { typescript, base, workers }, options);
   const { request, close } = await opening.finally(() => progress(""));
   try {
-    const output = new Output(format, options.forbidSuppressions);
+    const output = new Output(format, options);
     await output.begin(request.response([]));
     await inLanes(request.workers, numbered(first?.value, candidates), async ([index, candidate]) => {
       await output.add(index, await request.judge(candidate, interactive));

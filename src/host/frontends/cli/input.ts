@@ -59,7 +59,9 @@ async function* fromFile(file: string): AsyncGenerator<Candidate> {
   if (byLine === undefined) throw invalid(`${name} is empty: send at least one candidate`);
   if (byLine) return;
   const text = whole.join("\n");
-  yield* naming(name, () => (isOneCandidate(text) ? [parseCandidate("candidate", text)] : parseCandidates(text)));
+  yield* naming(name, () =>
+    isOneCandidate(text) ? [parseCandidate("candidate", text)] : parseCandidates(text).candidates,
+  );
 }
 
 async function* fromAll({ candidates, patch = [], base }: Inputs): AsyncGenerator<Candidate> {

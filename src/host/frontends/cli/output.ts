@@ -1,10 +1,11 @@
 // Results on standard output, and progress on a terminal.
 import { once } from "node:events";
 import fs from "node:fs";
-import type { CandidateResult, CheckResponse } from "../../../../index.js";
-import { compute } from "../../addon.js";
+import type { CandidateResult, CheckOptions, CheckResponse } from "../../../../index.js";
 import { nearest } from "../../folders.js";
-import { baselineLine, type Style, wantsColour } from "../../render.js";
+import type { Style } from "../../generated/stateless.js";
+import { baselineLine, wantsColour } from "../../render.js";
+import { askRust } from "../../stateless.js";
 import type { FORMATS } from "./commands.js";
 
 export type Format = (typeof FORMATS)[number];
@@ -31,7 +32,7 @@ export class Output {
 
   constructor(
     private readonly format: Format,
-    forbidSuppressions: boolean | undefined,
+    { forbidSuppressions }: CheckOptions,
   ) {
     // Annotations name files from the repository's top level.
     const top = format === "sarif" || format === "github" ? nearest(".git", ".") : undefined;
@@ -39,6 +40,7 @@ export class Output {
   }
 
   async begin({ baseline, checker }: CheckResponse): Promise<void> {
+    if (baseline.id === "") return; // There is none, and each result says why.
     if (this.format === "compact") await print(baselineLine(baseline.errorCount));
     if (this.format === "pretty")
       await print(`TypeScript ${checker.version}; errors in the baseline: ${baseline.errorCount}`);
@@ -46,26 +48,29 @@ export class Output {
 
   async add(index: number, result: CandidateResult): Promise<void> {
     this.failed ||= result.verdict !== "pass";
-    for (const { code, message } of result.warnings.filter(
-      ({ code }) => code.endsWith("_compiler") && !this.said.has(code),
-    )) {
+    for (const { code, message } of result.warnings) {
+      if (!code.endsWith("_compiler") || this.said.has(code)) continue;
       this.said.add(code);
       console.error(`veredicto: warning: ${message}`);
     }
     if (this.format === "ndjson") await print(JSON.stringify(result));
-    else this.early.set(index, result);
+    else await this.addInOrder(index, result, this.format);
+    progress(`judged ${++this.count}`);
+  }
+
+  private async addInOrder(index: number, result: CandidateResult, format: Exclude<Format, "ndjson">): Promise<void> {
+    this.early.set(index, result);
     for (let ready = this.early.get(this.next); ready; ready = this.early.get(this.next)) {
       this.early.delete(this.next++);
-      if (this.format === "json" || this.format === "sarif") this.kept.push(ready);
-      else await print(compute(this.format, [ready, this.style]));
+      if (format === "json" || format === "sarif") this.kept.push(ready);
+      else await print(askRust(format, [ready, this.style]));
     }
-    progress(`judged ${++this.count}`);
   }
 
   async end(response: CheckResponse): Promise<void> {
     progress("");
     const whole = { ...response, results: this.kept };
     if (this.format === "json") await print(JSON.stringify(whole, null, 2));
-    if (this.format === "sarif") await print(compute("sarif", [whole, this.style]));
+    if (this.format === "sarif") await print(askRust("sarif", [whole, this.style]));
   }
 }

@@ -1,7 +1,7 @@
 // The MCP tools. Each answers with a few lines for the model, and the whole result as structured content.
 import { type CallToolResult, fromJsonSchema, type JsonSchemaType, McpServer } from "@modelcontextprotocol/server";
 import type { VerifyCandidatesOptions, VerifyOptions } from "../../../../index.js";
-import { compute } from "../../addon.js";
+import { askRust } from "../../stateless.js";
 import { messageOf, VeredictoError } from "../../errors.js";
 import { ownVersion } from "../../folders.js";
 import type { Pool } from "../../pool/pool.js";
@@ -59,7 +59,7 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
   const candidates = {
     type: "array",
     minItems: 1,
-    items: JSON.parse(compute("candidateSchema", null), (key, value) =>
+    items: JSON.parse(askRust("candidateSchema", null), (key, value) =>
       key === "required" ? value.filter((name: string) => name !== "file") : value,
     ),
   };

@@ -1,0 +1,115 @@
+// Generated from src/stateless.rs and src/policy by `npm run generate`.
+import type { Candidate, CandidateResult, CheckRequest, CheckResponse, Failure, VerifiedCandidate, VerifyReport, Warning } from "../../../protocol.js";
+
+export const DEFAULT_MAX_FILE_BYTES = 10485760;
+
+export type BaselineSource = {
+/**
+ * `null` for the disk as it is now.
+ */
+commit: string | null,
+/**
+ * What the agent must know about this baseline.
+ */
+note: string | null, };
+
+export type Call = { "findConfig": string } | { "parseRequest": string } | { "parseCandidates": string } | { "parseCandidate": { name: string, text: string, } } | { "candidateSchema": null } | { "candidateWarnings": { fields: Array<string>, editFields: Array<string>, } } | { "optionWarnings": { given: Array<string>, known: Array<string>, } } | { "failure": { id: string, baselineErrors: number, failure: Failure, } } | { "recover": Interruption } | { "firstBaselineSource": TaskStart } | { "nextBaselineSource": FailedSource } | { "decideHook": HookFacts } | { "compact": [CandidateResult, Style] } | { "pretty": [CandidateResult, Style] } | { "github": [CandidateResult, Style] } | { "sarif": [CheckResponse, Style] } | { "verifyReport": [VerifyReport, Style] } | { "verifiedCandidate": [VerifiedCandidate, Style] };
+
+/**
+ * A source that could not be taken.
+ */
+export type FailedSource = { source: BaselineSource, error: Thrown, };
+
+export type HookAction = { "action": "silence" } | { "action": "advise", "text": string } | { "action": "block", "text": string } | { "action": "tell", "text": string };
+
+export type HookDecision = { reply: HookAction, memory: HookMemory, };
+
+export type HookFacts = { moment: Moment, projects: Array<ProjectReport>, memory: HookMemory, maxBlocks: number, forbidSuppressions: boolean,
+/**
+ * Paths are shown from here.
+ */
+cwd: string, };
+
+/**
+ * What one hook of a task leaves for the next.
+ */
+export type HookMemory = {
+/**
+ * How often in a row the end of the turn was blocked.
+ */
+blocks: number,
+/**
+ * The gaps that need not be said again.
+ */
+knownGaps: Array<string>, };
+
+export type Interruption = { error: Thrown, stage: Stage,
+/**
+ * With the one that has just failed.
+ */
+tries: number, };
+
+export type Moment = "start" | "prompt" | "edit" | "stop";
+
+export type ProjectReport = { "state": "started" } | { "state": "checked", check: TaskCheck, } | { "state": "lost", error: Thrown, } | { "state": "unopened", error: Thrown, };
+
+/**
+ * Whether the check that is being reported had to record the baseline itself.
+ */
+export type Recorded = "byThisCheck" | "earlier";
+
+export type Recovery = { "action": "retry" } | { "action": "fail", failure: Failure, } | { "action": "throw" };
+
+/**
+ * Each has the name of its `Call`.
+ */
+export type Reply = { "findConfig": string } | { "parseRequest": { request: CheckRequest, warnings: Array<Warning>, } } | { "parseCandidates": { candidates: Array<Candidate>, warnings: Array<Warning>, } } | { "parseCandidate": Candidate } | { "candidateSchema": string } | { "candidateWarnings": Array<Warning> } | { "optionWarnings": Array<Warning> } | { "failure": CandidateResult } | { "recover": Recovery } | { "firstBaselineSource": BaselineSource } | { "nextBaselineSource": BaselineSource | null } | { "decideHook": HookDecision } | { "compact": string } | { "pretty": string } | { "github": string } | { "sarif": string } | { "verifyReport": string } | { "verifiedCandidate": string };
+
+/**
+ * What the worker was doing.
+ */
+export type Stage = "preparing" | "judging";
+
+/**
+ * How the host asks for a `render::Style`.
+ */
+export type Style = {
+/**
+ * Paths are shown from here.
+ */
+base: string, colour?: boolean,
+/**
+ * A suppression fails its candidate.
+ */
+forbidSuppressions?: boolean, };
+
+/**
+ * One project's disk, judged against the task's baseline.
+ */
+export type TaskCheck = { result: CandidateResult,
+/**
+ * The edited files that none of the project's programs read, judged as a candidate. Only its gaps count.
+ */
+unreadResult: CandidateResult | null,
+/**
+ * The edited files that the project reads.
+ */
+read: Array<string>,
+/**
+ * The baseline's.
+ */
+note: string | null, recorded: Recorded, };
+
+/**
+ * Whether a hook ran before the agent's first edit.
+ */
+export type TaskStart = "seen" | "missed";
+
+/**
+ * An error that the host caught.
+ */
+export type Thrown = {
+/**
+ * Absent for a bug.
+ */
+code?: string, message: string, };

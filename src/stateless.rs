@@ -1,0 +1,197 @@
+//! The requests of the host that need no session. `src/host/stateless.ts` is the other side.
+
+use std::collections::BTreeMap;
+
+use serde::{Deserialize, Serialize};
+use ts_rs::{Config, TS, TypeVisitor};
+
+use crate::base::error::Result;
+use crate::base::path;
+use crate::engine;
+use crate::policy::failure::{self, Interruption, Recovery};
+use crate::policy::hook::{self, HookDecision, HookFacts};
+use crate::policy::task::{self, BaselineSource, FailedSource, TaskStart};
+use crate::protocol::*;
+use crate::render;
+use crate::vfs::{Disk, Vfs};
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Call {
+    FindConfig(String),
+    ParseRequest(String),
+    ParseCandidates(String),
+    ParseCandidate {
+        name: String,
+        text: String,
+    },
+    CandidateSchema(()),
+    /// The names of the fields of a candidate, and of its edits.
+    CandidateWarnings {
+        fields: Vec<String>,
+        edit_fields: Vec<String>,
+    },
+    /// For options that only the host knows.
+    OptionWarnings {
+        given: Vec<String>,
+        known: Vec<String>,
+    },
+    /// The result of a candidate that the engine did not judge.
+    Failure {
+        id: String,
+        baseline_errors: u32,
+        failure: Failure,
+    },
+    Recover(Interruption),
+    FirstBaselineSource(TaskStart),
+    NextBaselineSource(FailedSource),
+    DecideHook(HookFacts),
+    Compact(Box<CandidateResult>, Style),
+    Pretty(Box<CandidateResult>, Style),
+    Github(Box<CandidateResult>, Style),
+    Sarif(CheckResponse, Style),
+    VerifyReport(VerifyReport, Style),
+    VerifiedCandidate(Box<VerifiedCandidate>, Style),
+}
+
+/// Each has the name of its `Call`.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
+pub enum Reply {
+    FindConfig(String),
+    ParseRequest { request: CheckRequest, warnings: Vec<Warning> },
+    ParseCandidates { candidates: Vec<Candidate>, warnings: Vec<Warning> },
+    ParseCandidate(Candidate),
+    CandidateSchema(String),
+    CandidateWarnings(Vec<Warning>),
+    OptionWarnings(Vec<Warning>),
+    Failure(Box<CandidateResult>),
+    Recover(Recovery),
+    FirstBaselineSource(BaselineSource),
+    NextBaselineSource(Option<BaselineSource>),
+    DecideHook(HookDecision),
+    Compact(String),
+    Pretty(String),
+    Github(String),
+    Sarif(String),
+    VerifyReport(String),
+    VerifiedCandidate(String),
+}
+
+/// How the host asks for a `render::Style`.
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+#[ts(optional_fields)]
+pub struct Style {
+    /// Paths are shown from here.
+    base: String,
+    colour: Option<bool>,
+    /// A suppression fails its candidate.
+    forbid_suppressions: Option<bool>,
+}
+
+impl From<Style> for render::Style {
+    fn from(style: Style) -> Self {
+        Self {
+            base: style.base,
+            colour: style.colour.unwrap_or_default(),
+            forbid_suppressions: style.forbid_suppressions.unwrap_or_default(),
+        }
+    }
+}
+
+pub fn answer(call: Call) -> Result<Reply> {
+    Ok(match call {
+        Call::FindConfig(project) => {
+            Reply::FindConfig(engine::find_config(&Vfs::new(Disk), &path::resolve("", &project))?.to_string())
+        }
+        Call::ParseRequest(text) => {
+            let value = parse_json(&text)?;
+            let warnings = request_warnings(&value);
+            Reply::ParseRequest { request: parse_request(value)?, warnings }
+        }
+        Call::ParseCandidates(text) => {
+            let value = parse_json(&text)?;
+            let warnings = list_warnings(&value);
+            Reply::ParseCandidates { candidates: parse_candidates(value)?, warnings }
+        }
+        Call::ParseCandidate { name, text } => Reply::ParseCandidate(Candidate::parse(&name, parse_json(&text)?)?),
+        Call::CandidateSchema(()) => Reply::CandidateSchema(generate::candidate_schema()),
+        Call::CandidateWarnings { fields, edit_fields } => {
+            Reply::CandidateWarnings(candidate_warnings(&fields, &edit_fields))
+        }
+        Call::OptionWarnings { given, known } => Reply::OptionWarnings(unknown_fields("the options", &given, &known)),
+        Call::Failure { id, baseline_errors, failure } => {
+            Reply::Failure(Box::new(CandidateResult::failed(&id, baseline_errors, failure)))
+        }
+        Call::Recover(interruption) => Reply::Recover(failure::recover(interruption)),
+        Call::FirstBaselineSource(start) => Reply::FirstBaselineSource(task::first_source(start)),
+        Call::NextBaselineSource(failed) => Reply::NextBaselineSource(task::next_source(&failed)),
+        Call::DecideHook(facts) => Reply::DecideHook(decide_hook(&facts)),
+        Call::Compact(result, style) => Reply::Compact(render::compact(&result, &style.into())),
+        Call::Pretty(result, style) => Reply::Pretty(render::pretty(&result, &style.into())),
+        Call::Github(result, style) => Reply::Github(render::github(&result, &style.into())),
+        Call::Sarif(response, style) => Reply::Sarif(render::sarif(&response, &style.into())),
+        Call::VerifyReport(report, style) => Reply::VerifyReport(render::verify_report(&report, &style.into())),
+        Call::VerifiedCandidate(result, style) => {
+            Reply::VerifiedCandidate(render::verified_candidate(&result, &style.into()))
+        }
+    })
+}
+
+fn decide_hook(facts: &HookFacts) -> HookDecision {
+    let style = render::Style { base: facts.cwd.clone(), ..render::Style::default() };
+    let without_heading = |result: &CandidateResult| {
+        let text = render::compact(result, &style);
+        text.lines().skip(1).collect::<Vec<_>>().join("\n")
+    };
+    hook::decide(facts, &without_heading)
+}
+
+/// The text of `src/host/generated/stateless.ts`.
+pub fn typescript() -> String {
+    let mut protocol = Declarations::default();
+    protocol.visit::<CheckRequest>();
+    protocol.visit::<CheckResponse>();
+    protocol.visit::<VerifyResponse>();
+    protocol.visit::<VerifyReport>();
+    let mut own = Declarations { published: protocol.found, ..Declarations::default() };
+    own.visit::<Call>();
+    own.visit::<Reply>();
+    let imports = own.imported.join(", ");
+    let body = own.found.into_values().collect::<Vec<_>>().join("\n").replace(" \n", "\n");
+    format!(
+        "// Generated from src/stateless.rs and src/policy by `npm run generate`.\n\
+         import type {{ {imports} }} from \"../../../protocol.js\";\n\n\
+         export const DEFAULT_MAX_FILE_BYTES = {DEFAULT_MAX_FILE_BYTES};\n\n{body}"
+    )
+}
+
+/// TypeScript declarations by name.
+#[derive(Default)]
+struct Declarations {
+    found: BTreeMap<String, String>,
+    /// Those of `protocol.d.ts`, which are imported and not declared again.
+    published: BTreeMap<String, String>,
+    imported: Vec<String>,
+}
+
+impl TypeVisitor for Declarations {
+    fn visit<T: TS + 'static + ?Sized>(&mut self) {
+        if T::output_path().is_none() {
+            return; // A built-in type.
+        }
+        let config = Config::new();
+        let name = T::ident(&config);
+        if self.found.contains_key(&name) || self.imported.contains(&name) {
+            return;
+        }
+        if self.published.contains_key(&name) {
+            self.imported.push(name);
+            self.imported.sort();
+            return;
+        }
+        self.found.insert(name, format!("{}export {}\n", T::docs().unwrap_or_default(), T::decl(&config)));
+        T::visit_dependencies(self);
+    }
+}
