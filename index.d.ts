@@ -18,7 +18,7 @@ export const PROTOCOL_VERSION: 1;
 /** What is thrown for a bad request or project. A bad candidate is not thrown: it is a result with `error`. */
 export class VeredictoError extends Error {
   constructor(code: string, message: string);
-  /** Such as `invalid_request`, `missing_config`, `no_inputs`, `unsupported_compiler` or `git_failed`. */
+  /** Such as `invalid_request`, `missing_config`, `no_inputs`, `unsupported_compiler`, `git_failed` or `timeout`. */
   readonly code: string;
 }
 
@@ -85,7 +85,10 @@ export class Session {
 export interface PoolOptions extends SessionOptions {
   /** Each holds the whole project in memory. Default: one for each core, at most 4. */
   workers?: number;
-  /** The default time for one candidate. Default: 120 s, or ten times the baseline check if that is longer. */
+  /**
+   * The default time for one candidate. Default: 120 s, or ten times the baseline check if that is longer.
+   * The start gets this and an allowance for the project's size, and then rejects with `timeout`.
+   */
   timeoutMs?: number;
   /** Cancels the start. */
   signal?: AbortSignal;
@@ -170,6 +173,8 @@ export interface VerifyCandidatesOptions extends VerifyOptions, SessionOptions {
   /** Run only the test files that the change can reach. */
   affected?: boolean;
   forbidSuppressions?: boolean;
+  /** Fail a candidate that has a gap. */
+  requireCoverage?: boolean;
   maxFileBytes?: number;
 }
 

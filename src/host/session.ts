@@ -2,18 +2,32 @@ import type * as api from "../../index.js";
 import { compilerChanged } from "./checkers/locate.js";
 import { Engine, type Reach, type Roots } from "./engine.js";
 import { invalid } from "./errors.js";
-import { findConfig, judgeOptions, PROTOCOL_VERSION, validateCandidate, validateCandidates } from "./requests.js";
+import {
+  type CandidateList,
+  findConfig,
+  judgeOptions,
+  PROTOCOL_VERSION,
+  validateCandidate,
+  validateCandidateList,
+} from "./requests.js";
+import { CHECK_OPTIONS, candidateWarnings, optionWarnings, SESSION_OPTIONS, withWarnings } from "./warnings.js";
 
 export class Session implements api.Session {
   readonly project: string;
   readonly #typescript: string | undefined;
+  /** About the constructor's options. */
+  readonly #warnings: api.Warning[];
   #engine: Engine | undefined;
   #checker: api.CheckerInfo;
 
-  constructor(tsconfig: string, { typescript, base }: api.SessionOptions = {}) {
+  constructor(tsconfig: string, options: api.SessionOptions = {}) {
+    const { typescript, base } = options;
     this.project = findConfig(tsconfig);
     this.#typescript = typescript;
-    this.#checker = this.#start((engine) => base === undefined || engine.call("rebaseOn", base));
+    this.#warnings = optionWarnings(options, SESSION_OPTIONS);
+    this.#checker = this.#start((engine) => {
+      if (base !== undefined) engine.call("rebaseOn", base);
+    });
   }
 
   #start(setBaseline: (engine: Engine) => unknown): api.CheckerInfo {
@@ -36,22 +50,24 @@ export class Session implements api.Session {
   }
 
   /** The engine, up to date with the disk. */
-  #fresh(refresh: boolean | undefined): Engine {
+  #synced(): Engine {
     if (compilerChanged(this.#checker, this.project, this.#typescript)) {
       const stored = this.#open.exportBaseline().toString();
       this.#checker = this.#start((engine) => engine.call("importBaseline", stored));
     }
     this.#open.sync();
-    if (refresh) this.#open.call("refresh", null);
     return this.#open;
   }
 
-  #judge(candidates: api.Candidate[], given: api.CheckOptions): api.CandidateResult[] {
+  #judge({ candidates, warnings }: CandidateList, given: api.CheckOptions): api.CandidateResult[] {
     const options = judgeOptions(given);
-    const engine = this.#fresh(given.refresh);
-    return candidates.map(
-      (candidate) => engine.call("judge", { candidate, options, sharing: "alone" }).result as api.CandidateResult,
-    );
+    const shared = [...this.#warnings, ...warnings, ...optionWarnings(given, CHECK_OPTIONS)];
+    const engine = this.#synced();
+    if (given.refresh) engine.call("refresh", null);
+    return candidates.map((candidate) => {
+      const { result } = engine.call("judge", { candidate, options, sharing: "alone" });
+      return withWarnings(result as api.CandidateResult, [...shared, ...candidateWarnings(candidate)]);
+    });
   }
 
   get checker(): api.CheckerInfo {
@@ -69,15 +85,15 @@ export class Session implements api.Session {
 
   /** For `verify`. */
   reach(candidate: api.Candidate, cwd: string): Reach {
-    return this.#fresh(false).call("reach", { candidate, cwd });
+    return this.#synced().call("reach", { candidate, cwd });
   }
 
   checkCandidate(candidate: api.Candidate, options: api.CheckOptions = {}): api.CandidateResult {
-    return this.#judge([validateCandidate(candidate)], options)[0] as api.CandidateResult;
+    return this.#judge({ candidates: [validateCandidate(candidate)], warnings: [] }, options)[0] as api.CandidateResult;
   }
 
   checkAll(candidates: readonly api.Candidate[], options: api.CheckOptions = {}): api.CheckResponse {
-    const results = this.#judge(validateCandidates(candidates), options);
+    const results = this.#judge(validateCandidateList(candidates), options);
     const baseline = this.#open.call("info", null);
     return { protocolVersion: PROTOCOL_VERSION, project: this.project, checker: this.checker, baseline, results };
   }
@@ -91,7 +107,9 @@ export class Session implements api.Session {
   }
 
   refresh(): api.BaselineInfo {
-    return this.#fresh(true).call("info", null);
+    const engine = this.#synced();
+    engine.call("refresh", null);
+    return engine.call("info", null);
   }
 
   close(): void {

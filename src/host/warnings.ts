@@ -1,0 +1,86 @@
+// The `unknown_field` warnings. Rust words them, and knows the fields of the protocol; the library's options are here.
+import type * as api from "../../index.js";
+import { askRust } from "./stateless.js";
+
+/** The compiler holds each of these lists against `index.d.ts`. */
+type Names<Options> = Record<keyof Options, true>;
+
+export const SESSION_OPTIONS: Names<api.SessionOptions> = { typescript: true, base: true };
+
+export const POOL_OPTIONS: Names<api.PoolOptions> = {
+  ...SESSION_OPTIONS,
+  workers: true,
+  timeoutMs: true,
+  signal: true,
+};
+
+export const CHECK_OPTIONS: Names<api.PoolCheckOptions> = {
+  withFixes: true,
+  withImpact: true,
+  repair: true,
+  explain: true,
+  full: true,
+  forbidSuppressions: true,
+  requireCoverage: true,
+  frames: true,
+  refresh: true,
+  maxFileBytes: true,
+  timeoutMs: true,
+  signal: true,
+  workers: true,
+  onResult: true,
+};
+
+export const SERVER_OPTIONS: Names<api.ServerOptions> = {
+  maxRequestBytes: true,
+  maxCandidates: true,
+  maxQueue: true,
+  maxFileBytes: true,
+};
+
+export const VERIFY_OPTIONS: Names<api.VerifyCandidatesOptions> = {
+  ...SESSION_OPTIONS,
+  cwd: true,
+  typecheckScript: true,
+  testScript: true,
+  skipTypecheck: true,
+  skipTests: true,
+  timeoutMs: true,
+  outputLines: true,
+  outputBytes: true,
+  signal: true,
+  candidates: true,
+  project: true,
+  session: true,
+  workers: true,
+  testBaseline: true,
+  affected: true,
+  forbidSuppressions: true,
+  requireCoverage: true,
+  maxFileBytes: true,
+};
+
+export function optionWarnings(options: object, known: object): api.Warning[] {
+  const given = Object.entries(options).filter(([, value]) => value !== undefined);
+  return askRust("optionWarnings", { given: given.map(([name]) => name), known: Object.keys(known) });
+}
+
+/** `candidate` must have been parsed, which resolves its aliases. */
+export function candidateWarnings(candidate: api.Candidate): api.Warning[] {
+  const editFields = new Set(candidate.edits?.flatMap((edit) => Object.keys(edit)));
+  return askRust("candidateWarnings", { fields: Object.keys(candidate), editFields: [...editFields] });
+}
+
+export function withWarnings(result: api.CandidateResult, warnings: readonly api.Warning[]): api.CandidateResult {
+  return { ...result, warnings: [...warnings, ...result.warnings] };
+}
+
+/** A report on the working tree has no place for warnings, and is returned as it is. */
+export function verifiedWithWarnings(
+  reply: api.VerifyReport | api.VerifyResponse,
+  warnings: readonly api.Warning[],
+): api.VerifyReport | api.VerifyResponse {
+  if (!("results" in reply)) return reply;
+  const results = reply.results.map((result) => ({ ...result, check: withWarnings(result.check, warnings) }));
+  return { ...reply, results };
+}
