@@ -83,7 +83,10 @@ function handlersFor(signal: AbortSignal): Handlers {
     },
     async judge({ candidate, fresh }) {
       if (!request) throw invalid("no check has begun");
-      return { result: await request.judge(candidate, fresh), response: request.response([]) };
+      return {
+        result: await request.judge(candidate, fresh ? "later" : "withRequest"),
+        response: request.response([]),
+      };
     },
     async startTask({ baselineFile }) {
       await (await open()).tasks.start(baselineFile);

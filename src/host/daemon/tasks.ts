@@ -91,7 +91,7 @@ export class Tasks {
       forbidSuppressions,
       signal,
     };
-    const result = await (await this.pool.request(options)).judge({ id: "disk", files: {} });
+    const result = await (await this.pool.request(options)).judge({ id: "disk", files: {} }, "withRequest");
     const passed = result.verdict === "pass";
     const brief = {
       ...result,

@@ -1,49 +1,46 @@
 // One candidate on the pool: its deadline, its cancellation, and the spreading of a wide check.
 import type { BaselineInfo, Candidate, CandidateResult, CheckOptions } from "../../../index.js";
-import { askRust } from "../stateless.js";
 import type { Answers, Outcome, Sharing } from "../engine.js";
-import { codeOf, messageOf, VeredictoError } from "../errors.js";
+import { thrown, VeredictoError } from "../errors.js";
+import { askRust } from "../stateless.js";
+import { startTimer } from "../timers.js";
 import type { Baseline } from "./child.js";
-import type { Crew } from "./crew.js";
 import type { Worker } from "./worker.js";
+import type { Workers } from "./workers.js";
 
 /** What the candidates of one request share. */
 export interface Batch {
-  crew: Crew;
+  workers: Workers;
   options: CheckOptions;
   baseline: Baseline;
   /** A worker that has not looked at the disk since this count of requests must do so. */
   askedAt: number;
   requestCount(): number;
-  workers: number;
+  /** How many may share one wide check. */
+  mostWorkers: number;
   timeoutMs: number;
-  /** The time allowed for catching up with the disk, which is not the candidate's doing. */
-  syncTimeoutMs: number;
+  /** The time allowed for getting a worker, and again for catching up with the disk. Neither is the candidate's doing. */
+  prepareMs(): number;
   signal?: AbortSignal;
   report(info: BaselineInfo, files: number | undefined): void;
 }
 
-const LONGEST_TIMER = 2 ** 31 - 1;
-/** How often a candidate is given to another worker, when one ends before starting on it. */
-const RETRIES = 4;
+/** Most checks end sooner than a new worker could start, so a cancelled one gets a moment to finish. */
+const CANCEL_GRACE_MS = 200;
 
 export async function judge(batch: Batch, candidate: Candidate): Promise<CandidateResult> {
-  for (let tries = 0; ; tries++) {
+  for (let tries = 1; ; tries++) {
     const attempt = new Attempt(batch, candidate);
     try {
       return await attempt.run();
     } catch (error) {
       batch.signal?.throwIfAborted();
-      const code = codeOf(error);
-      if ((code === "checker_crashed" && !attempt.started && tries < RETRIES) || code === "compiler_replaced") continue;
-      const known = ["timeout", "checker_crashed", "no_inputs"].includes(code ?? "");
-      if (!known) throw error;
-      const failure = { code: code as "timeout" | "checker_crashed" | "no_inputs", message: messageOf(error) };
-      const result = askRust("failure", {
-        id: candidate.id,
-        baselineErrors: batch.baseline.info.errorCount,
-        failure,
-      });
+      const stage = attempt.started ? "judging" : "preparing";
+      const recovery = askRust("recover", { error: thrown(error), stage, tries });
+      if (recovery.action === "retry") continue;
+      if (recovery.action === "throw") throw error;
+      const baselineErrors = batch.baseline.info.errorCount;
+      const result = askRust("failure", { id: candidate.id, baselineErrors, failure: recovery.failure });
       result.summary.checkedMs = attempt.elapsed();
       return result;
     }
@@ -69,35 +66,30 @@ class Attempt {
   }
 
   async run(): Promise<CandidateResult> {
-    const { crew, signal, workers, syncTimeoutMs } = this.batch;
-    const worker = await crew.acquire(signal);
+    const { workers, signal, mostWorkers } = this.batch;
+    const prepareMs = this.batch.prepareMs();
+    const worker = await workers.acquire(prepareMs, signal);
     this.held.push(worker);
-    // Most checks end sooner than a new worker could start, so a cancelled one gets a moment to finish.
-    const cancel = (): void => this.stopIn(200, () => signal?.reason);
+    const cancel = (): void => this.stopIn(CANCEL_GRACE_MS, () => signal?.reason);
     signal?.addEventListener("abort", cancel);
-    this.stopIn(
-      syncTimeoutMs,
-      () => new VeredictoError("timeout", `checking the changes on the disk took over ${syncTimeoutMs} ms`),
-    );
+    const late = `checking the changes on the disk took over ${prepareMs} ms: simplify their types, or raise --timeout`;
+    this.stopIn(prepareMs, () => new VeredictoError("timeout", late));
     try {
       signal?.throwIfAborted();
-      const { result } = await this.ask(worker, workers > 1 && crew.hasIdle ? "offer" : "alone");
+      const { result } = await this.ask(worker, mostWorkers > 1 && workers.hasIdle ? "offer" : "alone");
       return result ?? (await this.spread(worker));
     } finally {
       clearTimeout(this.timer);
       signal?.removeEventListener("abort", cancel);
-      for (const used of this.held) crew.release(used);
+      for (const used of this.held) workers.release(used);
     }
   }
 
   private stopIn(ms: number, cause: () => unknown): void {
     clearTimeout(this.timer);
-    this.timer = setTimeout(
-      () => {
-        for (const worker of this.held) worker.kill(cause());
-      },
-      Math.min(ms, LONGEST_TIMER),
-    );
+    this.timer = startTimer(ms, () => {
+      for (const worker of this.held) worker.kill(cause());
+    });
   }
 
   private start(): void {
@@ -114,7 +106,8 @@ class Attempt {
   private async ask(worker: Worker, sharing: Sharing): Promise<Outcome> {
     const { options, baseline, askedAt } = this.batch;
     for (const stored of [undefined, baseline.stored]) {
-      const [sync, now] = [worker.syncedAt < askedAt, this.batch.requestCount()];
+      const sync = worker.syncedAt < askedAt;
+      const now = this.batch.requestCount();
       const task = { candidate: this.candidate, options, sharing, sync, baseline: { id: baseline.info.id, stored } };
       const reply = await worker.call("judge", task, () => this.start());
       if (sync) worker.syncedAt = now;
@@ -127,7 +120,7 @@ class Attempt {
 
   /** What a lost helper leaves unchecked, the first worker checks itself. */
   private async spread(first: Worker): Promise<CandidateResult> {
-    this.held.push(...this.batch.crew.takeIdle(this.batch.workers - 1));
+    this.held.push(...this.batch.workers.takeIdle(this.batch.mostWorkers - 1));
     const count = this.held.length;
     const parts =
       count === 1

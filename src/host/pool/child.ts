@@ -2,7 +2,14 @@
 import type { BaselineInfo, Candidate, CheckerInfo, CheckOptions, Diagnostic } from "../../../index.js";
 import { addon } from "../addon.js";
 import { type Answers, Engine, type Outcome, type Reach, type Roots, type Share, type Sharing } from "../engine.js";
-import { codeOf, messageOf } from "../errors.js";
+import { thrown } from "../errors.js";
+import type { Thrown } from "../generated/stateless.js";
+
+export interface Project {
+  config: string;
+  /** The folder of the compiler, if it is not the project's own. */
+  typescript?: string;
+}
 
 /** A baseline as data, which outlives any worker. */
 export interface Baseline {
@@ -23,7 +30,7 @@ export interface Task {
 export type Judged =
   { needsBaseline: true } | { needsBaseline?: false; outcome: Outcome; info: BaselineInfo; files?: number };
 
-export type Message = { started: true } | { value: unknown } | { error: { code?: string; message: string } };
+export type Message = { started: true } | { value: unknown } | { error: Thrown };
 
 let engine: Engine;
 let knownDrift: string | undefined;
@@ -31,9 +38,17 @@ let knownDrift: string | undefined;
 const send = (message: Message): void => void process.send?.(message);
 
 const operations = {
-  begin({ config, typescript, share }: { config: string; typescript?: string; share: Share | null }): Answers {
+  begin({ config, typescript, share }: Project & { share: Share | null }): Answers {
     engine = new Engine(config, typescript);
     return engine.begin(share);
+  },
+
+  /** Loads the project without checking it. */
+  measure({ config, typescript }: Project): { files: number; loadMs: number } {
+    const began = performance.now();
+    engine = new Engine(config, typescript);
+    engine.begin(null);
+    return { files: engine.call("fileCount", null), loadMs: performance.now() - began };
   },
 
   finish(answers: Answers[]): { checker: CheckerInfo; roots: Roots } {
@@ -85,6 +100,6 @@ process.on("message", ([name, argument]: [keyof Operations, never]) => {
   try {
     send({ value: operations[name](argument) });
   } catch (error) {
-    send({ error: { code: codeOf(error), message: messageOf(error) } });
+    send({ error: thrown(error) });
   }
 });

@@ -3,53 +3,82 @@ import os from "node:os";
 import type * as api from "../../../index.js";
 import { compilerChanged, locateCompiler } from "../checkers/locate.js";
 import type { Answers, Reach, Roots, Share } from "../engine.js";
-import { codeOf, positiveInteger, VeredictoError } from "../errors.js";
-import { findConfig, judgeOptions, PROTOCOL_VERSION, validateCandidate, validateCandidates } from "../requests.js";
+import { codeOf, positiveInteger, thrown, VeredictoError } from "../errors.js";
+import { findConfig, judgeOptions, PROTOCOL_VERSION, validateCandidate, validateCandidateList } from "../requests.js";
+import { askRust } from "../stateless.js";
+import { CHECK_OPTIONS, candidateWarnings, optionWarnings, POOL_OPTIONS, withWarnings } from "../warnings.js";
 import { type Batch, judge } from "./attempt.js";
-import type { Baseline } from "./child.js";
-import { Crew } from "./crew.js";
+import type { Baseline, Project } from "./child.js";
+import { Deadlines, watchStart } from "./deadlines.js";
+import { inLanes } from "./lanes.js";
 import type { Worker } from "./worker.js";
+import { Workers } from "./workers.js";
+
+export interface OpenOptions extends api.PoolOptions {
+  /** Bounds the start as `timeoutMs` does, without becoming the default for candidates. */
+  startTimeoutMs?: number;
+  /** Every result of the pool carries these. */
+  warnings?: api.Warning[];
+}
 
 export interface RunOptions extends api.PoolCheckOptions {
   /** Judge against this, and not against the pool's own. */
   baseline?: Baseline;
+  /** Leave out the fixes that take seconds to find. */
+  quickFixes?: boolean;
+  /** Every result of the request carries these. */
+  warnings?: api.Warning[];
+}
+
+/** When a candidate arrived. One that came `later` than its request needs another look at the disk. */
+export type Arrival = "withRequest" | "later";
+
+export interface Request {
+  /** How many candidates it can judge at once. */
+  lanes: number;
+  judge(candidate: api.Candidate, arrival: Arrival): Promise<api.CandidateResult>;
+  response(results: api.CandidateResult[]): api.CheckResponse;
 }
 
 export function defaultWorkers(): number {
   return Math.min(os.availableParallelism(), 4);
 }
 
+export function checkerOf(config: string, typescript: string | undefined): api.CheckerInfo {
+  const { version, path } = locateCompiler(config, typescript);
+  return { name: "typescript", version, path };
+}
+
 export class Pool implements api.SessionPool {
   readonly project: string;
   checker: api.CheckerInfo;
   roots!: Roots;
-  private readonly crew: Crew;
+  private readonly workers: Workers;
+  private deadlines!: Deadlines;
   private current!: Baseline;
+  /** The errors of the disk at the last capture, which spare a new worker its first check. */
   private seed: Answers[] = [];
   private files = 0;
   private requests = 0;
-  private slowest = 120_000;
 
   private constructor(
     tsconfig: string,
-    private readonly options: api.PoolOptions,
+    private readonly options: OpenOptions,
   ) {
     this.project = findConfig(tsconfig);
-    const { version, path } = locateCompiler(this.project, options.typescript);
-    this.checker = { name: "typescript", version, path };
+    this.checker = checkerOf(this.project, options.typescript);
     positiveInteger("timeoutMs", options.timeoutMs);
-    this.crew = new Crew(positiveInteger("workers", options.workers) ?? defaultWorkers(), async (worker) => {
-      await this.begin(worker, null);
-      await worker.call("finish", this.seed);
-    });
+    const size = positiveInteger("workers", options.workers) ?? defaultWorkers();
+    this.workers = new Workers(size, (worker) => this.warm(worker));
   }
 
-  static async open(tsconfig: string, options: api.PoolOptions = {}): Promise<Pool> {
-    const { signal } = options;
+  static async open(tsconfig: string, options: OpenOptions = {}): Promise<Pool> {
+    const { signal, startTimeoutMs = options.timeoutMs } = options;
     signal?.throwIfAborted();
     const pool = new Pool(tsconfig, options);
-    const cancel = (): void => void pool.crew.close(signal?.reason);
+    const cancel = (): void => void pool.workers.close(signal?.reason);
     signal?.addEventListener("abort", cancel);
+    const endWatch = watchStart(pool.toLoad, startTimeoutMs, (error) => void pool.workers.close(error));
     try {
       await pool.start();
       return pool;
@@ -57,59 +86,75 @@ export class Pool implements api.SessionPool {
       await pool.close();
       throw error;
     } finally {
+      endWatch();
       signal?.removeEventListener("abort", cancel);
     }
   }
 
+  private get toLoad(): Project {
+    return { config: this.project, typescript: this.options.typescript };
+  }
+
   private begin(worker: Worker, share: Share | null): Promise<Answers> {
-    return worker.call("begin", { config: this.project, typescript: this.options.typescript, share });
+    return worker.call("begin", { ...this.toLoad, share });
   }
 
   private async start(): Promise<void> {
     const began = performance.now();
-    const workers = Array.from({ length: this.crew.size }, () => this.crew.hire());
+    const workers = Array.from({ length: this.workers.size }, () => this.workers.spawn());
     const parts = await Promise.all(workers.map((worker, index) => this.begin(worker, [index, workers.length])));
     for (const { roots } of await Promise.all(workers.map((worker) => worker.call("finish", parts))))
       this.roots = roots;
-    this.slowest = Math.max(this.slowest, Math.ceil(10 * (performance.now() - began)));
-    for (const worker of workers) this.crew.release(worker);
+    this.deadlines = new Deadlines(performance.now() - began, workers.length);
+    for (const worker of workers) this.workers.release(worker);
     this.current = await this.capture(this.options.base);
+  }
+
+  /** Starts a worker that replaces another. */
+  private async warm(worker: Worker): Promise<void> {
+    const began = performance.now();
+    try {
+      await worker.within(this.deadlines.warmMs, "starting a new checker", async () => {
+        await this.begin(worker, null);
+        await worker.call("finish", this.seed);
+      });
+    } catch (error) {
+      if (codeOf(error) === "timeout") this.deadlines.warmingTimedOut();
+      throw error;
+    }
+    this.deadlines.warmingTook(performance.now() - began);
   }
 
   /** Counts a request, and starts new workers if the project's compiler has been upgraded. */
   private admit(): number {
     if (compilerChanged(this.checker, this.project, this.options.typescript)) {
-      const { version, path } = locateCompiler(this.project, this.options.typescript);
-      this.checker = { name: "typescript", version, path };
-      void this.crew.dismiss(new VeredictoError("compiler_replaced", "the project's compiler was replaced"));
+      this.checker = checkerOf(this.project, this.options.typescript);
+      void this.workers.killAll(new VeredictoError("compiler_replaced", "the project's compiler was replaced"));
     }
     return ++this.requests;
   }
 
-  /** Work that no candidate is to blame for, so that it is tried again if its worker ends. */
-  private async onAnyWorker<T>(work: (worker: Worker) => Promise<T>): Promise<T> {
+  /** Work that no candidate is to blame for. */
+  private async onAnyWorker<T>(work: (worker: Worker) => Promise<T>, timeoutMs = this.options.timeoutMs): Promise<T> {
     this.admit();
-    for (let tries = 0; ; tries++) {
-      const worker = await this.crew.acquire();
-      const timer = setTimeout(
-        () => worker.kill(new VeredictoError("timeout", `checking the disk took over ${this.slowest} ms`)),
-        this.slowest,
-      );
+    for (let tries = 1; ; tries++) {
+      const limitMs = this.deadlines.prepareMs(timeoutMs);
+      const worker = await this.workers.acquire(limitMs);
       try {
-        return await work(worker);
+        return await worker.within(limitMs, "checking the disk", () => work(worker));
       } catch (error) {
-        if (tries === 2 || !["checker_crashed", "compiler_replaced"].includes(codeOf(error) ?? "")) throw error;
+        if (askRust("recover", { error: thrown(error), stage: "preparing", tries }).action !== "retry") throw error;
       } finally {
-        clearTimeout(timer);
-        this.crew.release(worker);
+        this.workers.release(worker);
       }
     }
   }
 
   /** The disk as it is now, or a git commit, as a baseline. The pool's own is left as it is. */
-  async capture(base?: string): Promise<Baseline> {
-    const { baseline, seed, files } = await this.onAnyWorker((worker) => worker.call("capture", { base }));
-    [this.seed, this.files] = [[seed], files];
+  async capture(base?: string, timeoutMs?: number): Promise<Baseline> {
+    const { baseline, seed, files } = await this.onAnyWorker((worker) => worker.call("capture", { base }), timeoutMs);
+    this.seed = [seed];
+    this.files = files;
     return baseline;
   }
 
@@ -125,20 +170,21 @@ export class Pool implements api.SessionPool {
   /** Starts a request: its candidates see one baseline, and the disk as it is from now on. */
   async request(options: RunOptions = {}): Promise<Request> {
     const { signal } = options;
-    const workers = Math.min(positiveInteger("workers", options.workers) ?? this.crew.size, this.crew.size);
-    const timeoutMs = positiveInteger("timeoutMs", options.timeoutMs) ?? this.options.timeoutMs ?? this.slowest;
-    if (options.refresh) await this.refresh();
+    const lanes = Math.min(positiveInteger("workers", options.workers) ?? this.workers.size, this.workers.size);
+    const timeoutMs = positiveInteger("timeoutMs", options.timeoutMs) ?? this.options.timeoutMs;
+    if (options.refresh) this.current = await this.capture(undefined, timeoutMs);
     const baseline = options.baseline ?? this.current;
+    const warnings = [...(this.options.warnings ?? []), ...(options.warnings ?? [])];
     let info = baseline.info;
     const batch: Batch = {
-      crew: this.crew,
+      workers: this.workers,
       options: judgeOptions(options),
       baseline,
       askedAt: this.admit(),
       requestCount: () => this.requests,
-      workers,
-      timeoutMs,
-      syncTimeoutMs: Math.max(timeoutMs, this.slowest),
+      mostWorkers: lanes,
+      timeoutMs: timeoutMs ?? this.deadlines.defaultMs,
+      prepareMs: () => this.deadlines.prepareMs(timeoutMs),
       signal,
       report: (now, files) => {
         info = now;
@@ -146,9 +192,12 @@ export class Pool implements api.SessionPool {
       },
     };
     return {
-      workers,
-      judge: (candidate, fresh) =>
-        untilAborted(judge(fresh ? { ...batch, askedAt: this.admit() } : batch, candidate), signal),
+      lanes,
+      judge: async (candidate, arrival) => {
+        const askedAt = arrival === "later" ? this.admit() : batch.askedAt;
+        const result = await untilAborted(judge({ ...batch, askedAt }, candidate), signal);
+        return withWarnings(result, [...warnings, ...candidateWarnings(candidate)]);
+      },
       response: (results) => ({
         protocolVersion: PROTOCOL_VERSION,
         project: this.project,
@@ -159,12 +208,12 @@ export class Pool implements api.SessionPool {
     };
   }
 
-  /** `checkAll` for candidates that are known to be well formed. */
+  /** `checkAll` for candidates that have been parsed. */
   async run(candidates: api.Candidate[], options: RunOptions = {}): Promise<api.CheckResponse> {
     const request = await this.request(options);
     const results: api.CandidateResult[] = [];
-    await inLanes(request.workers, candidates.entries(), async ([index, candidate]) => {
-      results[index] = await request.judge(candidate);
+    await inLanes(request.lanes, candidates.entries(), async ([index, candidate]) => {
+      results[index] = await request.judge(candidate, "withRequest");
       options.onResult?.(results[index]);
     });
     return request.response(results);
@@ -174,12 +223,14 @@ export class Pool implements api.SessionPool {
     return this.current.diagnostics;
   }
 
-  async checkCandidate(candidate: api.Candidate, options?: api.PoolCheckOptions): Promise<api.CandidateResult> {
-    return (await this.run([validateCandidate(candidate)], options)).results[0] as api.CandidateResult;
+  async checkCandidate(candidate: api.Candidate, options: api.PoolCheckOptions = {}): Promise<api.CandidateResult> {
+    const { results } = await this.run([validateCandidate(candidate)], libraryOptions(options));
+    return results[0] as api.CandidateResult;
   }
 
-  async checkAll(candidates: readonly api.Candidate[], options?: api.PoolCheckOptions): Promise<api.CheckResponse> {
-    return this.run(validateCandidates(candidates), options);
+  async checkAll(given: readonly api.Candidate[], options: api.PoolCheckOptions = {}): Promise<api.CheckResponse> {
+    const { candidates, warnings } = validateCandidateList(given);
+    return this.run(candidates, libraryOptions(options, warnings));
   }
 
   async baselineErrorCount(): Promise<number> {
@@ -196,30 +247,13 @@ export class Pool implements api.SessionPool {
   }
 
   close(): Promise<void> {
-    return this.crew.close();
+    return this.workers.close();
   }
 }
 
-export interface Request {
-  workers: number;
-  /** With `fresh`, the disk is looked at again: the candidate arrived after the request began. */
-  judge(candidate: api.Candidate, fresh?: boolean): Promise<api.CandidateResult>;
-  response(results: api.CandidateResult[]): api.CheckResponse;
-}
-
-/** Runs `work` on each item, `count` at a time. After a failure it takes no more, and lets those under way finish. */
-export async function inLanes<T>(
-  count: number,
-  items: Iterator<T> | AsyncIterator<T>,
-  work: (item: T) => Promise<void>,
-): Promise<void> {
-  const failures: unknown[] = [];
-  const lane = async (): Promise<void> => {
-    for (let next = await items.next(); !next.done && failures.length === 0; next = await items.next())
-      await work(next.value);
-  };
-  await Promise.all(Array.from({ length: count }, () => lane().catch((error) => failures.push(error))));
-  if (failures.length > 0) throw failures[0];
+/** A caller's options with their warnings, and without any that only look like the host's own. */
+function libraryOptions(options: api.PoolCheckOptions, more: api.Warning[] = [], known = CHECK_OPTIONS): RunOptions {
+  return { ...options, baseline: undefined, warnings: [...more, ...optionWarnings(options, known)] };
 }
 
 function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
@@ -231,15 +265,19 @@ function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Pro
   });
 }
 
+export async function openSession(tsconfig: string, options: api.PoolOptions = {}): Promise<api.SessionPool> {
+  return Pool.open(tsconfig, { ...options, warnings: optionWarnings(options, POOL_OPTIONS) });
+}
+
 export async function checkAllParallel(
   tsconfig: string,
   given: readonly api.Candidate[],
   options: api.PoolOptions & api.PoolCheckOptions = {},
 ): Promise<api.CheckResponse> {
-  const candidates = validateCandidates(given);
-  const pool = await Pool.open(tsconfig, options);
+  const { candidates, warnings } = validateCandidateList(given);
+  const pool = await Pool.open(tsconfig, { ...options, warnings: [] });
   try {
-    return await pool.run(candidates, options);
+    return await pool.run(candidates, libraryOptions(options, warnings, { ...POOL_OPTIONS, ...CHECK_OPTIONS }));
   } finally {
     await pool.close();
   }

@@ -3,7 +3,11 @@ import { type ChildProcess, fork } from "node:child_process";
 import type { Socket } from "node:net";
 import path from "node:path";
 import { VeredictoError } from "../errors.js";
+import { startTimer } from "../timers.js";
 import type { Message, Operations } from "./child.js";
+
+/** A process that is stuck in the kernel outlives SIGKILL, and is not waited for. */
+const EXIT_MS = 5000;
 
 interface Call {
   resolve(value: never): void;
@@ -12,8 +16,9 @@ interface Call {
 }
 
 export class Worker {
-  /** Settles once the process is gone. */
+  /** Settles once the process is gone, or was killed and does not go. */
   readonly ended: Promise<void>;
+  private markEnded!: () => void;
   /** The pool's count of requests when this worker last looked at the disk. */
   syncedAt = 0;
   private readonly child: ChildProcess;
@@ -36,17 +41,19 @@ export class Worker {
     });
     this.child.on("message", (message: Message) => this.receive(message));
     this.ended = new Promise((resolve) => {
-      const end = (how: string): void => {
-        const why = /heap out of memory|out of memory/i.test(this.stderr) ? "ran out of memory" : how;
-        this.kill(new VeredictoError("checker_crashed", `the checker's process ${why}`));
-        resolve();
-      };
-      this.child.on("error", (error) => end(`failed: ${error.message}`));
-      this.child.on("exit", (code, signal) =>
-        end(signal ? `was ended by ${signal}` : `exited with code ${code}: ${this.stderr.trim().slice(-500)}`),
-      );
+      this.markEnded = resolve;
     });
-    this.hold(false);
+    this.child.on("error", (error) => this.onExit(`failed: ${error.message}`));
+    this.child.on("exit", (code, signal) =>
+      this.onExit(signal ? `was ended by ${signal}` : `exited with code ${code}: ${this.stderr.trim().slice(-500)}`),
+    );
+    this.keepParentAlive("unref");
+  }
+
+  private onExit(how: string): void {
+    const why = /out of memory/i.test(this.stderr) ? "ran out of memory" : how;
+    this.kill(new VeredictoError("checker_crashed", `the checker's process ${why}`));
+    this.markEnded();
   }
 
   get alive(): boolean {
@@ -54,9 +61,19 @@ export class Worker {
   }
 
   /** Only a worker that is being waited for keeps this process alive. */
-  private hold(held: boolean): void {
-    for (const handle of [this.child, this.child.channel, this.child.stderr as Socket | null])
-      handle?.[held ? "ref" : "unref"]();
+  private keepParentAlive(how: "ref" | "unref"): void {
+    for (const handle of [this.child, this.child.channel, this.child.stderr as Socket | null]) handle?.[how]();
+  }
+
+  /** Kills the worker if `work` takes over `ms`, which rejects its call with `timeout`. */
+  async within<T>(ms: number, what: string, work: () => Promise<T>): Promise<T> {
+    const message = `${what} took over ${ms} ms: simplify the project's types, or raise --timeout`;
+    const timer = startTimer(ms, () => this.kill(new VeredictoError("timeout", message)));
+    try {
+      return await work();
+    } finally {
+      clearTimeout(timer);
+    }
   }
 
   call<Name extends keyof Operations>(
@@ -67,7 +84,7 @@ export class Worker {
     if (!this.alive) return Promise.reject(this.cause);
     return new Promise((resolve, reject) => {
       this.current = { resolve, reject, onStarted };
-      this.hold(true);
+      this.keepParentAlive("ref");
       // A failed send means that the process has ended, which `exit` reports.
       this.child.send([name, argument], () => {});
     });
@@ -80,7 +97,7 @@ export class Worker {
       return;
     }
     this.current = undefined;
-    this.hold(!this.alive);
+    if (this.alive) this.keepParentAlive("unref");
     if ("value" in message) call?.resolve(message.value as never);
     else call?.reject(new VeredictoError(message.error.code ?? "checker_crashed", message.error.message));
   }
@@ -89,7 +106,11 @@ export class Worker {
   kill(cause: unknown): void {
     if (!this.alive) return;
     this.cause = cause;
-    this.child.ref();
+    const giveUp = setTimeout(() => this.markEnded(), EXIT_MS);
+    void this.ended.then(() => {
+      clearTimeout(giveUp);
+      this.keepParentAlive("unref");
+    });
     try {
       if (process.platform === "win32") this.child.kill();
       else if (this.child.pid) process.kill(-this.child.pid, "SIGKILL");

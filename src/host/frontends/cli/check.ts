@@ -3,7 +3,8 @@ import { connect } from "../../daemon/client.js";
 import { realConfig } from "../../daemon/places.js";
 import { invalid } from "../../errors.js";
 import { nearestConfig } from "../../folders.js";
-import { defaultWorkers, inLanes, Pool, type Request } from "../../pool/pool.js";
+import { inLanes } from "../../pool/lanes.js";
+import { defaultWorkers, Pool, type Request } from "../../pool/pool.js";
 import { findConfig } from "../../requests.js";
 import { type FlagsOf, FORMATS } from "./commands.js";
 import { oneOf } from "./flags.js";
@@ -40,8 +41,8 @@ export async function run(flags: FlagsOf<"check">): Promise<number> {
   try {
     const output = new Output(format, options);
     await output.begin(request.response([]));
-    await inLanes(request.workers, numbered(first?.value, candidates), async ([index, candidate]) => {
-      await output.add(index, await request.judge(candidate, interactive));
+    await inLanes(request.lanes, numbered(first?.value, candidates), async ([index, candidate]) => {
+      await output.add(index, await request.judge(candidate, interactive ? "later" : "withRequest"));
     });
     await output.end(request.response([]));
     return output.failed ? 2 : 0;
@@ -72,12 +73,12 @@ async function onDaemon(
     close();
     throw error;
   });
-  const judge: Request["judge"] = async (candidate, fresh) => {
-    const { result, response } = await daemon.call("judge", { candidate, fresh });
+  const judge: Request["judge"] = async (candidate, arrival) => {
+    const { result, response } = await daemon.call("judge", { candidate, fresh: arrival === "later" });
     latest = response;
     return result;
   };
-  return { request: { workers, judge, response: (results) => ({ ...latest, results }) }, close };
+  return { request: { lanes: workers, judge, response: (results) => ({ ...latest, results }) }, close };
 }
 
 async function* numbered(
