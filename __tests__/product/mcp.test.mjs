@@ -58,3 +58,15 @@ test("a missing project is an error that a model can read", async (t) => {
   const { isError, content } = await (await connected(t, tempDir())).call("check", disk);
   assert.deepEqual([isError, /no tsconfig\.json/.test(content[0].text)], [true, true]);
 });
+
+test("the tools can require coverage, and an unknown argument warns and does nothing", async (t) => {
+  const root = project({ ...FILES, "package.json": json({ scripts: { test: "node -e 0", other: "node -e 1" } }) });
+  const { call } = await connected(t, root);
+  const candidates = [{ id: "stray", files: { "scr/a.ts": "" } }];
+  const checked = await call("check", { candidates, requireCoverage: true, fix: true });
+  assert.equal(verdictOf(checked), "fail");
+  assert.match(checked.content[0].text, /unknown_field.*"fixes"/);
+  const verified = await call("verify", { testScript: "other" });
+  assert.match(verified.content[0].text, /unknown_field.*"testScript"/);
+  assert.doesNotMatch(JSON.stringify(verified.structuredContent), /other/);
+});

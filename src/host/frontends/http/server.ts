@@ -6,6 +6,7 @@ import { codeOf, messageOf, positiveInteger } from "../../errors.js";
 import { Pool } from "../../pool/pool.js";
 import { MAX_CANDIDATES, MAX_REQUEST_BYTES, PROTOCOL_VERSION, parseRequest } from "../../requests.js";
 import { decodeText } from "../../text.js";
+import { optionWarnings, SERVER_OPTIONS, withWarnings } from "../../warnings.js";
 
 const METHODS = new Map([
   ["/v1/health", "GET"],
@@ -80,32 +81,59 @@ function send(
   response.end(text);
 }
 
-export function createServer(session: api.Session | api.SessionPool, options: api.ServerOptions = {}): http.Server {
-  for (const [name, value] of Object.entries(options)) positiveInteger(name, value);
+type AnySession = api.Session | api.SessionPool;
+
+async function checkAll(
+  session: AnySession,
+  candidates: api.Candidate[],
+  options: api.PoolCheckOptions,
+): Promise<api.CheckResponse> {
+  // A pool need not parse them again.
+  return session instanceof Pool ? session.run(candidates, options) : session.checkAll(candidates, options);
+}
+
+/** Hands over each result as soon as it is ready. */
+async function checkEach(
+  session: AnySession,
+  candidates: api.Candidate[],
+  options: api.PoolCheckOptions,
+  onResult: (result: api.CandidateResult) => void,
+): Promise<void> {
+  if (session instanceof Pool) {
+    await session.run(candidates, { ...options, onResult });
+    return;
+  }
+  for (const [index, candidate] of candidates.entries()) {
+    if (options.signal?.aborted) return;
+    onResult(await session.checkCandidate(candidate, { ...options, refresh: options.refresh && index === 0 }));
+    // A `Session` blocks, so the line leaves only now.
+    await new Promise(setImmediate);
+  }
+}
+
+export function createServer(session: AnySession, options: api.ServerOptions = {}): http.Server {
+  for (const [name, value] of Object.entries(options)) if (name in SERVER_OPTIONS) positiveInteger(name, value);
+  const serverWarnings = optionWarnings(options, SERVER_OPTIONS);
   const { maxRequestBytes = MAX_REQUEST_BYTES, maxCandidates = MAX_CANDIDATES, maxQueue = 256, maxFileBytes } = options;
   let queued = 0;
 
-  async function check(body: Buffer, streams: boolean, response: http.ServerResponse): Promise<void> {
-    const { candidates, options: asked } = parseRequest(decodeText(body, "the request"), maxCandidates);
+  async function check(body: Buffer, request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
+    const parsed = parseRequest(decodeText(body, "the request"), maxCandidates);
+    const warnings = [...serverWarnings, ...parsed.warnings];
     const cancel = new AbortController();
-    response.on("close", () => response.writableEnded || cancel.abort());
-    const write = (result: api.CandidateResult): void => {
-      if (!response.headersSent) response.writeHead(200, { "content-type": NDJSON });
-      response.write(`${JSON.stringify(result)}\n`);
-    };
-    const all = { ...asked, maxFileBytes, signal: cancel.signal, onResult: streams ? write : undefined };
-    if (session instanceof Pool) {
-      const reply = await session.run(candidates, all);
-      if (!streams) send(response, 200, reply);
-    } else if (!streams) {
-      send(response, 200, await session.checkAll(candidates, all));
-    } else {
-      for (const [index, candidate] of candidates.entries()) {
-        if (cancel.signal.aborted) break;
-        write(await session.checkCandidate(candidate, { ...all, refresh: all.refresh && index === 0 }));
-        await new Promise(setImmediate);
-      }
+    response.on("close", () => {
+      if (!response.writableEnded) cancel.abort();
+    });
+    const asked = { ...parsed.options, maxFileBytes, signal: cancel.signal };
+    if (!request.headers.accept?.includes(NDJSON)) {
+      const reply = await checkAll(session, parsed.candidates, asked);
+      send(response, 200, { ...reply, results: reply.results.map((result) => withWarnings(result, warnings)) });
+      return;
     }
+    await checkEach(session, parsed.candidates, asked, (result) => {
+      if (!response.headersSent) response.writeHead(200, { "content-type": NDJSON });
+      response.write(`${JSON.stringify(withWarnings(result, warnings))}\n`);
+    });
     response.end();
   }
 
@@ -129,7 +157,7 @@ export function createServer(session: api.Session | api.SessionPool, options: ap
     try {
       const body = await readBody(request, maxRequestBytes);
       if (route === "/v1/refresh") send(response, 200, { baseline: await session.refresh() });
-      else await check(body, request.headers.accept?.includes(NDJSON) ?? false, response);
+      else await check(body, request, response);
     } finally {
       queued--;
     }

@@ -1,13 +1,14 @@
 // The MCP tools. Each answers with a few lines for the model, and the whole result as structured content.
 import { type CallToolResult, fromJsonSchema, type JsonSchemaType, McpServer } from "@modelcontextprotocol/server";
 import type { VerifyCandidatesOptions, VerifyOptions } from "../../../../index.js";
-import { askRust } from "../../stateless.js";
 import { messageOf, VeredictoError } from "../../errors.js";
 import { ownVersion } from "../../folders.js";
 import type { Pool } from "../../pool/pool.js";
 import { baselineLine, renderCompact, renderVerified } from "../../render.js";
 import { parseRequest } from "../../requests.js";
+import { askRust } from "../../stateless.js";
 import { verify } from "../../verify.js";
+import { optionWarnings, verifiedWithWarnings } from "../../warnings.js";
 
 export interface McpOptions {
   pool(): Promise<Pool>;
@@ -20,7 +21,7 @@ export interface McpOptions {
 
 const CHECK = `Type-checks proposed changes to this TypeScript project in milliseconds, without writing them. Use it in place of running tsc.
 Give each candidate an id and one of: edits (exact text replacements), patch (a unified diff), or files (whole texts; null deletes). Paths start at the tsconfig's folder. To check edits that are already on disk, send {"id": "disk", "files": {}}.
-Each candidate is judged alone, and fails only for errors that are new since the baseline. In the reply, + is a new error, - a fixed one, * a fix, # a suppression, and ~ a changed export.`;
+Each candidate is judged alone, and fails only for errors that are new since the baseline. In the reply, + is a new error, - a fixed one, * a fix, # a suppression, ? a warning or a change that was not checked, and ~ a changed export.`;
 
 const VERIFY = `RUNS CODE: the project's package.json scripts, and any candidate's code, with the user's permissions. Gives one keep-or-revert verdict from types and tests.
 Without candidates, it runs the type-check and test scripts on the working tree. With candidates (as for check), it type-checks each and runs the tests of those that pass in a scratch copy. Read the summary: it says what was NOT verified.`;
@@ -64,6 +65,9 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
     ),
   };
   const forbidSuppressions = flag("Fail a candidate that adds @ts-ignore, a cast to any, or looser options");
+  const requireCoverage = flag(
+    "Fail a candidate with a change that could not be checked, such as a .ts file in no project",
+  );
   const parse = (input: object): ReturnType<typeof parseRequest> => {
     const json = JSON.stringify(input);
     if (Buffer.byteLength(json) > maxRequestBytes)
@@ -80,6 +84,7 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
     repair: flag("Also apply the plain fixes (imports, spelling, await) and return the files"),
     impact: flag("Also report the changed exports and the tests that the change reaches"),
     forbidSuppressions,
+    requireCoverage,
     timeoutMs: { type: "integer", minimum: 1, description: "The time allowed for one candidate" },
   };
   server.registerTool(
@@ -94,8 +99,8 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
     (input, { mcpReq: { signal } }) =>
       answer(
         async () => {
-          const request = parse(input);
-          return (await pool()).run(request.candidates, { ...request.options, maxFileBytes, signal });
+          const { candidates, options, warnings } = parse(input);
+          return (await pool()).run(candidates, { ...options, warnings, maxFileBytes, signal });
         },
         (response) => renderCompact(response),
       ),
@@ -108,6 +113,7 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
     skipTypecheck: flag("Do not check types"),
     skipTests: flag("Do not run the tests"),
     forbidSuppressions,
+    requireCoverage,
     timeoutMs: { type: "integer", minimum: 1, description: "The time allowed for one script" },
   };
   server.registerTool(
@@ -118,21 +124,27 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
       inputSchema: schema<VerifyOptions & Partial<VerifyCandidatesOptions>>({
         type: "object",
         properties: verifyInput,
-        additionalProperties: false,
       }),
       outputSchema: schema(schemaOf("VerifyReport", "VerifyResponse")),
       annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
     },
-    (input, { mcpReq: { signal } }) =>
-      answer(
+    (input, { mcpReq: { signal } }) => {
+      const warnings = optionWarnings(input, verifyInput);
+      // The library has options that a model must not set, such as the script to run.
+      const allowed = Object.fromEntries(Object.entries(input).filter(([name]) => Object.hasOwn(verifyInput, name)));
+      const options = { ...allowed, cwd, signal, maxFileBytes };
+      return answer(
         async () => {
-          const options = { ...input, cwd, signal, maxFileBytes };
-          return input.candidates
-            ? verify({ ...options, candidates: parse(input).candidates, session: await pool() })
-            : verify(options);
+          if (!input.candidates) return verify(options);
+          const reply = await verify({ ...options, candidates: parse(allowed).candidates, session: await pool() });
+          return verifiedWithWarnings(reply, warnings);
         },
-        (reply) => renderVerified(reply, { base: process.cwd() }),
-      ),
+        (reply) => {
+          const warned = warnings.map(({ code, message }) => `? ${code} ${message}`);
+          return [renderVerified(reply, { base: process.cwd() }), ...warned].join("\n");
+        },
+      );
+    },
   );
 
   server.registerTool(
