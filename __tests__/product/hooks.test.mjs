@@ -7,7 +7,7 @@ import test from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { FILES, withDaemon } from "../support/daemon.mjs";
 import { cli, ROOT } from "../support/product.mjs";
-import { commitAll, fingerprint, json, tempDir, write } from "../support/project.mjs";
+import { commitAll, fingerprint, json, tempDir, tsconfig, write } from "../support/project.mjs";
 
 const likeClaude = (events, decision) => ({
   events,
@@ -146,4 +146,26 @@ test("a task stored in format 1 opens, and one from a later release is refused i
   assert.match(stopWith(fixture("task-baseline-1.json")).reason, /^veredicto: 1 type error is new.*TS2551/s);
   assert.equal(stop().decision, undefined, "the notes had counted two blocks");
   assert.match(stopWith(json({ format: 99 })).systemMessage, /format 99.*upgrade/);
+});
+
+test("a gap is said once and never blocks, and a file that needs no check is none", (t) => {
+  const { root, hook, begin, stop } = task(t);
+  const after = (tool_name, file_path) =>
+    hook("claude", {
+      hook_event_name: "PostToolUse",
+      session_id: "task",
+      cwd: root,
+      tool_name,
+      tool_input: { file_path },
+    });
+  const outside = path.join(tempDir(), "a.ts");
+  write(root, { "inner/tsconfig.json": tsconfig(), "inner/src/a.ts": "export {};\n" });
+  begin();
+  write(root, { "scr/a.ts": "export {};\n", "README.md": "# Shop\n", [outside]: "" });
+  assert.equal(after("Read", "scr/a.ts"), undefined);
+  assert.match(AGENTS.claude.advice(after("Write", "scr/a.ts")), /not checked:\n.*scr\/a\.ts no_project/);
+  t.after(() => cli(path.join(root, "inner"), ["daemon", "stop"]));
+  for (const file of ["scr/a.ts", "README.md", outside]) assert.equal(after("Write", file), undefined, file);
+  assert.doesNotMatch(JSON.stringify(after("Write", "inner/src/a.ts")), /no_project/);
+  assert.equal(stop(), undefined);
 });

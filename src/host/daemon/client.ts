@@ -1,62 +1,13 @@
 // Reaches a project's daemon, and starts it if need be. A hook runs this after every edit, so it loads little.
 import fs from "node:fs";
-import net from "node:net";
 import path from "node:path";
 import { codeOf, VeredictoError } from "../errors.js";
+import { Connection } from "./connection.js";
 import { build, placesOf } from "./places.js";
-import { type Calls, type Reply, receive, send } from "./wire.js";
 
 const START_MS = 20_000;
 
 const pause = (): Promise<void> => new Promise((resolve) => setTimeout(resolve, 15));
-
-export class Connection {
-  readonly closed: Promise<void>;
-  private readonly waiting = new Map<number, (reply: Reply) => void>();
-  private count = 0;
-
-  private constructor(private readonly socket: net.Socket) {
-    receive<Reply>(socket, (reply) => this.waiting.get(reply.id)?.(reply));
-    this.closed = new Promise((resolve) => socket.on("close", () => resolve()));
-    void this.closed.then(() => {
-      for (const [id, settle] of this.waiting) settle(lost(id));
-    });
-  }
-
-  /** Nothing where no daemon is listening. */
-  static to(config: string): Promise<Connection | undefined> {
-    return new Promise((resolve) => {
-      const socket = net.connect(placesOf(config).socket, () => resolve(new Connection(socket)));
-      socket.on("error", () => resolve(undefined));
-    });
-  }
-
-  async call<Name extends keyof Calls>(name: Name, argument: Calls[Name][0]): Promise<Calls[Name][1]> {
-    const id = this.count++;
-    const { value, error } = await new Promise<Reply>((resolve) => {
-      this.waiting.set(id, resolve);
-      if (this.socket.destroyed) resolve(lost(id));
-      send(this.socket, { id, name, argument });
-    });
-    this.waiting.delete(id);
-    if (error) throw new VeredictoError(error.code ?? "daemon_failed", error.message);
-    return value as Calls[Name][1];
-  }
-
-  /** Resolves once the daemon has ended its workers and is gone. */
-  async stop(): Promise<void> {
-    await this.call("stop", null).catch(() => {});
-    await this.closed;
-  }
-
-  close(): void {
-    this.socket.destroy();
-  }
-}
-
-function lost(id: number): Reply {
-  return { id, error: { code: "daemon_lost", message: "the background session ended before it answered" } };
-}
 
 function isRunning(pid: number): boolean {
   try {
@@ -87,6 +38,7 @@ async function start(
   config: string,
   typescript: string | undefined,
   deadline: number,
+  signal: AbortSignal | undefined,
 ): Promise<Connection | undefined> {
   const { socket, log } = placesOf(config);
   if (process.platform !== "win32") fs.rmSync(socket, { force: true });
@@ -103,7 +55,8 @@ async function start(
   child.unref();
   fs.closeSync(errors);
   for (; Date.now() < deadline; await pause()) {
-    const connection = await Connection.to(config);
+    signal?.throwIfAborted();
+    const connection = await Connection.to(config, signal);
     if (connection) return connection;
     if (child.exitCode !== null)
       throw new VeredictoError(
@@ -114,21 +67,33 @@ async function start(
   return undefined;
 }
 
-export async function connect(config: string, given?: string): Promise<Connection> {
+/** Whether the daemon is this build's, and judges with the compiler that is wanted. */
+async function fits(daemon: Connection, typescript: string | undefined): Promise<boolean> {
+  try {
+    return await daemon.call("hello", { build: build(), typescript });
+  } catch (error) {
+    if (codeOf(error) === "timeout") throw error;
+    return false;
+  }
+}
+
+/** `signal` ends the attempt, and later the connection. */
+export async function connect(config: string, given?: string, signal?: AbortSignal): Promise<Connection> {
   const typescript = given && path.resolve(given);
   const { lock, log } = placesOf(config);
   for (const deadline = Date.now() + START_MS; Date.now() < deadline; await pause()) {
-    let connection = await Connection.to(config);
+    signal?.throwIfAborted();
+    let connection = await Connection.to(config, signal);
     if (!connection && tryLock(lock)) {
       try {
-        connection = (await Connection.to(config)) ?? (await start(config, typescript, deadline));
+        connection = (await Connection.to(config, signal)) ?? (await start(config, typescript, deadline, signal));
       } finally {
         fs.rmSync(lock, { force: true });
       }
     }
-    const fits = await connection?.call("hello", { build: build(), typescript }).catch(() => false);
-    if (connection && fits) return connection;
-    await connection?.stop();
+    if (!connection) continue;
+    if (await fits(connection, typescript)) return connection;
+    await connection.stop();
   }
-  throw new VeredictoError("daemon_failed", `the background session did not start within ${START_MS} ms: see ${log}`);
+  throw new VeredictoError("timeout", `the background session did not start within ${START_MS} ms: see ${log}`);
 }

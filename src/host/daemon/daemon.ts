@@ -3,14 +3,15 @@ import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
 import { compilerChanged } from "../checkers/locate.js";
-import { codeOf, invalid, messageOf } from "../errors.js";
+import { invalid, thrown } from "../errors.js";
 import { exists, ownVersion } from "../folders.js";
 import { Pool, type Request } from "../pool/pool.js";
+import { askRust } from "../stateless.js";
 import { build, placesOf } from "./places.js";
 import { Tasks } from "./tasks.js";
 import { type Calls, type Question, receive, send } from "./wire.js";
 
-type Handlers = { [Name in keyof Calls]: (argument: Calls[Name][0]) => Promise<Calls[Name][1]> };
+type Handlers = { [Name in keyof Calls]: (argument: Calls[Name]["argument"]) => Promise<Calls[Name]["reply"]> };
 
 const [config = "", typescript] = process.argv.slice(2);
 const idleMs = Number(process.env.VEREDICTO_DAEMON_IDLE_MS) || 30 * 60_000;
@@ -24,9 +25,9 @@ let opened: Pool | undefined;
 let lastUse = Date.now();
 let inode: number | undefined;
 
-/** A project that could not be opened is tried again at the next request: it may have been mended. */
-function open(): Promise<{ pool: Pool; tasks: Tasks }> {
-  opening ??= Pool.open(config, { typescript, workers, signal: stopping.signal }).then(
+/** A project that could not be opened is tried again at the next request: it may have been fixed. */
+function open(startTimeoutMs?: number): Promise<{ pool: Pool; tasks: Tasks }> {
+  opening ??= Pool.open(config, { typescript, workers, startTimeoutMs, signal: stopping.signal }).then(
     (pool) => {
       opened = pool;
       return { pool, tasks: new Tasks(pool) };
@@ -73,26 +74,21 @@ function handlersFor(signal: AbortSignal): Handlers {
       !stopping.signal.aborted &&
       !(opened && compilerChanged(opened.checker, config, typescript)),
     async begin({ options, base }) {
-      const { pool } = await open();
-      request = await pool.request({
-        ...options,
-        signal,
-        baseline: base === undefined ? undefined : await pool.capture(base),
-      });
+      const { pool } = await open(options.timeoutMs);
+      const baseline = base === undefined ? undefined : await pool.capture(base, options.timeoutMs);
+      request = await pool.request({ ...options, signal, baseline });
       return request.response([]);
     },
-    async judge({ candidate, fresh }) {
+    async judge({ candidate, arrival }) {
       if (!request) throw invalid("no check has begun");
-      return {
-        result: await request.judge(candidate, fresh ? "later" : "withRequest"),
-        response: request.response([]),
-      };
+      return { result: await request.judge(candidate, arrival), response: request.response([]) };
     },
     async startTask({ baselineFile }) {
       await (await open()).tasks.start(baselineFile);
       return null;
     },
-    checkTask: async (check) => (await open()).tasks.check(check, signal),
+    checkTask: async (question) => (await open()).tasks.check(question, signal),
+    decideHook: async (facts) => askRust("decideHook", facts),
   };
 }
 
@@ -106,18 +102,19 @@ const server = net.createServer((client) => {
       clients.delete(client);
       left.abort();
     });
-  receive<Question>(client, ({ id, name, argument }) => {
-    handlers[name](argument as never)
-      .then(
-        (value) => send(client, { id, value }),
-        (error) =>
-          stopping.signal.aborted || send(client, { id, error: { code: codeOf(error), message: messageOf(error) } }),
-      )
-      .finally(() => {
-        if (name !== "status") lastUse = Date.now();
-      });
-  });
+  receive<Question>(client, (question) => void answer(client, handlers[question.name], question));
 });
+
+async function answer(client: net.Socket, handler: Handlers[keyof Calls], question: Question): Promise<void> {
+  const { id, name, argument } = question;
+  try {
+    send(client, { id, value: await handler(argument as never) });
+  } catch (error) {
+    // A client that is hung up on tries another daemon, which is better than this one's "closed".
+    if (!stopping.signal.aborted) send(client, { id, error: thrown(error) });
+  }
+  if (name !== "status") lastUse = Date.now();
+}
 
 server.listen(address, () => {
   if (process.platform !== "win32") fs.chmodSync(address, 0o600);

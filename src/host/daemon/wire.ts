@@ -2,6 +2,8 @@
 // which must keep their form so that any release can replace any other.
 import type { Socket } from "node:net";
 import type { Candidate, CandidateResult, CheckerInfo, CheckResponse, PoolCheckOptions } from "../../../index.js";
+import type { HookDecision, HookFacts, TaskCheck, Thrown } from "../generated/stateless.js";
+import type { Arrival } from "../pool/pool.js";
 
 export interface Status {
   pid: number;
@@ -13,41 +15,31 @@ export interface Status {
   files?: number;
 }
 
-export interface TaskCheck {
+export interface TaskQuestion {
   /** Where the task's baseline is kept. */
   baselineFile: string;
-  /** Paths are shown from here. */
-  cwd: string;
+  /** Real paths. */
   edited: string[];
   forbidSuppressions: boolean;
 }
 
-export interface TaskVerdict {
-  passed: boolean;
-  /** The check itself failed. */
-  unchecked: boolean;
-  newErrors: number;
-  lines: string;
-  /** Where the baseline came from, if that was not the start of the task. */
-  note?: string;
-  /** The edited files that are not this project's. */
-  foreign: string[];
-}
-
-/** Each request's argument and reply. */
 export interface Calls {
-  status: [null, Status];
-  stop: [null, null];
+  status: { argument: null; reply: Status };
+  stop: { argument: null; reply: null };
   /** False where the daemon is another build's or another compiler's. */
-  hello: [{ build: string; typescript?: string }, boolean];
-  begin: [{ options: PoolCheckOptions; base?: string }, CheckResponse];
-  judge: [{ candidate: Candidate; fresh?: boolean }, { result: CandidateResult; response: CheckResponse }];
-  startTask: [{ baselineFile: string }, null];
-  checkTask: [TaskCheck, TaskVerdict];
+  hello: { argument: { build: string; typescript?: string }; reply: boolean };
+  begin: { argument: { options: PoolCheckOptions; base?: string }; reply: CheckResponse };
+  judge: {
+    argument: { candidate: Candidate; arrival: Arrival };
+    reply: { result: CandidateResult; response: CheckResponse };
+  };
+  startTask: { argument: { baselineFile: string }; reply: null };
+  checkTask: { argument: TaskQuestion; reply: TaskCheck };
+  decideHook: { argument: HookFacts; reply: HookDecision };
 }
 
 export type Question = { id: number; name: keyof Calls; argument: unknown };
-export type Reply = { id: number; value?: unknown; error?: { code?: string; message: string } };
+export type Reply = { id: number; value?: unknown; error?: Thrown };
 
 export function send(socket: Socket, message: Question | Reply): void {
   if (socket.writable) socket.write(`${JSON.stringify(message)}\n`);

@@ -74,7 +74,7 @@ async function onDaemon(
     throw error;
   });
   const judge: Request["judge"] = async (candidate, arrival) => {
-    const { result, response } = await daemon.call("judge", { candidate, fresh: arrival === "later" });
+    const { result, response } = await daemon.call("judge", { candidate, arrival });
     latest = response;
     return result;
   };

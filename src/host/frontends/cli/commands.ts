@@ -17,6 +17,8 @@ const candidates = {
   },
   base: { value: "REF", help: "Take this git commit as the baseline" },
   "forbid-suppressions": { help: "Fail a candidate that silences the checker" },
+  "require-coverage": { help: "Fail a candidate with a change that could not be checked" },
+  "max-request-bytes": { value: "BYTES", help: "The largest line or JSON value of --candidates (default: 256 MiB)" },
 } as const;
 
 const timeout = {
@@ -97,6 +99,7 @@ export const COMMANDS = {
       ...project,
       "forbid-suppressions": { help: "Treat a new suppression as an error" },
       "max-blocks": { value: "N", help: "How often in a row the end of a turn is blocked (default: 3)" },
+      timeout: { value: "MS", help: "The time for the whole hook (default: 280000)" },
     },
   },
   init: {

@@ -1,8 +1,11 @@
 // What each coding agent calls its hook events, and how it wants to be answered.
+import type { Moment } from "../../generated/stateless.js";
 import type { AGENTS } from "../cli/commands.js";
 
 export type Agent = (typeof AGENTS)[number];
-export type Moment = "start" | "prompt" | "edit" | "stop";
+
+/** The time that `init` asks an agent to allow a hook: enough for the first check of a large project. */
+export const HOOK_TIMEOUT_SECONDS = 300;
 
 export interface Dialect {
   events: Record<Moment, string>;

@@ -1,87 +1,74 @@
-// One hook event: record the baseline at the start, advise after edits, and block only the end of the turn.
-import fs from "node:fs";
+// One hook event: asks the daemon of each project of the task, and leaves the answer to `src/policy/hook.rs`.
 import path from "node:path";
-import { type Connection, connect } from "../../daemon/client.js";
+import { connect } from "../../daemon/client.js";
+import type { Connection } from "../../daemon/connection.js";
 import { digest, realConfig, taskFile } from "../../daemon/places.js";
-import type { TaskVerdict } from "../../daemon/wire.js";
-import { codeOf, messageOf } from "../../errors.js";
-import { ancestors, exists, nearest, readJson, writeAtomically } from "../../folders.js";
-import { type Dialect, type Moment, momentOf } from "./dialects.js";
-
-export interface Event {
-  hook_event_name?: string;
-  session_id?: string;
-  conversation_id?: string;
-  cwd?: string;
-  workspace_roots?: string[];
-  /** Cursor: `aborted` where the user stopped the turn. */
-  status?: string;
-  tool_input?: { file_path?: unknown; command?: unknown };
-}
+import { codeOf, thrown } from "../../errors.js";
+import { ancestors, exists, nearest } from "../../folders.js";
+import type { HookAction, HookDecision, HookFacts, Moment, ProjectReport } from "../../generated/stateless.js";
+import { momentOf } from "./dialects.js";
+import { type Event, editedFiles, folderOf } from "./event.js";
+import { type Notes, readNotes, writeNotes } from "./notes.js";
 
 export interface HookOptions {
   project?: string;
   typescript?: string;
   forbidSuppressions: boolean;
   maxBlocks: number;
+  /** Aborts at the hook's deadline. */
+  signal: AbortSignal;
 }
 
-/** What is kept about a task besides its baselines. A later release must still read every earlier format. */
-interface Notes {
-  format: 1;
-  projects: string[];
-  blocks: number;
+const SILENCE: HookAction = { action: "silence" };
+
+function configsAbove(dirs: string[]): string[] {
+  const configs = [];
+  for (const dir of dirs) {
+    const found = nearest("tsconfig.json", dir);
+    if (found !== undefined && !found.includes("node_modules")) configs.push(realConfig(found));
+  }
+  return configs;
 }
 
-/** Codex takes about 2,500 tokens, and Claude Code 10,000 characters. */
-const LONGEST = 7000;
-
-function configAbove(dir: string): string[] {
-  const found = nearest("tsconfig.json", dir);
-  return found === undefined || found.includes("node_modules") ? [] : [realConfig(found)];
-}
-
-function editedFiles({ tool_input }: Event, cwd: string): string[] {
-  const patched = [
-    ...String(tool_input?.command ?? "").matchAll(/^\*\*\* (?:Add File|Update File|Move to): (.+)$/gm),
-  ].map((match) => match[1]);
-  const named = [tool_input?.file_path, ...patched].filter((name) => typeof name === "string");
-  return named.filter((name) => /\.[cm]?[jt]sx?$/.test(name)).map((name) => path.resolve(cwd, name));
+/** Only a source file is worth starting a daemon for. */
+function configsOfSources(files: string[]): string[] {
+  return configsAbove(files.filter((file) => /\.[cm]?[jt]sx?$/.test(file)).map((file) => path.dirname(file)));
 }
 
 export class Hook {
   private readonly cwd: string;
   private readonly task: string;
   private readonly notes: Notes;
-  private readonly saved: string;
   private readonly edited: string[];
+  private readonly daemons: Connection[] = [];
 
   constructor(
-    private readonly dialect: Dialect,
     private readonly event: Event,
     private readonly options: HookOptions,
   ) {
-    const named = path.resolve(
-      [event.cwd, event.workspace_roots?.[0]].find((dir) => typeof dir === "string" && dir !== "") ?? ".",
-    );
-    this.cwd = exists(named) ? fs.realpathSync.native(named) : named;
+    this.cwd = folderOf(event);
     this.task = String(event.session_id ?? event.conversation_id ?? this.cwd);
-    const stored = readJson<Notes>(taskFile(this.task, "json"));
-    this.notes = stored?.format === 1 ? stored : { format: 1, projects: [], blocks: 0 };
-    this.saved = JSON.stringify(this.notes);
+    this.notes = readNotes(this.task);
     this.edited = editedFiles(event, this.cwd);
   }
 
-  /** The reply for the agent; nothing when there is nothing to say. */
-  async answer(): Promise<object | undefined> {
+  async answer(): Promise<HookAction> {
     const moment = momentOf(this.event.hook_event_name);
-    if (!moment || (moment === "stop" && this.event.status === "aborted")) return undefined;
-    const reply = await (moment === "start" || moment === "prompt" ? this.start() : this.check(moment));
-    if (JSON.stringify(this.notes) !== this.saved) {
-      fs.mkdirSync(path.dirname(taskFile(this.task, "json")), { recursive: true, mode: 0o700 });
-      writeAtomically(taskFile(this.task, "json"), JSON.stringify(this.notes));
+    if (!moment || (moment === "stop" && this.event.status === "aborted")) return SILENCE;
+    const notesBefore = JSON.stringify(this.notes);
+    try {
+      const projects = await this.reports(moment);
+      // Outside a project, with no count to reset, there is nothing to decide.
+      if (projects.length === 0 && this.notes.memory.blocks === 0) return SILENCE;
+      const { maxBlocks, forbidSuppressions } = this.options;
+      const facts = { moment, projects, memory: this.notes.memory, maxBlocks, forbidSuppressions, cwd: this.cwd };
+      const { reply, memory } = await this.decide(facts);
+      this.notes.memory = memory;
+      if (JSON.stringify(this.notes) !== notesBefore) writeNotes(this.task, this.notes);
+      return reply;
+    } finally {
+      for (const daemon of this.daemons) daemon.close();
     }
-    return reply;
   }
 
   /** The task's projects in this checkout, so that changing folder or deleting a tsconfig escapes nothing. */
@@ -95,74 +82,57 @@ export class Hook {
       (isAbove(config) || ancestors(config).includes(top ?? this.cwd));
     const known = this.notes.projects.filter(isHere);
     const roots = known.some(isAbove) ? [] : [this.cwd, ...(this.event.workspace_roots ?? [])];
-    const found = [...known, ...roots.flatMap(configAbove)];
-    return new Set(found.length > 0 ? found : this.edited.flatMap((file) => configAbove(path.dirname(file))));
+    const found = [...known, ...configsAbove(roots)];
+    return new Set(found.length > 0 ? found : configsOfSources(this.edited));
   }
 
-  private async ask<T>(config: string, question: (daemon: Connection, baselineFile: string) => Promise<T>): Promise<T> {
-    const attempt = async (): Promise<T> => {
-      const daemon = await connect(config, this.options.typescript);
-      return question(daemon, taskFile(this.task, `${digest(config)}.json.gz`)).finally(() => daemon.close());
-    };
-    const reply = await attempt().catch((error) =>
-      codeOf(error) === "daemon_lost" ? attempt() : Promise.reject(error),
-    );
-    if (!this.notes.projects.includes(config)) this.notes.projects.push(config);
-    return reply;
+  private async reports(moment: Moment): Promise<ProjectReport[]> {
+    const configs = this.projects();
+    const reports = [];
+    for (const config of configs) {
+      const report = await this.report(config, moment);
+      reports.push(report);
+      if (report.state !== "checked" || this.options.project) continue;
+      // A package with a tsconfig of its own, which the outer project does not reference. The loop reaches it too.
+      const unread = this.edited.filter((file) => !report.check.read.includes(file));
+      for (const other of configsOfSources(unread)) configs.add(other);
+    }
+    return reports;
   }
 
-  private async start(): Promise<object | undefined> {
-    if (momentOf(this.event.hook_event_name) === "prompt") this.notes.blocks = 0;
+  private async report(config: string, moment: Moment): Promise<ProjectReport> {
+    const wasOpened = this.notes.projects.includes(config);
     try {
-      for (const config of this.projects())
-        await this.ask(config, (daemon, baselineFile) => daemon.call("startTask", { baselineFile }));
-      return undefined;
+      const report = await this.askDaemon(config, moment).catch((error) => {
+        if (codeOf(error) !== "daemon_lost") throw error;
+        return this.askDaemon(config, moment);
+      });
+      if (!wasOpened) this.notes.projects.push(config);
+      return report;
     } catch (error) {
-      return this.tell(`veredicto could not check the types: ${messageOf(error)}`);
+      return { state: wasOpened ? "lost" : "unopened", error: thrown(error) };
     }
   }
 
-  private async check(moment: Moment): Promise<object | undefined> {
-    const { cwd, edited, options } = this;
-    const [projects, said] = [this.projects(), [] as string[]];
-    let failed = false;
-    for (const config of projects) {
-      try {
-        const request = { cwd, edited, forbidSuppressions: options.forbidSuppressions };
-        const verdict = await this.ask(config, (daemon, baselineFile) =>
-          daemon.call("checkTask", { ...request, baselineFile }),
-        );
-        failed ||= !verdict.passed;
-        said.push(...describe(verdict));
-        // A package with a tsconfig of its own, which the outer project does not reference.
-        for (const other of options.project ? [] : verdict.foreign.flatMap((file) => configAbove(path.dirname(file))))
-          projects.add(other);
-      } catch (error) {
-        // A project that had inputs when the task began has lost them to the agent.
-        failed ||=
-          this.notes.projects.includes(config) && ["missing_config", "no_inputs"].includes(codeOf(error) ?? "");
-        said.push(`veredicto could not check the types: ${messageOf(error)}`);
-      }
+  private async askDaemon(config: string, moment: Moment): Promise<ProjectReport> {
+    const { typescript, forbidSuppressions, signal } = this.options;
+    const daemon = await connect(config, typescript, signal);
+    this.daemons.push(daemon);
+    const baselineFile = taskFile(this.task, `${digest(config)}.json.gz`);
+    if (moment === "start" || moment === "prompt") {
+      await daemon.call("startTask", { baselineFile });
+      return { state: "started" };
     }
-    const text = said.join("\n").slice(0, LONGEST);
-    if (!failed) this.notes.blocks = 0;
-    if (text === "") return undefined;
-    if (moment === "edit") return this.dialect.advise(text);
-    if (!failed || this.notes.blocks >= options.maxBlocks) return this.tell(text);
-    this.notes.blocks++;
-    return this.dialect.block(`${text}\nFix this before you finish, without silencing the checker.`);
+    const check = await daemon.call("checkTask", { baselineFile, edited: this.edited, forbidSuppressions });
+    return { state: "checked", check };
   }
 
-  private tell(text: string): object {
-    console.error(text);
-    return this.dialect.tell(text);
+  /** A daemon has the addon loaded already. This process loads it only when no daemon answers. */
+  private async decide(facts: HookFacts): Promise<HookDecision> {
+    const daemon = this.daemons.at(-1);
+    const decision = await daemon?.call("decideHook", facts).catch(() => undefined);
+    if (decision) return decision;
+    const { askRust } = require("../../stateless.js") as typeof import("../../stateless.js");
+    return askRust("decideHook", facts);
   }
-}
-
-function describe({ passed, unchecked, newErrors, lines, note }: TaskVerdict): string[] {
-  const errors = newErrors === 1 ? "1 type error is" : `${newErrors} type errors are`;
-  const head = unchecked
-    ? "veredicto could not check the types:"
-    : `veredicto: ${newErrors > 0 ? errors : "these suppressions are"} new since this task began:`;
-  return [...(passed ? [] : [head, lines]), ...(note ? [`veredicto: ${note}`] : [])];
 }

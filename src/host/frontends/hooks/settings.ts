@@ -5,10 +5,7 @@ import { applyEdits, modify, type ParseError, parse, printParseErrorCode } from 
 import { parse as parseToml } from "smol-toml";
 import { invalid, messageOf } from "../../errors.js";
 import { exists } from "../../folders.js";
-import { type Agent, DIALECTS } from "./dialects.js";
-
-/** Enough for the first check of a large project. */
-const TIMEOUT_SECONDS = 300;
+import { type Agent, DIALECTS, HOOK_TIMEOUT_SECONDS } from "./dialects.js";
 
 export interface Addition {
   file: string;
@@ -54,7 +51,7 @@ class Settings implements Addition {
 
   refuse(why: string): never {
     throw invalid(
-      `${this.file} does not parse as settings (${why}), so nothing was changed: mend it, and run init again`,
+      `${this.file} does not parse as settings (${why}), so nothing was changed: correct it, and run init again`,
     );
   }
 
@@ -90,7 +87,7 @@ class Settings implements Addition {
 
 function addHooks(settings: Settings, agent: Agent, command: string): void {
   const { events, matcher, perSecond } = DIALECTS[agent];
-  const timeout = TIMEOUT_SECONDS * perSecond;
+  const timeout = HOOK_TIMEOUT_SECONDS * perSecond;
   if (agent === "cursor" && settings.get(["version"]) === undefined) settings.set(["version"], 1);
   for (const event of Object.values(events)) {
     const present = settings.get(["hooks", event]) ?? [];
