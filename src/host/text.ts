@@ -8,38 +8,65 @@ function encodingOf([first, second]: Uint8Array): string {
   return (first === 0xfe && second === 0xff) || first === 0 ? "utf-16be" : "utf-8";
 }
 
-function strictly(decoder: TextDecoder, bytes: Uint8Array | undefined, stream: boolean, name: string): string {
+function strictly(decoder: TextDecoder, name: string, bytes?: Uint8Array, options?: { stream: boolean }): string {
   try {
-    return decoder.decode(bytes, { stream });
+    return decoder.decode(bytes, options);
   } catch {
     throw invalid(`${name} is not valid ${decoder.encoding.toUpperCase()}: save it as UTF-8`);
   }
 }
 
 export function decodeText(bytes: Uint8Array, name: string): string {
-  return strictly(new TextDecoder(encodingOf(bytes), { fatal: true }), bytes, false, name);
+  const decoder = new TextDecoder(encodingOf(bytes), { fatal: true });
+  return strictly(decoder, name, bytes);
 }
 
-/** Bytes that are no UTF-8 become U+FFFD, as they do in the file that the patch is for. */
-export function decodePatch(bytes: Uint8Array): string {
-  return new TextDecoder(encodingOf(bytes)).decode(bytes);
-}
-
-/** The lines of a stream, each as soon as it is whole. */
-export async function* linesOf(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<string> {
-  let decoder: TextDecoder | undefined;
-  let head = Buffer.alloc(0);
-  let open = "";
-  for await (let chunk of chunks) {
-    if (!decoder) {
-      chunk = head = Buffer.concat([head, chunk]);
-      if (head.length < 2) continue;
-      decoder = new TextDecoder(encodingOf(head), { fatal: true });
+/** The chunks of a stream, the first of them long enough to show the encoding. */
+async function* withWholeHead(chunks: AsyncIterable<Buffer>): AsyncGenerator<Buffer> {
+  let head: Buffer | undefined = Buffer.alloc(0);
+  for await (const chunk of chunks) {
+    if (head === undefined) {
+      yield chunk;
+      continue;
     }
-    const [first, ...rest] = strictly(decoder, chunk, true, name).split(/[\r\n](?<!\r(?=\n))/);
-    const lines = [open + first, ...rest];
-    open = lines.pop() ?? "";
-    yield* lines;
+    head = Buffer.concat([head, chunk]);
+    if (head.length < 2) continue;
+    yield head;
+    head = undefined;
   }
-  yield open + (decoder ? strictly(decoder, undefined, false, name) : head.toString());
+  if (head !== undefined) yield head;
+}
+
+/**
+ * Stops reading, and returns nothing, once the text is over `maxBytes` in UTF-8.
+ * Bytes that are no UTF-8 become U+FFFD, as they do in the file that the patch is for.
+ */
+export async function readPatch(chunks: AsyncIterable<Buffer>, maxBytes: number): Promise<string | undefined> {
+  let decoder: TextDecoder | undefined;
+  let text = "";
+  let bytes = 0;
+  for await (const chunk of withWholeHead(chunks)) {
+    decoder ??= new TextDecoder(encodingOf(chunk));
+    const piece = decoder.decode(chunk, { stream: true });
+    bytes += Buffer.byteLength(piece);
+    if (bytes > maxBytes) return undefined;
+    text += piece;
+  }
+  return text + (decoder?.decode() ?? "");
+}
+
+export interface PieceOfLine {
+  text: string;
+  endsLine: boolean;
+}
+
+/** The text of a stream as it arrives, cut at each line end. The reader decides how much of a line to hold. */
+export async function* piecesOfLines(chunks: AsyncIterable<Buffer>, name: string): AsyncGenerator<PieceOfLine> {
+  let decoder: TextDecoder | undefined;
+  for await (const chunk of withWholeHead(chunks)) {
+    decoder ??= new TextDecoder(encodingOf(chunk), { fatal: true });
+    const pieces = strictly(decoder, name, chunk, { stream: true }).split(/\r\n|\r|\n/);
+    for (const [index, text] of pieces.entries()) yield { text, endsLine: index < pieces.length - 1 };
+  }
+  yield { text: decoder ? strictly(decoder, name) : "", endsLine: true };
 }

@@ -1,91 +1,64 @@
-import type { Candidate, PoolCheckOptions, PoolOptions } from "../../../../index.js";
-import { connect } from "../../daemon/client.js";
-import { realConfig } from "../../daemon/places.js";
 import { invalid } from "../../errors.js";
 import { nearestConfig } from "../../folders.js";
 import { inLanes } from "../../pool/lanes.js";
-import { defaultWorkers, Pool, type Request } from "../../pool/pool.js";
+import { defaultWorkers } from "../../pool/pool.js";
 import { findConfig } from "../../requests.js";
+import { withWarnings } from "../../warnings.js";
 import { type FlagsOf, FORMATS } from "./commands.js";
 import { oneOf } from "./flags.js";
-import { readCandidates } from "./input.js";
-import { Output, progress } from "./output.js";
+import { type Input, readInputs } from "./input.js";
+import { onDaemon, onPool, openJudge, type Setup, unjudged } from "./judges.js";
+import { type Format, Output, progress } from "./output.js";
 
 export async function run(flags: FlagsOf<"check">): Promise<number> {
   const format = oneOf("--format", flags.format ?? (flags.compact ? "compact" : "json"), FORMATS);
   if (flags.compact && format !== "compact") throw invalid(`--compact and --format ${format} cannot both be given`);
-  const config = findConfig(flags.project ?? nearestConfig(process.cwd()));
-  const options: PoolCheckOptions = {
-    withFixes: flags.fixes,
-    withImpact: flags.impact,
-    repair: flags.repair,
-    explain: flags.explain,
-    full: flags.full,
-    forbidSuppressions: flags["forbid-suppressions"],
-    frames: format === "pretty",
-    maxFileBytes: flags["max-file-bytes"],
-    timeoutMs: flags.timeout,
-    refresh: flags.refresh && flags.daemon,
-  };
-  const candidates = readCandidates(flags);
+  const setup = setupFrom(flags, format);
+  const inputs = readInputs(flags);
   // A harness may start us and think before it writes; any other input is looked at first, to refuse a bad one at once.
-  const interactive = flags.candidates === "-";
-  const first = interactive && format === "ndjson" ? undefined : await candidates.next();
-  const { typescript, base } = flags;
-  const workers = flags.workers ?? (flags.parallel ? defaultWorkers() : 1);
+  const arrival = flags.candidates === "-" ? "later" : "withRequest";
+  const first = arrival === "later" && format === "ndjson" ? undefined : await inputs.next();
   progress("checking the baseline");
-  const opening = flags.daemon
-    ? onDaemon(config, { typescript, base, workers }, options)
-    : onPool(config, { typescript, base, workers }, options);
-  const { request, close } = await opening.finally(() => progress(""));
+  const judge = await openJudge(flags.daemon ? onDaemon : onPool, setup).finally(() => progress(""));
   try {
-    const output = new Output(format, options);
-    await output.begin(request.response([]));
-    await inLanes(request.lanes, numbered(first?.value, candidates), async ([index, candidate]) => {
-      await output.add(index, await request.judge(candidate, interactive ? "later" : "withRequest"));
+    const output = new Output(format, setup.options);
+    await output.begin(judge.response([]));
+    await inLanes(judge.lanes, numbered(first?.value, inputs), async ([index, { candidate, warnings, refusal }]) => {
+      const result = refusal ? unjudged(judge, candidate, refusal) : await judge.judge(candidate, arrival);
+      await output.add(index, withWarnings(result, warnings));
     });
-    await output.end(request.response([]));
+    await output.end(judge.response([]));
     return output.failed ? 2 : 0;
   } finally {
     progress("");
-    await close();
+    await judge.close();
   }
 }
 
-interface Judge {
-  request: Request;
-  close(): unknown;
-}
-
-async function onPool(config: string, session: PoolOptions, options: PoolCheckOptions): Promise<Judge> {
-  const pool = await Pool.open(config, session);
-  return { request: await pool.request(options), close: () => pool.close() };
-}
-
-async function onDaemon(
-  config: string,
-  { typescript, base, workers = 1 }: PoolOptions,
-  options: PoolCheckOptions,
-): Promise<Judge> {
-  const daemon = await connect(realConfig(config), typescript);
-  const close = (): void => daemon.close();
-  let latest = await daemon.call("begin", { options, base }).catch((error) => {
-    close();
-    throw error;
-  });
-  const judge: Request["judge"] = async (candidate, arrival) => {
-    const { result, response } = await daemon.call("judge", { candidate, arrival });
-    latest = response;
-    return result;
+function setupFrom(flags: FlagsOf<"check">, format: Format): Setup {
+  return {
+    config: findConfig(flags.project ?? nearestConfig(process.cwd())),
+    typescript: flags.typescript,
+    base: flags.base,
+    workers: flags.workers ?? (flags.parallel ? defaultWorkers() : 1),
+    options: {
+      withFixes: flags.fixes,
+      withImpact: flags.impact,
+      repair: flags.repair,
+      explain: flags.explain,
+      full: flags.full,
+      forbidSuppressions: flags["forbid-suppressions"],
+      requireCoverage: flags["require-coverage"],
+      frames: format === "pretty",
+      maxFileBytes: flags["max-file-bytes"],
+      timeoutMs: flags.timeout,
+      refresh: flags.refresh && flags.daemon,
+    },
   };
-  return { request: { lanes: workers, judge, response: (results) => ({ ...latest, results }) }, close };
 }
 
-async function* numbered(
-  first: Candidate | undefined,
-  rest: AsyncIterable<Candidate>,
-): AsyncGenerator<[number, Candidate]> {
+async function* numbered(first: Input | undefined, rest: AsyncIterable<Input>): AsyncGenerator<[number, Input]> {
   let index = 0;
   if (first) yield [index++, first];
-  for await (const candidate of rest) yield [index++, candidate];
+  for await (const input of rest) yield [index++, input];
 }

@@ -1,15 +1,18 @@
 import path from "node:path";
-import type { VerifyReport, VerifyResponse } from "../../../../index.js";
+import type { Candidate, VerifyReport, VerifyResponse } from "../../../../index.js";
+import { DEFAULT_MAX_FILE_BYTES } from "../../generated/stateless.js";
 import { renderVerified, wantsColour } from "../../render.js";
 import { allKept, verify } from "../../verify.js";
+import { withWarnings } from "../../warnings.js";
 import type { FlagsOf } from "./commands.js";
-import { readAllCandidates } from "./input.js";
+import { type Input, readAllInputs } from "./input.js";
 import { print, progress } from "./output.js";
 import { interruption } from "./signals.js";
 
 export async function run(flags: FlagsOf<"verify">): Promise<number> {
   const { cwd, base, typescript, workers, affected } = flags;
-  const candidates = flags.candidates || flags.patch || base ? await readAllCandidates(flags) : undefined;
+  const inputs = flags.candidates || flags.patch || base ? await readAllInputs(flags) : undefined;
+  const candidates = inputs?.map((input) => candidateOf(input, flags["max-file-bytes"] ?? DEFAULT_MAX_FILE_BYTES));
   const { signal, exitCode } = interruption();
   const options = {
     ...{ cwd, base, typescript, workers, affected, candidates, signal },
@@ -21,6 +24,7 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
     timeoutMs: flags.timeout,
     testBaseline: flags["test-baseline"],
     forbidSuppressions: flags["forbid-suppressions"],
+    requireCoverage: flags["require-coverage"],
     outputLines: flags["output-lines"],
     outputBytes: flags["output-bytes"],
     maxFileBytes: flags["max-file-bytes"],
@@ -28,6 +32,7 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
   progress("running the gates");
   try {
     const reply: VerifyReport | VerifyResponse = await verify(options);
+    if (inputs) addWhatInputsKnow(reply, inputs);
     await print(
       flags.json
         ? JSON.stringify(reply, null, 2)
@@ -39,5 +44,23 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
     throw error;
   } finally {
     progress("");
+  }
+}
+
+/** `verify` takes only candidates, so one that was too large to read is handed over as a patch just over the limit. */
+function candidateOf({ candidate, refusal }: Input, maxFileBytes: number): Candidate {
+  return refusal ? { id: candidate.id, patch: " ".repeat(maxFileBytes + 1) } : candidate;
+}
+
+function addWhatInputsKnow(reply: VerifyReport | VerifyResponse, inputs: Input[]): void {
+  if (!("results" in reply)) return;
+  for (const [index, result] of reply.results.entries()) {
+    const { warnings, refusal } = inputs[index] as Input;
+    result.check = withWarnings(result.check, warnings);
+    if (!refusal || !result.check.error) continue;
+    // The engine's words give the size of the stand-in.
+    const standIn = result.check.error.message;
+    result.check.error = refusal;
+    for (const gate of result.checks) gate.output = gate.output.replaceAll(standIn, refusal.message);
   }
 }
