@@ -88,6 +88,7 @@ pub struct Style {
     colour: Option<bool>,
     /// A suppression fails its candidate.
     forbid_suppressions: Option<bool>,
+    require_coverage: Option<bool>,
 }
 
 impl From<Style> for render::Style {
@@ -96,6 +97,7 @@ impl From<Style> for render::Style {
             base: style.base,
             colour: style.colour.unwrap_or_default(),
             forbid_suppressions: style.forbid_suppressions.unwrap_or_default(),
+            require_coverage: style.require_coverage.unwrap_or_default(),
         }
     }
 }

@@ -29,7 +29,7 @@ fn grouped(sign: char, diagnostics: &[Diagnostic], style: &Style) -> Vec<(String
             "{sign} {} {} {}",
             place(&group[0]),
             group[0].code,
-            clip(&one_line(&style.sentence(&group[0].message)), LONGEST_MESSAGE)
+            clip(&one_line(&style.shorten_paths(&group[0].message)), LONGEST_MESSAGE)
         );
         if group.len() > 1 {
             let shown: Vec<String> = group[1..].iter().take(5).map(place).collect();
@@ -52,8 +52,8 @@ fn each<T>(items: impl IntoIterator<Item = T>, line: impl Fn(T) -> String) -> Ve
 fn sections(result: &CandidateResult, style: &Style) -> Vec<Section> {
     let (impact, why) = (result.impact.iter(), result.explanation.iter());
     let failure = result.error.iter().flat_map(|error| {
-        let text = format!("! {} {}", word(error.code), style.sentence(&error.message));
-        text.lines().map(|line| (super::harmless(&clip(line, 2 * LONGEST_MESSAGE)), 1)).collect::<Vec<_>>()
+        let text = format!("! {} {}", word(error.code), style.shorten_paths(&error.message));
+        text.lines().map(|line| (super::text::harmless(&clip(line, 2 * LONGEST_MESSAGE)), 1)).collect::<Vec<_>>()
     });
     let fixes = each(&result.fixes, |fix| {
         let edits = fix.edits.iter().map(|edit| {
@@ -83,7 +83,7 @@ fn sections(result: &CandidateResult, style: &Style) -> Vec<Section> {
         ),
         ("fixes", fixes),
         ("unchecked files", each(&result.unchecked_files, |file| format!("? {} unchecked", style.path(file)))),
-        ("warnings", each(&result.warnings, |it| format!("? {} {}", it.code, style.sentence(&it.message)))),
+        ("warnings", each(&result.warnings, |it| format!("? {} {}", it.code, style.shorten_paths(&it.message)))),
         ("fixed errors", grouped('-', &result.fixed_diagnostics, style)),
         (
             "changed exports",
@@ -106,7 +106,7 @@ fn sections(result: &CandidateResult, style: &Style) -> Vec<Section> {
         (
             "reasons",
             each(why.flat_map(|it| it.widened.iter().chain(&it.files)), |it| {
-                format!("@ {} {}", style.path(&it.file), style.sentence(&it.reason))
+                format!("@ {} {}", style.path(&it.file), style.shorten_paths(&it.reason))
             }),
         ),
     ]

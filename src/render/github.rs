@@ -19,7 +19,7 @@ pub fn github(result: &CandidateResult, style: &Style) -> String {
         lines.push(format!(
             "::{level} {file}{at}title={}::{}",
             property(&format!("{title} ({})", result.id)),
-            data(&style.sentence(message))
+            data(&style.shorten_paths(message))
         ));
     };
     result.error.iter().for_each(|it| annotate("error", NO_FILE, None, &word(it.code), &it.message));

@@ -1,137 +1,187 @@
 //! For a person at a terminal: code frames, and colour where it is wanted.
 
-use super::{Style, harmless, one_line};
+use super::coverage;
+use super::frame::frame;
+use super::style::{Colour, Style};
+use super::text::{harmless, one_line, without_commands};
 use crate::base::text::clip;
-use crate::protocol::{CandidateResult, Diagnostic, Verdict, word};
+use crate::protocol::{
+    CandidateResult, ChangedExport, Diagnostic, Explanation, Impact, Position, RepairAction, Verdict, word,
+};
 
-pub const RED: &str = "1;31";
-pub const GREEN: &str = "1;32";
-pub const YELLOW: &str = "33";
-const CYAN: &str = "36";
-const DIM: &str = "2";
-/// How much of a long line is shown before and after the error's start.
-const FRAME: usize = 80;
+const LONGEST_EDIT: usize = 200;
+const LONGEST_TYPE: usize = 400;
 
-impl Style {
-    pub(super) fn paint(&self, code: &str, text: &str) -> String {
-        if self.colour { format!("\x1b[{code}m{text}\x1b[0m") } else { text.to_owned() }
+pub fn pretty(result: &CandidateResult, style: &Style) -> String {
+    let mut page = Page { style, lines: vec![heading(result, style)] };
+    page.errors(result);
+    page.suppressions(result);
+    page.coverage(result);
+    page.warnings(result);
+    page.fixes(result);
+    if let Some(impact) = &result.impact {
+        page.impact(impact);
     }
+    if let Some(explanation) = &result.explanation {
+        page.explanation(explanation);
+    }
+    without_commands(&page.lines.join("\n"))
 }
 
-fn frame(diagnostic: &Diagnostic, style: &Style) -> Option<String> {
-    let (line, position) = (diagnostic.source_line.as_ref()?, diagnostic.position?);
-    let units: Vec<u16> = line.encode_utf16().collect();
-    let start = (position.col as usize - 1).min(units.len());
-    let (from, to) = (start.saturating_sub(FRAME), (start + FRAME).min(units.len()));
-    let end = (start + diagnostic.length as usize).min(to);
-    let [before, wrong, after] = [from..start, start..end, end..to]
-        .map(|part| harmless(&String::from_utf16_lossy(&units[part]).replace('\t', "  ")));
-    let width = <str as unicode_width::UnicodeWidthStr>::width;
-    let number = position.line.to_string();
-    let underline = style.paint(RED, &"~".repeat(width(&wrong).max(1)));
-    Some(format!(
-        "    {} {before}{wrong}{after}\n    {} {}{underline}",
-        style.paint(DIM, &format!("{number} |")),
-        style.paint(DIM, &format!("{} |", " ".repeat(number.len()))),
-        " ".repeat(width(&before))
-    ))
+fn heading(result: &CandidateResult, style: &Style) -> String {
+    let summary = &result.summary;
+    let verdict = match result.verdict {
+        Verdict::Pass => style.paint(Colour::Green, "PASS"),
+        Verdict::Fail => style.paint(Colour::Red, "FAIL"),
+    };
+    let mut counts = vec![format!("{} new", summary.new_errors), format!("{} fixed", summary.fixed_errors)];
+    if summary.hidden_errors > 0 {
+        counts.push(format!("{} hidden", summary.hidden_errors));
+    }
+    counts.push(format!("{} in all", summary.total_errors));
+    let gaps = coverage::gaps(result);
+    if !gaps.is_empty() {
+        counts.push(counted(gaps.len(), "gap"));
+    }
+    let files = counted(summary.checked_files as usize, "file");
+    let cost = style.paint(Colour::Dim, &format!("({files} re-checked in {:.0} ms)", summary.checked_ms));
+    format!("{verdict} {}  {} {cost}", one_line(&result.id), counts.join(", "))
 }
 
 fn counted(count: usize, noun: &str) -> String {
     format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
 }
 
-pub fn pretty(result: &CandidateResult, style: &Style) -> String {
-    let summary = &result.summary;
-    let verdict = if result.verdict == Verdict::Pass { style.paint(GREEN, "PASS") } else { style.paint(RED, "FAIL") };
-    let hidden = if summary.hidden_errors > 0 { format!(", {} hidden", summary.hidden_errors) } else { String::new() };
-    let counts =
-        format!("{} new, {} fixed{hidden}, {} in all", summary.new_errors, summary.fixed_errors, summary.total_errors);
-    let cost =
-        format!("({} re-checked in {:.0} ms)", counted(summary.checked_files as usize, "file"), summary.checked_ms);
-    let mut lines = vec![format!("{verdict} {}  {counts} {}", one_line(&result.id), style.paint(DIM, &cost))];
-    let mut say =
-        |colour: &str, label: &str, text: String| lines.push(format!("  {} {text}", style.paint(colour, label)));
-    let prose = |text: &str| harmless(&style.sentence(text)).replace('\n', "\n    ");
-    let place = |file: &str, position| style.paint(CYAN, &style.place(file, position));
-    let error = |it: &Diagnostic| format!("{} {} {}", place(&it.file, it.position), it.code, prose(&it.message));
-    result.error.iter().for_each(|it| say(RED, &word(it.code), prose(&it.message)));
-    for it in &result.new_diagnostics {
-        let notes = it
-            .related
-            .iter()
-            .flatten()
-            .map(|note| format!("    {} {}", place(&note.file, note.position), prose(&note.message)));
-        say(RED, "error", [error(it)].into_iter().chain(frame(it, style)).chain(notes).collect::<Vec<_>>().join("\n"));
-    }
-    result.fixed_diagnostics.iter().for_each(|it| say(GREEN, "fixed", error(it)));
-    result
-        .suppressions
-        .iter()
-        .for_each(|it| say(YELLOW, "silenced", format!("{} {}", place(&it.file, it.position), it.kind.describe())));
-    result
-        .unchecked_files
-        .iter()
-        .for_each(|file| say(YELLOW, "unchecked", format!("{} is read by no project", place(file, None))));
-    result.warnings.iter().for_each(|it| say(YELLOW, "warning", prose(&it.message)));
-    for fix in &result.fixes {
-        let edits = fix
-            .edits
-            .iter()
-            .map(|edit| format!("\n    {} {:?}", place(&edit.file, edit.position), clip(&edit.new_text, 200)));
-        let proof = if fix.verified { "verified" } else { "unverified" };
-        say(
-            GREEN,
-            "fix",
-            format!(
-                "{} ({}, {}, {proof}){}",
-                prose(&fix.description),
-                fix.for_code,
-                word(fix.confidence),
-                edits.collect::<String>()
-            ),
-        );
-    }
-    result
-        .repaired
-        .iter()
-        .for_each(|it| say(GREEN, "repaired", format!("{} after {} fixes", word(it.verdict), it.applied.len())));
-    if let Some(impact) = &result.impact {
-        for it in &impact.changed_exports {
-            let sides = [("-", &it.before), ("+", &it.after)].map(|(sign, text)| {
-                text.as_ref().map(|text| format!("\n    {sign} {}", prose(&clip(text, 400)))).unwrap_or_default()
-            });
-            say(
-                CYAN,
-                "export",
-                format!(
-                    "{} of {}: {}, {} references{}",
-                    one_line(&it.name),
-                    place(&it.file, None),
-                    word(it.kind),
-                    it.references.len(),
-                    sides.concat()
-                ),
-            );
+/// The lines so far. Below the heading, each entry has a label, and its details are indented further.
+struct Page<'a> {
+    style: &'a Style,
+    lines: Vec<String>,
+}
+
+impl Page<'_> {
+    fn errors(&mut self, result: &CandidateResult) {
+        if let Some(error) = &result.error {
+            self.entry(Colour::Red, &word(error.code), self.prose(&error.message));
         }
-        say(
-            CYAN,
-            "reaches",
-            format!(
-                "{} and {}",
-                counted(impact.reached_declarations.len(), "declaration"),
-                counted(impact.affected_tests.len(), "test file")
-            ),
+        for error in &result.new_diagnostics {
+            self.entry(Colour::Red, "error", self.diagnostic(error));
+            self.lines.extend(frame(error, self.style));
+            for note in error.related.iter().flatten() {
+                self.detail(format!("{} {}", self.place(&note.file, note.position), self.prose(&note.message)));
+            }
+        }
+        for error in &result.fixed_diagnostics {
+            self.entry(Colour::Green, "fixed", self.diagnostic(error));
+        }
+    }
+
+    fn suppressions(&mut self, result: &CandidateResult) {
+        for suppression in &result.suppressions {
+            let place = self.place(&suppression.file, suppression.position);
+            self.entry(Colour::Yellow, "silenced", format!("{place} {}", suppression.kind.describe()));
+        }
+    }
+
+    fn coverage(&mut self, result: &CandidateResult) {
+        let (colour, label) = if coverage::gaps_are_errors(result, self.style) {
+            (Colour::Red, "error")
+        } else {
+            (Colour::Yellow, "gap")
+        };
+        for gap in coverage::gaps(result) {
+            let message = self.prose(&gap.message);
+            self.entry(colour, label, format!("{} unchecked ({}): {message}", self.file(&gap.file), word(gap.reason)));
+        }
+        for file in coverage::other_unchecked_files(result) {
+            self.entry(Colour::Yellow, "unchecked", format!("{} is read by no project", self.file(file)));
+        }
+    }
+
+    fn warnings(&mut self, result: &CandidateResult) {
+        for warning in &result.warnings {
+            self.entry(Colour::Yellow, "warning", self.prose(&warning.message));
+        }
+    }
+
+    fn fixes(&mut self, result: &CandidateResult) {
+        for fix in &result.fixes {
+            self.fix(fix);
+        }
+        if let Some(repaired) = &result.repaired {
+            let outcome = format!("{} after {} fixes", word(repaired.verdict), repaired.applied.len());
+            self.entry(Colour::Green, "repaired", outcome);
+        }
+    }
+
+    fn fix(&mut self, fix: &RepairAction) {
+        let description = self.prose(&fix.description);
+        let proof = if fix.verified { "verified" } else { "unverified" };
+        self.entry(
+            Colour::Green,
+            "fix",
+            format!("{description} ({}, {}, {proof})", fix.for_code, word(fix.confidence)),
         );
-        impact.affected_tests.iter().for_each(|file| say(CYAN, "test", place(file, None)));
+        for edit in &fix.edits {
+            self.detail(format!("{} {:?}", self.place(&edit.file, edit.position), clip(&edit.new_text, LONGEST_EDIT)));
+        }
     }
-    if let Some(why) = &result.explanation {
-        why.widened
-            .iter()
-            .for_each(|it| say(DIM, "checked", format!("all of {}: {}", place(&it.file, None), prose(&it.reason))));
-        why.files
-            .iter()
-            .for_each(|it| say(DIM, "checked", format!("{}: {}", place(&it.file, None), prose(&it.reason))));
+
+    fn impact(&mut self, impact: &Impact) {
+        for export in &impact.changed_exports {
+            self.export(export);
+        }
+        let declarations = counted(impact.reached_declarations.len(), "declaration");
+        let tests = counted(impact.affected_tests.len(), "test file");
+        self.entry(Colour::Cyan, "reaches", format!("{declarations} and {tests}"));
+        for file in &impact.affected_tests {
+            self.entry(Colour::Cyan, "test", self.file(file));
+        }
     }
-    lines.join("\n")
+
+    fn export(&mut self, export: &ChangedExport) {
+        let subject = format!("{} of {}", one_line(&export.name), self.file(&export.file));
+        let references = export.references.len();
+        self.entry(Colour::Cyan, "export", format!("{subject}: {}, {references} references", word(export.kind)));
+        for (sign, side) in [('-', &export.before), ('+', &export.after)] {
+            if let Some(text) = side {
+                self.detail(format!("{sign} {}", self.prose(&clip(text, LONGEST_TYPE))));
+            }
+        }
+    }
+
+    fn explanation(&mut self, explanation: &Explanation) {
+        for project in &explanation.widened {
+            let text = format!("all of {}: {}", self.file(&project.file), self.prose(&project.reason));
+            self.entry(Colour::Dim, "checked", text);
+        }
+        for file in &explanation.files {
+            self.entry(Colour::Dim, "checked", format!("{}: {}", self.file(&file.file), self.prose(&file.reason)));
+        }
+    }
+
+    fn entry(&mut self, colour: Colour, label: &str, text: String) {
+        self.lines.push(format!("  {} {text}", self.style.paint(colour, label)));
+    }
+
+    fn detail(&mut self, text: String) {
+        self.lines.push(format!("    {text}"));
+    }
+
+    fn diagnostic(&self, diagnostic: &Diagnostic) -> String {
+        let place = self.place(&diagnostic.file, diagnostic.position);
+        format!("{place} {} {}", diagnostic.code, self.prose(&diagnostic.message))
+    }
+
+    /// A message whose later lines are indented as details.
+    fn prose(&self, message: &str) -> String {
+        harmless(&self.style.shorten_paths(message)).replace('\n', "\n    ")
+    }
+
+    fn place(&self, file: &str, position: Option<Position>) -> String {
+        self.style.paint(Colour::Cyan, &self.style.place(file, position))
+    }
+
+    fn file(&self, file: &str) -> String {
+        self.place(file, None)
+    }
 }

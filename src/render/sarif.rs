@@ -24,7 +24,7 @@ fn run(result: &CandidateResult, project: &str, style: &Style) -> Value {
     let (mut results, mut rules) = (Vec::new(), BTreeSet::new());
     let mut report = |rule: String, level: &str, message: &str, location: Value| {
         // Braces would be read as placeholders, and brackets as links.
-        let text = style.sentence(message).replace('{', "{{").replace('}', "}}").replace("](", "\\](");
+        let text = style.shorten_paths(message).replace('{', "{{").replace('}', "}}").replace("](", "\\](");
         results.push(json!({ "ruleId": rule, "level": level, "message": { "text": text }, "locations": [location] }));
         rules.insert(rule);
     };

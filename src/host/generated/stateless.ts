@@ -81,7 +81,7 @@ base: string, colour?: boolean,
 /**
  * A suppression fails its candidate.
  */
-forbidSuppressions?: boolean, };
+forbidSuppressions?: boolean, requireCoverage?: boolean, };
 
 /**
  * One project's disk, judged against the task's baseline.
