@@ -1,47 +1,64 @@
 //! Workflow commands, which GitHub Actions shows as annotations.
 
-use super::{Style, one_line};
+use super::annotations::annotations;
+use super::coverage;
+use super::style::Style;
+use super::text::{harmless, one_line, without_commands};
 use crate::protocol::{CandidateResult, NO_FILE, Position, word};
 
-fn data(text: &str) -> String {
-    text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A")
-}
-
-fn property(text: &str) -> String {
-    data(text).replace(':', "%3A").replace(',', "%2C")
-}
-
 pub fn github(result: &CandidateResult, style: &Style) -> String {
-    let mut lines = Vec::new();
-    let mut annotate = |level: &str, file: &str, position: Option<Position>, title: &str, message: &str| {
-        let file = if file == NO_FILE { String::new() } else { format!("file={},", property(&style.path(file))) };
-        let at = position.map(|at| format!("line={},col={},", at.line, at.col)).unwrap_or_default();
-        lines.push(format!(
-            "::{level} {file}{at}title={}::{}",
-            property(&format!("{title} ({})", result.id)),
-            data(&style.shorten_paths(message))
-        ));
+    let command = |level: &str, file: &str, position: Option<Position>, title: &str, message: &str| {
+        let place = place_properties(file, position, style);
+        let title = escape_property(&format!("{title} ({})", result.id));
+        format!("::{level} {place}title={title}::{}", escape_data(&style.shorten_paths(message)))
     };
-    result.error.iter().for_each(|it| annotate("error", NO_FILE, None, &word(it.code), &it.message));
-    result.new_diagnostics.iter().for_each(|it| annotate("error", &it.file, it.position, &it.code, &it.message));
-    let level = if style.forbid_suppressions { "error" } else { "warning" };
-    result.suppressions.iter().for_each(|it| {
-        annotate(level, &it.file, it.position, &word(it.kind), &format!("This change {}.", it.kind.describe()))
-    });
-    result.warnings.iter().for_each(|it| annotate("warning", NO_FILE, None, &it.code, &it.message));
-    result
-        .unchecked_files
-        .iter()
-        .for_each(|file| annotate("notice", file, None, "unchecked", "No project reads this file."));
+    let mut lines = Vec::new();
+    for it in annotations(result, style) {
+        lines.push(command(it.level.name(), it.file, it.position, &it.rule, &it.message));
+    }
+    for warning in &result.warnings {
+        lines.push(command("warning", NO_FILE, None, &warning.code, &warning.message));
+    }
+    for file in coverage::other_unchecked_files(result) {
+        lines.push(command("notice", file, None, "unchecked", "No project reads this file."));
+    }
+    lines.push(summary_line(result));
+    lines.join("\n")
+}
+
+/// `file=src/a.ts,line=3,col=14,`, as far as each is known.
+fn place_properties(file: &str, position: Option<Position>, style: &Style) -> String {
+    let mut properties = String::new();
+    if file != NO_FILE {
+        properties += &format!("file={},", escape_property(&style.path(file)));
+    }
+    if let Some(at) = position {
+        properties += &format!("line={},col={},", at.line, at.col);
+    }
+    properties
+}
+
+fn summary_line(result: &CandidateResult) -> String {
     let summary = &result.summary;
-    // The runner still obeys its older `##[command]` anywhere in a line.
-    let id = one_line(&result.id).replace("##[", "## [");
-    lines.push(format!(
-        "veredicto: {id} {} new={} fixed={} total={}",
+    let mut line = format!(
+        "veredicto: {} {} new={} fixed={} total={}",
+        one_line(&result.id),
         word(result.verdict),
         summary.new_errors,
         summary.fixed_errors,
         summary.total_errors
-    ));
-    lines.join("\n")
+    );
+    let gaps = coverage::gaps(result);
+    if !gaps.is_empty() {
+        line += &format!(" gaps={}", gaps.len());
+    }
+    without_commands(&line)
+}
+
+fn escape_data(text: &str) -> String {
+    harmless(&text.replace('%', "%25").replace('\r', "%0D").replace('\n', "%0A"))
+}
+
+fn escape_property(text: &str) -> String {
+    escape_data(text).replace(':', "%3A").replace(',', "%2C")
 }

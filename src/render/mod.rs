@@ -1,5 +1,6 @@
 //! Results as text for each kind of reader. Whatever came from a user stays text: it cannot start a line or a command.
 
+mod annotations;
 mod budget;
 mod compact;
 mod coverage;
