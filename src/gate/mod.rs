@@ -12,6 +12,7 @@ mod runner;
 mod scratch;
 mod script;
 mod test_files;
+mod test_summary;
 
 use std::time::Duration;
 

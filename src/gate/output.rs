@@ -1,60 +1,33 @@
 //! A script's output in bounded memory: its tail, and what any of its lines said about the number of tests.
 
 use std::collections::VecDeque;
-use std::time::Instant;
+use std::time::{Duration, Instant};
+
+use super::test_summary::tests_passed;
 
 /// Runners' summary lines are short.
 const LONGEST_SUMMARY: usize = 400;
+
+/// What watchers print when they are done, within their last few lines.
+const WATCH_PROMPTS: &[&str] =
+    &["Watching for file changes", "Waiting for file changes", "Watch Usage", "Ran all test suites", "duration_ms"];
+const PROMPT_LINES: usize = 8;
+const SILENCE_AFTER_PROMPT: Duration = Duration::from_secs(3);
 
 #[derive(Debug, Clone)]
 pub struct Output {
     most_bytes: usize,
     tail: VecDeque<u8>,
+    /// The start of the line that is being written.
     line: Vec<u8>,
-    some_passed: bool,
-    none_passed: bool,
-    pub last_write: Option<Instant>,
-}
-
-fn without_colour(text: &str) -> String {
-    let mut parts = text.split('\x1b');
-    let first = parts.next().unwrap_or_default();
-    let rest = parts.map(|part| {
-        part.strip_prefix('[')
-            .and_then(|code| code.split_once(|letter: char| letter.is_ascii_alphabetic()))
-            .map_or(part, |(_, text)| text)
-    });
-    [first].into_iter().chain(rest).collect()
-}
-
-/// How many tests passed, if this is the summary line of node:test, Vitest, Jest, Mocha, AVA or Bun.
-fn passed(line: &str) -> Option<u64> {
-    let words: Vec<&str> = line.split_whitespace().map(|word| word.trim_end_matches(',')).collect();
-    let before = |wanted: &str| words.windows(2).find(|pair| pair[1] == wanted).and_then(|pair| pair[0].parse().ok());
-    match words[..] {
-        [.., "#" | "ℹ", "pass", count]
-        | [count, "pass"]
-        | [.., count, "passing", _]
-        | [count, "test" | "tests", "passed"] => count.parse().ok(),
-        _ if line.contains("No test files found") || line.contains("No tests found") => Some(0),
-        _ if words.iter().any(|word| matches!(*word, "Tests" | "Tests:")) => before("passed").or_else(|| {
-            (["total", "skipped", "todo"].into_iter().any(|word| before(word).is_some()) || line.contains("no tests"))
-                .then_some(0)
-        }),
-        _ => None,
-    }
+    /// The highest count in any summary line. A script may start several runners.
+    most_tests_passed: Option<u64>,
+    last_write: Option<Instant>,
 }
 
 impl Output {
     pub fn new(most_bytes: usize) -> Self {
-        Self {
-            most_bytes,
-            tail: VecDeque::new(),
-            line: Vec::new(),
-            some_passed: false,
-            none_passed: false,
-            last_write: None,
-        }
+        Self { most_bytes, tail: VecDeque::new(), line: Vec::new(), most_tests_passed: None, last_write: None }
     }
 
     pub fn push(&mut self, bytes: &[u8]) {
@@ -64,43 +37,57 @@ impl Output {
         for part in bytes.split_inclusive(|byte| *byte == b'\n') {
             self.line.extend(part.iter().take(LONGEST_SUMMARY - self.line.len()));
             if part.ends_with(b"\n") {
-                let line = String::from_utf8_lossy(&self.line);
-                match (line.contains("pass") || line.contains("est")).then(|| passed(&without_colour(&line))).flatten()
-                {
-                    Some(0) => self.none_passed = true,
-                    Some(_) => self.some_passed = true,
-                    None => {}
-                }
-                self.line.clear();
+                self.finish_line();
             }
         }
     }
 
-    /// A script may start several runners. It ran no test only if none of them passed one.
+    fn finish_line(&mut self) {
+        let line = String::from_utf8_lossy(&self.line);
+        // Every summary has "pass", "test" or "Test" in it. Most lines have none, and need not be split into words.
+        if line.contains("pass") || line.contains("est") {
+            self.most_tests_passed = self.most_tests_passed.max(tests_passed(&without_colour(&line)));
+        }
+        self.line.clear();
+    }
+
+    /// Whether a runner summed up, and none passed a test.
     pub fn ran_no_tests(&self) -> bool {
-        self.none_passed && !self.some_passed
+        self.most_tests_passed == Some(0)
     }
 
     /// Whether its last words are a watcher's, and it has been silent since.
     pub fn is_waiting(&self) -> bool {
-        let prompts = [
-            "Watching for file changes",
-            "Waiting for file changes",
-            "Watch Usage",
-            "Ran all test suites",
-            "duration_ms",
-        ];
-        self.last_write.is_some_and(|at| at.elapsed().as_secs() >= 3)
-            && prompts.iter().any(|prompt| self.tail(8).contains(prompt))
+        let is_silent = self.last_write.is_some_and(|at| at.elapsed() >= SILENCE_AFTER_PROMPT);
+        if !is_silent {
+            return false;
+        }
+        let last_words = self.tail(PROMPT_LINES);
+        WATCH_PROMPTS.iter().any(|prompt| last_words.contains(prompt))
     }
 
     pub fn tail(&self, lines: usize) -> String {
-        let text = without_colour(&String::from_utf8_lossy(&self.tail.iter().copied().collect::<Vec<_>>()));
+        let bytes: Vec<u8> = self.tail.iter().copied().collect();
+        let text = without_colour(&String::from_utf8_lossy(&bytes));
         let text = text.trim_end();
-        let start = text.rmatch_indices('\n').nth(lines.saturating_sub(1)).map_or(0, |(at, _)| at + 1);
-        // A byte that is no UTF-8 has grown to three.
-        text[text.ceil_char_boundary(start.max(text.len().saturating_sub(self.most_bytes)))..].to_owned()
+        let start_by_lines = text.rmatch_indices('\n').nth(lines.saturating_sub(1)).map_or(0, |(at, _)| at + 1);
+        // The limit is applied again, because a byte that is no UTF-8 has grown to three.
+        let start_by_bytes = text.len().saturating_sub(self.most_bytes);
+        text[text.ceil_char_boundary(start_by_lines.max(start_by_bytes))..].to_owned()
     }
+}
+
+/// Drops each `ESC [ ... letter`, and any other `ESC`.
+fn without_colour(text: &str) -> String {
+    let mut parts = text.split('\x1b');
+    let mut plain = parts.next().unwrap_or_default().to_owned();
+    for part in parts {
+        plain += match part.split_once(|letter: char| letter.is_ascii_alphabetic()) {
+            Some((code, rest)) if code.starts_with('[') => rest,
+            _ => part,
+        };
+    }
+    plain
 }
 
 #[cfg(test)]
