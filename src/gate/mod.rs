@@ -13,6 +13,7 @@ mod scratch;
 mod script;
 mod test_files;
 mod test_summary;
+mod typecheck_script;
 
 use std::time::Duration;
 
@@ -103,7 +104,7 @@ async fn working_tree(options: &Options, package: &Package, cancel: &Cancel) -> 
             Ok(_) => {
                 let run = process::run(Invocation::of(package, name, &[])?, options.limits(), cancel).await?;
                 let doubt = match gate {
-                    GateName::Typecheck => script::checks_nothing(package, name),
+                    GateName::Typecheck => typecheck_script::checks_nothing(package, name),
                     GateName::Test => run.output.ran_no_tests().then(|| report::ZERO_TESTS.to_owned()),
                 };
                 report::ran(gate, &run, doubt)

@@ -80,7 +80,7 @@ impl Invocation {
                 shell_words::quote(name)
             }
         );
-        Ok(Self { command, shown, watches: script::steps(package, name).iter().any(script::Step::watches) })
+        Ok(Self { command, shown, watches: script::commands(package, name).iter().any(script::ScriptCommand::watches) })
     }
 }
 

@@ -8,7 +8,7 @@ use serde_json::Value;
 
 use super::package::Package;
 use super::process::Invocation;
-use super::script::{self, Step};
+use super::script::{self, ScriptCommand};
 use crate::base::error::{Error, Result};
 use crate::base::path;
 use crate::protocol::TestId;
@@ -42,19 +42,19 @@ enum Kind {
 
 pub struct Runner {
     kind: Kind,
-    step: Step,
+    step: ScriptCommand,
 }
 
 impl Runner {
     /// Extra arguments reach only a script's last step, and a report covers only its own runner.
     pub fn of(package: &Package, name: &str) -> Option<Self> {
-        let kind = |step: &Step| match &*step.program {
+        let kind = |step: &ScriptCommand| match &*step.program {
             "node" | "tsx" if step.has(&["--test"]) => Some(Kind::Node),
             "vitest" => Some(Kind::Vitest),
             "jest" => Some(Kind::Jest),
             _ => None,
         };
-        let mut steps = script::steps(package, name);
+        let mut steps = script::commands(package, name);
         let step = steps.pop()?;
         kind(&step).filter(|_| steps.iter().all(|earlier| kind(earlier).is_none())).map(|kind| Self { kind, step })
     }
@@ -84,7 +84,7 @@ impl Runner {
     ) -> Result<Invocation> {
         let in_reports = |name: &str| path::from_native(&reports.join(name));
         let reached = selection.iter().flat_map(|selection| &selection.reached);
-        let mut extra: Vec<String> = vec!["--".into(); self.step.through_npm];
+        let mut extra: Vec<String> = vec!["--".into(); self.step.npm_runs];
         match self.kind {
             Kind::Node => return self.node(package, name, reports, selection),
             Kind::Vitest => {
