@@ -6,9 +6,10 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::{Deserialize, Serialize};
 use tokio::sync::Semaphore;
 
+use super::invocation::Invocation;
 use super::layout::Layout;
 use super::package::Package;
-use super::process::{self, Cancel, Invocation};
+use super::process::{self, Cancel};
 use super::runner::{Outcome, Runner, Selection, Tests};
 use super::scratch::Scratch;
 use super::{Options, report, test_files};
@@ -282,8 +283,10 @@ impl Lab {
                 .env("pnpm_config_verify_deps_before_run", "false");
         }
         let run = process::run(invocation, self.options.limits(), &self.cancel).await?;
-        let tests =
-            runner.as_ref().filter(|_| run.ended.is_none()).and_then(|runner| runner.read(&scratch.reports, original));
+        let tests = runner
+            .as_ref()
+            .filter(|_| run.cut_short.is_none())
+            .and_then(|runner| runner.read(&scratch.reports, original));
         let nothing_passed = tests
             .as_ref()
             .map_or_else(|| run.output.ran_no_tests(), |tests| !tests.values().any(|it| *it == Outcome::Passed));
@@ -302,7 +305,7 @@ impl Lab {
         }
         if self.per_test && runner.is_none() {
             notes.push("the runner is unknown, so its exit code decided".to_owned());
-        } else if self.per_test && tests.is_none() && run.ended.is_none() {
+        } else if self.per_test && tests.is_none() && run.cut_short.is_none() {
             notes.push("the runner's report could not be read".to_owned());
             (check.status, check.degraded_reason) = (GateStatus::Fail, None);
         }

@@ -3,10 +3,13 @@
 #![allow(clippy::disallowed_methods)]
 
 mod candidates;
+mod cleanup;
+mod invocation;
 mod layout;
 mod output;
 mod package;
 mod process;
+mod process_tree;
 mod report;
 mod runner;
 mod scratch;
@@ -18,9 +21,10 @@ mod typecheck_script;
 use std::time::Duration;
 
 pub use candidates::{CandidatesRequest, Reach};
+use invocation::Invocation;
 use package::Package;
 pub use process::Cancel;
-use process::{Invocation, Limits};
+use process::Limits;
 use serde::{Deserialize, Serialize};
 pub use test_files::code_files;
 

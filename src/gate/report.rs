@@ -33,8 +33,8 @@ pub fn ran(name: GateName, run: &Run, doubt: Option<String>) -> GateCheck {
         command: Some(run.command.clone()),
         exit_code: run.exit_code,
         duration_ms: run.duration.as_millis() as u32,
-        degraded_reason: if passed { doubt } else { run.ended.clone() },
-        timed_out: run.ended.is_some().then_some(true),
+        degraded_reason: if passed { doubt } else { run.cut_short.clone() },
+        timed_out: run.cut_short.is_some().then_some(true),
         ..decided(name, passed, run.tail.clone())
     }
 }

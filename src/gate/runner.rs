@@ -6,8 +6,8 @@ use std::path::Path;
 
 use serde_json::Value;
 
+use super::invocation::Invocation;
 use super::package::Package;
-use super::process::Invocation;
 use super::script::{self, ScriptCommand};
 use crate::base::error::{Error, Result};
 use crate::base::path;

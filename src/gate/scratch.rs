@@ -8,8 +8,8 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use tempfile::TempDir;
 
+use super::cleanup::CleanupOnDeath;
 use super::layout::{Layout, Node, unlinked};
-use super::process::Will;
 use crate::base::error::{Error, Result};
 use crate::base::path;
 use crate::vfs::{Overlay, Stamp, stamp_of};
@@ -21,7 +21,7 @@ pub struct Scratch {
     /// For the runners' reports; emptied with each reset.
     pub reports: PathBuf,
     stamps: FxHashMap<PathBuf, Stamp>,
-    _will: Will,
+    _cleanup: CleanupOnDeath,
 }
 
 #[cfg(unix)]
@@ -53,8 +53,8 @@ impl Scratch {
         let folder = tempfile::Builder::new().prefix("veredicto-scratch-").tempdir().map_err(failed)?;
         let real = PathBuf::from(path::from_native(&fs::canonicalize(folder.path()).map_err(failed)?));
         let root = real.join("tree").join(layout.root.file_name().unwrap_or("root".as_ref()));
-        let _will = Will::new(r#"sleep 1; rm -rf -- "$1""#, &real.to_string_lossy());
-        Ok(Self { folder, root, reports: real.join("reports"), stamps: FxHashMap::default(), _will })
+        let _cleanup = CleanupOnDeath::remove_folder(&real.to_string_lossy());
+        Ok(Self { folder, root, reports: real.join("reports"), stamps: FxHashMap::default(), _cleanup })
     }
 
     /// Makes the copy the layout with `overlay` on it. `from` is the layout's root as the overlay spells it.
