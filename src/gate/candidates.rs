@@ -10,8 +10,9 @@ use super::invocation::Invocation;
 use super::layout::Layout;
 use super::package::Package;
 use super::process::{self, Cancel};
-use super::runner::{Outcome, Runner, Selection, Tests};
+use super::runner::{Runner, Selection};
 use super::scratch::Scratch;
+use super::test_report::{self, Outcome, Tests};
 use super::{Options, report, test_files};
 use crate::base::error::{Error, Result};
 use crate::base::path::{self, FilePath};
@@ -203,8 +204,7 @@ fn forgive(run: &mut Tested, before: Option<&Tests>) -> Option<TestDelta> {
             _ => {}
         }
     }
-    let loads_now =
-        |id: &TestId| id.name == super::runner::WHOLE_FILE && after.keys().any(|other| other.file == id.file);
+    let loads_now = |id: &TestId| id.name == test_report::WHOLE_FILE && after.keys().any(|other| other.file == id.file);
     for (id, _) in before.iter().filter(|(id, was)| **was != Outcome::Skipped && !run.left_out.contains(&*id.file)) {
         if after.get(id).is_none_or(|is| *is == Outcome::Skipped) {
             (if loads_now(id) { &mut delta.fixed } else { &mut delta.removed }).push(id.clone());
@@ -286,7 +286,7 @@ impl Lab {
         let tests = runner
             .as_ref()
             .filter(|_| run.cut_short.is_none())
-            .and_then(|runner| runner.read(&scratch.reports, original));
+            .and_then(|runner| Some(test_report::identify(runner.read_report(&scratch.reports).ok()?, original)));
         let nothing_passed = tests
             .as_ref()
             .map_or_else(|| run.output.ran_no_tests(), |tests| !tests.values().any(|it| *it == Outcome::Passed));

@@ -15,6 +15,7 @@ mod runner;
 mod scratch;
 mod script;
 mod test_files;
+mod test_report;
 mod test_summary;
 mod typecheck_script;
 

@@ -1,6 +1,5 @@
 //! The test runners that can be asked for a report of each test, and for a part of their files.
 
-use std::collections::BTreeMap;
 use std::fs;
 use std::path::Path;
 
@@ -9,23 +8,17 @@ use serde_json::Value;
 use super::invocation::Invocation;
 use super::package::Package;
 use super::script::{self, ScriptCommand};
+use super::test_report::{self, JEST_REPORT, ReportedTest};
 use crate::base::error::{Error, Result};
 use crate::base::path;
-use crate::protocol::TestId;
 
-/// The name of a file's own failure, such as an import that throws.
-pub const WHOLE_FILE: &str = "(file)";
 /// Windows allows a batch file about 8,000 characters of arguments.
 const MOST_FILTER_BYTES: usize = if cfg!(windows) { 6000 } else { 60_000 };
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Outcome {
-    Passed,
-    Failed,
-    Skipped,
-}
-
-pub type Tests = BTreeMap<TestId, Outcome>;
+/// Room for the quotes and spaces around one argument.
+const BYTES_AROUND_ARGUMENT: usize = 8;
+/// The word after one of these is its value, and no filter.
+const FLAGS_WITH_VALUE: &[&str] =
+    &["-c", "--config", "-r", "--root", "--dir", "--project", "--reporter", "--environment", "--maxWorkers"];
 
 /// The files to run and those not to run, as paths in the scratch copy.
 pub struct Selection {
@@ -40,38 +33,47 @@ enum Kind {
     Jest,
 }
 
+impl Kind {
+    fn of(command: &ScriptCommand) -> Option<Self> {
+        match &*command.program {
+            "node" | "tsx" if command.has(&["--test"]) => Some(Self::Node),
+            "vitest" => Some(Self::Vitest),
+            "jest" => Some(Self::Jest),
+            _ => None,
+        }
+    }
+}
+
 pub struct Runner {
     kind: Kind,
-    step: ScriptCommand,
+    command: ScriptCommand,
 }
 
 impl Runner {
-    /// Extra arguments reach only a script's last step, and a report covers only its own runner.
+    /// The script's runner, if that is its last command, which is the only one that extra arguments reach.
     pub fn of(package: &Package, name: &str) -> Option<Self> {
-        let kind = |step: &ScriptCommand| match &*step.program {
-            "node" | "tsx" if step.has(&["--test"]) => Some(Kind::Node),
-            "vitest" => Some(Kind::Vitest),
-            "jest" => Some(Kind::Jest),
-            _ => None,
-        };
-        let mut steps = script::commands(package, name);
-        let step = steps.pop()?;
-        kind(&step).filter(|_| steps.iter().all(|earlier| kind(earlier).is_none())).map(|kind| Self { kind, step })
+        let mut commands = script::commands(package, name);
+        let command = commands.pop()?;
+        if commands.iter().any(|earlier| Kind::of(earlier).is_some()) {
+            return None; // The last runner's report would leave out the tests of the others.
+        }
+        Some(Self { kind: Kind::of(&command)?, command })
     }
 
     /// Whether it can run a part of its files. A filter of ours would add to the script's own, not narrow it.
     pub fn can_select(&self, selection: &Selection) -> bool {
-        let words = &self.step.arguments;
-        let takes_value = |flag: &String| {
-            ["-c", "--config", "-r", "--root", "--dir", "--project", "--reporter", "--environment", "--maxWorkers"]
-                .contains(&&**flag)
-        };
-        let filters = words
-            .iter()
-            .enumerate()
-            .any(|(at, word)| !word.starts_with('-') && word != "run" && !(at > 0 && takes_value(&words[at - 1])));
-        let fits = selection.reached.iter().map(|file| file.len() + 8).sum::<usize>() < MOST_FILTER_BYTES;
-        self.kind == Kind::Node || (fits && !filters && !self.step.has(&["--testPathPattern", "--testPathPatterns"]))
+        if self.kind == Kind::Node {
+            return true; // `node-filter.cjs` does it, without arguments.
+        }
+        let filter_bytes: usize = selection.reached.iter().map(|file| file.len() + BYTES_AROUND_ARGUMENT).sum();
+        filter_bytes < MOST_FILTER_BYTES && !self.has_own_filter()
+    }
+
+    fn has_own_filter(&self) -> bool {
+        let words = &self.command.arguments;
+        let is_a_value = |at: usize| at > 0 && FLAGS_WITH_VALUE.contains(&&*words[at - 1]);
+        let is_a_filter = |at: usize| !words[at].starts_with('-') && words[at] != "run" && !is_a_value(at);
+        (0..words.len()).any(is_a_filter) || self.command.has(&["--testPathPattern", "--testPathPatterns"])
     }
 
     /// The script, made to write its report into `reports`.
@@ -82,131 +84,88 @@ impl Runner {
         reports: &Path,
         selection: Option<&Selection>,
     ) -> Result<Invocation> {
-        let in_reports = |name: &str| path::from_native(&reports.join(name));
-        let reached = selection.iter().flat_map(|selection| &selection.reached);
-        let mut extra: Vec<String> = vec!["--".into(); self.step.npm_runs];
+        let report = path::from_native(&reports.join(JEST_REPORT));
+        let files = selection.map_or(&[][..], |selection| &selection.reached);
+        let mut arguments = vec!["--".to_owned(); self.command.npm_runs];
         match self.kind {
-            Kind::Node => return self.node(package, name, reports, selection),
-            Kind::Vitest => {
-                extra.extend(reached.cloned());
-                extra.extend((!self.step.has(&["--reporter"])).then(|| "--reporter=default".to_owned()));
-                extra
-                    .extend(["--reporter=json".to_owned(), format!("--outputFile.json={}", in_reports("report.json"))]);
-            }
-            Kind::Jest => {
-                extra.extend(["--json".to_owned(), format!("--outputFile={}", in_reports("report.json"))]);
-                let pattern = |file: &String| {
-                    file.chars()
-                        .map(|it| if it.is_alphanumeric() || "/_- ".contains(it) { it } else { '.' })
-                        .collect::<String>()
-                        + "$"
-                };
-                extra.extend(reached.map(pattern));
+            Kind::Vitest => arguments.extend(self.vitest_arguments(&report, files)),
+            Kind::Jest => arguments.extend(jest_arguments(&report, files)),
+            Kind::Node => {
+                // Node takes no flags after its files.
+                let mut invocation = Invocation::of(package, name, &[])?;
+                invocation.command.env("NODE_OPTIONS", self.node_options(reports, selection)?);
+                return Ok(invocation);
             }
         }
-        if selection.is_some() && !self.step.has(&["--passWithNoTests"]) {
-            extra.push("--passWithNoTests".to_owned());
+        if selection.is_some() && !self.command.has(&["--passWithNoTests"]) {
+            arguments.push("--passWithNoTests".to_owned());
         }
-        Invocation::of(package, name, &extra)
+        Invocation::of(package, name, &arguments)
     }
 
-    /// Node takes no flags after its files, so they go in `NODE_OPTIONS`.
-    fn node(&self, package: &Package, name: &str, reports: &Path, selection: Option<&Selection>) -> Result<Invocation> {
-        let write = |name: &str, text: &str| {
-            let file = reports.join(name);
-            fs::write(&file, text).map(|()| path::from_native(&file)).map_err(|cause| Error::io("write", &file, cause))
-        };
-        let quoted = |text: String| Value::from(text).to_string();
-        let reporter = write("reporter.mjs", include_str!("node-reporter.mjs"))?;
-        let url = format!(
-            "file:///{}",
-            reporter.trim_start_matches('/').replace('%', "%25").replace('#', "%23").replace('?', "%3F")
-        );
-        let mut options =
-            vec![std::env::var("NODE_OPTIONS").unwrap_or_default(), format!("--test-reporter={}", quoted(url))];
+    fn vitest_arguments(&self, report: &str, files: &[String]) -> Vec<String> {
+        let mut arguments = files.to_vec();
+        if !self.command.has(&["--reporter"]) {
+            arguments.push("--reporter=default".to_owned());
+        }
+        arguments.push("--reporter=json".to_owned());
+        arguments.push(format!("--outputFile.json={report}"));
+        arguments
+    }
+
+    /// Writes our reporter and filter into `reports`, and returns the `NODE_OPTIONS` that load them.
+    fn node_options(&self, reports: &Path, selection: Option<&Selection>) -> Result<String> {
+        const TO_STDOUT: &str = "--test-reporter-destination=stdout";
+        let reporter = write_file(reports, "reporter.mjs", include_str!("node-reporter.mjs"))?;
+        let mut options = vec![std::env::var("NODE_OPTIONS").unwrap_or_default()];
         // Once there are two reporters, each needs a destination.
-        options.push("--test-reporter-destination=stdout".into());
-        options.extend((!self.step.has(&["--test-reporter"])).then(|| "--test-reporter=spec".to_owned()));
-        options.extend(
-            (!self.step.has(&["--test-reporter-destination"])).then(|| "--test-reporter-destination=stdout".to_owned()),
-        );
-        if let Some(selection) = selection {
-            write("unreached.json", &Value::from(&selection.unreached[..]).to_string())?;
-            options.push(format!("--require {}", quoted(write("filter.cjs", include_str!("node-filter.cjs"))?)));
+        options.push(format!("--test-reporter={}", quoted(&file_url(&reporter))));
+        options.push(TO_STDOUT.to_owned());
+        if !self.command.has(&["--test-reporter"]) {
+            options.push("--test-reporter=spec".to_owned());
         }
-        let mut invocation = Invocation::of(package, name, &[])?;
-        invocation.command.env("NODE_OPTIONS", options.join(" "));
-        Ok(invocation)
+        if !self.command.has(&["--test-reporter-destination"]) {
+            options.push(TO_STDOUT.to_owned());
+        }
+        if let Some(selection) = selection {
+            write_file(reports, "unreached.json", &Value::from(&selection.unreached[..]).to_string())?;
+            let filter = write_file(reports, "filter.cjs", include_str!("node-filter.cjs"))?;
+            options.push(format!("--require {}", quoted(&filter)));
+        }
+        Ok(options.join(" "))
     }
 
-    /// The tests in `reports`; `None` where there is no readable report. `original` gives a path in the user's tree.
-    pub fn read(&self, reports: &Path, original: impl Fn(&str) -> String) -> Option<Tests> {
-        let mut tests = Tests::new();
-        let mut add = |file: &Value, name: String, status: &Value| {
-            let outcome = match status.as_str() {
-                Some("passed") => Outcome::Passed,
-                Some("failed") => Outcome::Failed,
-                _ => Outcome::Skipped,
-            };
-            let file = file.as_str().unwrap_or_default();
-            let file = percent_encoding::percent_decode_str(file.strip_prefix("file://").unwrap_or_default())
-                .decode_utf8()
-                .ok()
-                .filter(|it| !it.is_empty())
-                .unwrap_or(file.into());
-            // Node reports a file that has no tests, or fails outside them, as a test named after it.
-            let name = if name.contains('.') && (file.ends_with(&format!("/{name}")) || file == name) {
-                WHOLE_FILE.to_owned()
-            } else {
-                name
-            };
-            if name != WHOLE_FILE || outcome == Outcome::Failed {
-                let id = |count| TestId {
-                    file: original(&path::resolve("", &file)),
-                    name: if count == 1 { name.clone() } else { format!("{name} #{count}") },
-                };
-                tests.insert((1..).map(id).find(|id| !tests.contains_key(id)).expect("some count is free"), outcome);
-            }
-        };
-        let joined = |titles: &mut dyn Iterator<Item = &Value>| {
-            titles.filter_map(Value::as_str).filter(|title| !title.is_empty()).collect::<Vec<_>>().join(" > ")
-        };
-        let list = |value: &'_ Value| value.as_array().cloned().unwrap_or_default();
-        if self.kind == Kind::Node {
-            let files: Vec<_> = fs::read_dir(reports)
-                .ok()?
-                .flatten()
-                .map(|entry| entry.path())
-                .filter(|file| file.extension().is_some_and(|it| it == "jsonl"))
-                .collect();
-            for line in files
-                .iter()
-                .map(fs::read_to_string)
-                .collect::<std::io::Result<String>>()
-                .ok()
-                .filter(|_| !files.is_empty())?
-                .lines()
-            {
-                let test: Value = serde_json::from_str(line).ok()?;
-                add(&test["file"], joined(&mut list(&test["titles"]).iter()), &test["status"]);
-            }
-            return Some(tests);
+    pub fn read_report(&self, reports: &Path) -> Result<Vec<ReportedTest>> {
+        match self.kind {
+            Kind::Node => test_report::read_node(reports),
+            Kind::Vitest | Kind::Jest => test_report::read_jest(reports),
         }
-        // Vitest writes Jest's format.
-        let report: Value = serde_json::from_slice(&fs::read(reports.join("report.json")).ok()?).ok()?;
-        for file in report["testResults"].as_array()? {
-            let results = list(&file["assertionResults"]);
-            for test in &results {
-                add(
-                    &file["name"],
-                    joined(&mut list(&test["ancestorTitles"]).iter().chain([&test["title"]])),
-                    &test["status"],
-                );
-            }
-            if results.iter().all(|test| test["status"] != "failed") {
-                add(&file["name"], WHOLE_FILE.to_owned(), &file["status"]);
-            }
-        }
-        Some(tests)
     }
+}
+
+fn jest_arguments(report: &str, files: &[String]) -> Vec<String> {
+    let mut arguments = vec!["--json".to_owned(), format!("--outputFile={report}")];
+    arguments.extend(files.iter().map(|file| jest_pattern(file)));
+    arguments
+}
+
+/// Jest reads a filter as a regular expression, so whatever could be special becomes a `.`.
+fn jest_pattern(file: &str) -> String {
+    let is_special = |letter: char| !letter.is_alphanumeric() && !"/_- ".contains(letter);
+    file.replace(is_special, ".") + "$"
+}
+
+/// Returns the file's path.
+fn write_file(dir: &Path, name: &str, text: &str) -> Result<String> {
+    let file = dir.join(name);
+    fs::write(&file, text).map_err(|cause| Error::io("write", &file, cause))?;
+    Ok(path::from_native(&file))
+}
+
+fn file_url(file: &str) -> String {
+    format!("file:///{}", file.trim_start_matches('/').replace('%', "%25").replace('#', "%23").replace('?', "%3F"))
+}
+
+fn quoted(text: &str) -> String {
+    Value::from(text).to_string()
 }
