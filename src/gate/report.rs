@@ -2,81 +2,106 @@
 
 use super::process::Run;
 use crate::protocol::{GateCheck, GateName, GateStatus, VerifyReport};
+use crate::render::one_line;
 
 pub const ZERO_TESTS: &str = "ran zero tests";
+/// The `command` of a candidate's type gate, which is no script.
+pub const WARM_CHECK: &str = "veredicto check";
+const MOST_NAMED: usize = 5;
 
-pub fn skipped(name: GateName, reason: String) -> GateCheck {
-    let (command, exit_code, duration_ms, output, degraded_reason, timed_out) = Default::default();
+/// A gate with nothing to tell but its status.
+pub fn bare(name: GateName, status: GateStatus) -> GateCheck {
     GateCheck {
         name,
-        status: GateStatus::Skipped,
-        skipped_reason: Some(reason),
-        command,
-        exit_code,
-        duration_ms,
-        output,
-        degraded_reason,
-        timed_out,
+        status,
+        command: None,
+        exit_code: None,
+        duration_ms: 0,
+        output: String::new(),
+        skipped_reason: None,
+        degraded_reason: None,
+        timed_out: None,
     }
 }
 
-/// A gate that was decided without a process of its own.
-pub fn decided(name: GateName, passed: bool, output: String) -> GateCheck {
-    let status = if passed { GateStatus::Pass } else { GateStatus::Fail };
-    GateCheck { status, output, skipped_reason: None, ..skipped(name, String::new()) }
+pub fn skipped(name: GateName, reason: &str) -> GateCheck {
+    GateCheck { skipped_reason: Some(reason.to_owned()), ..bare(name, GateStatus::Skipped) }
+}
+
+/// A gate that failed before its script could run.
+pub fn failed(name: GateName, cause: String) -> GateCheck {
+    GateCheck { output: cause, ..bare(name, GateStatus::Fail) }
 }
 
 /// `doubt` says why a pass would prove nothing.
 pub fn ran(name: GateName, run: &Run, doubt: Option<String>) -> GateCheck {
-    let passed = run.exit_code == Some(0);
+    let (status, degraded_reason) = match run.exit_code {
+        Some(0) => (GateStatus::Pass, doubt),
+        _ => (GateStatus::Fail, run.cut_short.clone()),
+    };
     GateCheck {
         command: Some(run.command.clone()),
         exit_code: run.exit_code,
         duration_ms: run.duration.as_millis() as u32,
-        degraded_reason: if passed { doubt } else { run.cut_short.clone() },
-        timed_out: run.cut_short.is_some().then_some(true),
-        ..decided(name, passed, run.tail.clone())
+        output: run.tail.clone(),
+        degraded_reason,
+        timed_out: run.cut_short.as_ref().map(|_| true),
+        ..bare(name, status)
     }
 }
 
-fn proves(check: &GateCheck) -> bool {
+/// `a, b, c and 4 more`, to stand in a summary.
+pub fn some_of(items: &[String]) -> String {
+    let named = one_line(&items[..items.len().min(MOST_NAMED)].join(", "));
+    if items.len() > MOST_NAMED { format!("{named} and {} more", items.len() - MOST_NAMED) } else { named }
+}
+
+/// `notes` qualify the summary.
+pub fn report(types: GateCheck, tests: GateCheck, notes: &[String]) -> VerifyReport {
+    let statuses = [types.status, tests.status];
+    VerifyReport {
+        ok: statuses.contains(&GateStatus::Pass) && !statuses.contains(&GateStatus::Fail),
+        behavior_verified: proves(&tests),
+        degraded: is_inconclusive(&types) || is_inconclusive(&tests),
+        summary: summary(&types, &tests, notes),
+        checks: vec![types, tests],
+    }
+}
+
+pub fn proves(check: &GateCheck) -> bool {
     check.status == GateStatus::Pass && check.degraded_reason.is_none()
 }
 
-fn phrase(check: &GateCheck) -> String {
-    let (subject, script) = if check.name == GateName::Test {
-        ("tests", "the test script")
-    } else {
-        ("type-check", "the type-check script")
-    };
-    match (check.status, &check.degraded_reason, check.exit_code) {
-        (GateStatus::Skipped, ..) => check.skipped_reason.clone().unwrap_or_default(),
-        (GateStatus::Pass, Some(doubt), _) => format!("{script} {doubt}"),
-        (GateStatus::Pass, ..) => format!("{subject} passed"),
-        (_, Some(why), _) => format!("{subject} {why}"),
-        (_, _, Some(code)) => format!("{subject} failed (exit {code})"),
-        _ => format!("{subject} failed"),
-    }
+fn is_inconclusive(check: &GateCheck) -> bool {
+    check.status != GateStatus::Fail && !proves(check)
 }
 
-/// `checks` are the type gate and the test gate. `notes` qualify the summary.
-pub fn report(checks: Vec<GateCheck>, notes: &[String]) -> VerifyReport {
-    let (types, tests) = (&checks[0], &checks[1]);
-    let ran = || checks.iter().filter(|check| check.status != GateStatus::Skipped);
-    let ok = ran().count() > 0 && ran().all(|check| check.status == GateStatus::Pass);
+fn summary(types: &GateCheck, tests: &GateCheck, notes: &[String]) -> String {
     let joint = if proves(types) == proves(tests) { " and " } else { ", but " };
+    let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
     let conclusion = match (proves(types), proves(tests)) {
         (true, true) => "types and behaviour verified",
         (true, false) => "behaviour NOT verified",
         (false, true) => "types NOT verified",
         (false, false) => "types and behaviour NOT verified",
     };
-    let notes = if notes.is_empty() { String::new() } else { format!(" ({})", notes.join("; ")) };
-    VerifyReport {
-        ok,
-        behavior_verified: proves(tests),
-        degraded: checks.iter().any(|check| check.status != GateStatus::Fail && !proves(check)),
-        summary: format!("{}{joint}{}{notes} — {conclusion}", phrase(types), phrase(tests)),
-        checks,
+    format!("{}{joint}{}{notes} — {conclusion}", phrase(types), phrase(tests))
+}
+
+fn phrase(check: &GateCheck) -> String {
+    let (gate, actor) = match check.name {
+        GateName::Test => ("tests", "the test script"),
+        GateName::Typecheck if check.command.as_deref() == Some(WARM_CHECK) => ("type-check", "the type-check"),
+        GateName::Typecheck => ("type-check", "the type-check script"),
+    };
+    match (check.status, &check.degraded_reason) {
+        (GateStatus::Skipped, _) => check.skipped_reason.clone().unwrap_or_default(),
+        (GateStatus::Pass, Some(doubt)) => format!("{actor} {doubt}"),
+        (GateStatus::Pass, None) => format!("{gate} passed"),
+        (GateStatus::Fail, Some(why)) => format!("{gate} {why}"),
+        (GateStatus::Fail, None) => match check.exit_code {
+            Some(code) => format!("{gate} failed (exit {code})"),
+            None => format!("{gate} failed"),
+        },
     }
 }

@@ -36,13 +36,14 @@ export async function verify(given: Options = {}): Promise<api.VerifyReport | ap
   return decode(reply);
 }
 
-/** The `CandidatesRequest` of `src/gate/candidates.rs`. */
+/** The `CandidatesRequest` of `src/gate/request.rs`. */
 async function typeCheck(options: Options, cwd: string): Promise<object> {
   const {
     typescript,
     base,
     signal,
     forbidSuppressions,
+    requireCoverage = false,
     maxFileBytes,
     workers = 1,
     affected = false,
@@ -57,7 +58,8 @@ async function typeCheck(options: Options, cwd: string): Promise<object> {
     (options.session as Pool | Session | undefined) ??
     (await Pool.open(config(), { typescript, base, signal, workers: 1 }));
   try {
-    const { results } = await session.checkAll(candidates, { forbidSuppressions, maxFileBytes, signal });
+    const checkOptions = { forbidSuppressions, requireCoverage, maxFileBytes, signal };
+    const { results } = await session.checkAll(candidates, checkOptions);
     const items = [];
     for (const [index, candidate] of candidates.entries()) {
       const check = results[index];
@@ -65,7 +67,8 @@ async function typeCheck(options: Options, cwd: string): Promise<object> {
       items.push({ candidate, check, reach: tested ? await session.reach(candidate, cwd) : null });
       signal?.throwIfAborted();
     }
-    return { items, roots: session.roots, workers, testBaseline, affected, maxFileBytes };
+    const settings = { roots: session.roots, workers, testBaseline, affected, requireCoverage, maxFileBytes };
+    return { items, settings };
   } finally {
     if (session !== options.session) await session.close();
   }

@@ -1,0 +1,48 @@
+//! What a caller of `verify` can choose, with the defaults.
+
+use std::time::Duration;
+
+use serde::Deserialize;
+
+use super::process::Limits;
+use crate::protocol::GateName;
+
+#[derive(Debug, Clone, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Options {
+    /// Absolute and real.
+    pub cwd: String,
+    typecheck_script: Option<String>,
+    test_script: Option<String>,
+    skip_typecheck: Option<bool>,
+    skip_tests: Option<bool>,
+    timeout_ms: Option<u64>,
+    output_lines: Option<usize>,
+    output_bytes: Option<usize>,
+}
+
+impl Options {
+    pub fn script(&self, gate: GateName) -> &str {
+        match gate {
+            GateName::Typecheck => self.typecheck_script.as_deref().unwrap_or("typecheck"),
+            GateName::Test => self.test_script.as_deref().unwrap_or("test"),
+        }
+    }
+
+    /// The reason, if the caller turned this gate off.
+    pub fn skip_reason(&self, gate: GateName) -> Option<&'static str> {
+        match gate {
+            GateName::Typecheck if self.skip_typecheck == Some(true) => Some("type-check skipped by --skip-typecheck"),
+            GateName::Test if self.skip_tests == Some(true) => Some("tests skipped by --skip-tests"),
+            _ => None,
+        }
+    }
+
+    pub fn limits(&self) -> Limits {
+        Limits {
+            time: Duration::from_millis(self.timeout_ms.unwrap_or(600_000)),
+            lines: self.output_lines.unwrap_or(80),
+            bytes: self.output_bytes.unwrap_or(64 << 10),
+        }
+    }
+}

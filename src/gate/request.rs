@@ -1,0 +1,48 @@
+//! What `src/host/verify.ts` sends.
+
+use serde::{Deserialize, Serialize};
+
+use super::options::Options;
+use crate::base::path::FilePath;
+use crate::patch::Roots;
+use crate::protocol::{Candidate, CandidateResult};
+
+#[derive(Deserialize)]
+pub struct Request {
+    pub options: Options,
+    /// Without them, the working tree is verified.
+    pub candidates: Option<CandidatesRequest>,
+}
+
+#[derive(Deserialize)]
+pub struct CandidatesRequest {
+    pub items: Vec<CheckedCandidate>,
+    pub settings: CandidateSettings,
+}
+
+#[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CandidateSettings {
+    pub roots: Roots,
+    pub workers: usize,
+    pub test_baseline: bool,
+    pub affected: bool,
+    pub require_coverage: bool,
+    pub max_file_bytes: Option<usize>,
+}
+
+/// A candidate with the result of its warm type check.
+#[derive(Deserialize)]
+pub struct CheckedCandidate {
+    pub candidate: Candidate,
+    pub check: CandidateResult,
+    /// `None` where it was not asked for, or cannot be known.
+    pub reach: Option<Reach>,
+}
+
+/// The files that a change can reach through imports, and those that it cannot.
+#[derive(Debug, Clone, Serialize, Deserialize)]
+pub struct Reach {
+    pub reached: Vec<FilePath>,
+    pub unreached: Vec<FilePath>,
+}
