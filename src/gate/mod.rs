@@ -7,8 +7,10 @@
 mod candidates;
 mod change;
 mod cleanup;
+mod installed;
 mod invocation;
 mod layout;
+mod omissions;
 mod options;
 mod output;
 mod package;

@@ -1,13 +1,23 @@
 //! A package.json, and the package manager that runs its scripts.
 
+use std::fs;
 use std::path::Path;
 
 use serde_json::Value;
 
+use super::omissions::is_absent;
 use crate::base::error::{Error, Result};
 use crate::base::path;
 use crate::base::source::decode;
 use crate::base::text::BOM;
+
+/// Each package manager, with the files that show it is in use.
+const MANAGERS: [(&str, &[&str]); 4] = [
+    ("pnpm", &["pnpm-lock.yaml", "pnpm-workspace.yaml"]),
+    ("yarn", &["yarn.lock"]),
+    ("bun", &["bun.lock", "bun.lockb"]),
+    ("npm", &["package-lock.json", "npm-shrinkwrap.json"]),
+];
 
 #[derive(Debug, Clone)]
 pub struct Package {
@@ -17,44 +27,9 @@ pub struct Package {
     manifest: Value,
 }
 
-const MANAGERS: [(&str, &[&str]); 4] = [
-    ("pnpm", &["pnpm-lock.yaml", "pnpm-workspace.yaml"]),
-    ("yarn", &["yarn.lock"]),
-    ("bun", &["bun.lock", "bun.lockb"]),
-    ("npm", &["package-lock.json", "npm-shrinkwrap.json"]),
-];
-
-pub fn read_manifest(dir: &str) -> Result<Value> {
-    let file = path::join(dir, "package.json");
-    let bytes = std::fs::read(&file)
-        .map_err(|cause| Error::io("read", &file, format!("{cause}; run verify in a package, or pass --cwd")))?;
-    match serde_json::from_str::<Value>(decode(&bytes).trim_start_matches(BOM)) {
-        Ok(manifest) if manifest.is_object() => Ok(manifest),
-        Ok(_) => Err(Error::io("read", &file, "it is no JSON object")),
-        Err(cause) => Err(Error::io("read", &file, format!("it is not valid JSON: {cause}"))),
-    }
-}
-
-/// The nearest `packageManager` field or lock file decides, up to the top of the repository.
-fn manager_of(dir: &str) -> &'static str {
-    for at in path::ancestors(dir) {
-        let holds = |name: &&str| Path::new(at).join(name).exists();
-        let manifest = read_manifest(at).unwrap_or_default();
-        let named = manifest["packageManager"].as_str().or(manifest["devEngines"]["packageManager"]["name"].as_str());
-        let declared = MANAGERS.iter().find(|(name, _)| named.and_then(|text| text.split('@').next()) == Some(name));
-        if let Some((name, _)) = declared.or_else(|| MANAGERS.iter().find(|(_, files)| files.iter().any(holds))) {
-            return name;
-        }
-        if holds(&".git") {
-            break;
-        }
-    }
-    "npm"
-}
-
 impl Package {
     pub fn read(dir: &str) -> Result<Self> {
-        Ok(Self { dir: dir.to_owned(), manifest: read_manifest(dir)?, manager: manager_of(dir) })
+        Ok(Self { dir: dir.to_owned(), manifest: read_manifest(dir)?, manager: manager_of(dir)? })
     }
 
     /// This package as a scratch copy has it.
@@ -72,4 +47,55 @@ impl Package {
             Some(text) => Ok(text),
         }
     }
+}
+
+pub fn parse_manifest(bytes: &[u8]) -> Result<Value, String> {
+    match serde_json::from_str::<Value>(decode(bytes).trim_start_matches(BOM)) {
+        Ok(manifest) if manifest.is_object() => Ok(manifest),
+        Ok(_) => Err("it is no JSON object".to_owned()),
+        Err(cause) => Err(format!("it is not valid JSON: {cause}")),
+    }
+}
+
+fn read_manifest(dir: &str) -> Result<Value> {
+    let file = path::join(dir, "package.json");
+    match fs::read(&file) {
+        Ok(bytes) => parse_manifest(&bytes).map_err(|cause| Error::io("read", &file, cause)),
+        Err(cause) if is_absent(&cause) => {
+            Err(Error::io("read", &file, format!("{cause}; run verify in a package, or pass --cwd")))
+        }
+        Err(cause) => Err(Error::io("read", &file, cause)),
+    }
+}
+
+/// The nearest `packageManager` field or lock file decides, up to the top of the repository.
+fn manager_of(dir: &str) -> Result<&'static str> {
+    for folder in path::ancestors(dir) {
+        if let Some(manager) = declared_manager(folder)? {
+            return Ok(manager);
+        }
+        let holds = |name: &str| Path::new(folder).join(name).exists();
+        for (manager, files) in MANAGERS {
+            if files.iter().any(|file| holds(file)) {
+                return Ok(manager);
+            }
+        }
+        if holds(".git") {
+            break;
+        }
+    }
+    Ok("npm")
+}
+
+fn declared_manager(dir: &str) -> Result<Option<&'static str>> {
+    let file = path::join(dir, "package.json");
+    let bytes = match fs::read(&file) {
+        Ok(bytes) => bytes,
+        Err(cause) if is_absent(&cause) => return Ok(None),
+        Err(cause) => return Err(Error::io("read", &file, format!("{cause}; it may name the package manager"))),
+    };
+    let Ok(manifest) = parse_manifest(&bytes) else { return Ok(None) };
+    let declared = manifest["packageManager"].as_str().or(manifest["devEngines"]["packageManager"]["name"].as_str());
+    let name = declared.and_then(|name_and_version| name_and_version.split('@').next());
+    Ok(MANAGERS.into_iter().map(|(manager, _)| manager).find(|manager| Some(*manager) == name))
 }
