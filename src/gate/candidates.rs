@@ -37,7 +37,8 @@ pub async fn verify(
     CandidatesRequest { items, settings }: CandidatesRequest,
     cancel: Cancel,
 ) -> Result<VerifyResponse> {
-    let root = path::common(&settings.roots.workspace, &options.cwd).to_owned();
+    let cwd = options.cwd.clone();
+    let root = path::common(&settings.roots.workspace, &cwd).to_owned();
     let mut candidates = Vec::new();
     let mut jobs = Vec::new();
     for item in items {
@@ -64,7 +65,7 @@ pub async fn verify(
             Some(check) => check.into(),
             None => gates.next().expect("each job has a gate"),
         };
-        results.push(conclude(candidate, tests, runs.baseline.as_ref()));
+        results.push(conclude(candidate, tests, runs.baseline.as_ref(), &cwd));
     }
     Ok(VerifyResponse { protocol_version: PROTOCOL_VERSION, results })
 }
@@ -113,12 +114,13 @@ async fn run_all(tester: &Arc<Tester>, jobs: Vec<TestJob>) -> Result<Runs> {
     Ok(Runs { baseline: baseline?, gates: gates.into_iter().collect::<Result<_>>()? })
 }
 
-fn conclude(candidate: Untested, mut tests: TestGate, baseline: Option<&Tests>) -> VerifiedCandidate {
+fn conclude(candidate: Untested, mut tests: TestGate, baseline: Option<&Tests>, cwd: &str) -> VerifiedCandidate {
     let Untested { check, types, tests_modified } = candidate;
     let delta = match baseline {
         Some(before) => tests.forgive_old_failures(before),
         None => None,
     };
+    tests.admit_omissions(cwd);
     let mut notes: Vec<String> = types.note.into_iter().chain(tests.notes).collect();
     if !tests_modified.is_empty() {
         notes.push("it changes the tests themselves".to_owned());

@@ -8,6 +8,8 @@ use crate::typescript::files::{is_code, is_declaration};
 use crate::typescript::test_files::{configures_tests, in_test_folder, is_test};
 
 /// Every code file below `dir` that git does not ignore. Any of them may be a test to some runner.
+///
+/// A folder that cannot be read is passed over here, and reported with the scratch copy that lacks it.
 pub fn code_files(dir: &str) -> Vec<FilePath> {
     let walk = ignore::WalkBuilder::new(dir)
         .require_git(false)
@@ -23,8 +25,7 @@ pub fn code_files(dir: &str) -> Vec<FilePath> {
 /// Whether this change alters what the tests demand or how they run. `relative` starts at the workspace.
 pub fn alters_tests(relative: &str, before: Option<&Source>, after: Option<&Source>) -> bool {
     if path::basename(relative) == "package.json" {
-        let [before, after] = [before, after]
-            .map(|text| text.and_then(|text| serde_json::from_str::<Value>(&text.text).ok()).unwrap_or_default());
+        let (before, after) = (json_or_null(before), json_or_null(after));
         return ["scripts", "jest", "mocha", "ava"].iter().any(|field| before[field] != after[field]);
     }
     let in_support_folder = relative.split('/').any(|dir| matches!(dir, "__snapshots__" | "__fixtures__"));
@@ -33,4 +34,9 @@ pub fn alters_tests(relative: &str, before: Option<&Source>, after: Option<&Sour
         || in_support_folder
         || configures_tests(relative)
         || matches!(path::extension(relative), "snap" | "snapshot")
+}
+
+fn json_or_null(source: Option<&Source>) -> Value {
+    let Some(source) = source else { return Value::Null };
+    serde_json::from_str(&source.text).unwrap_or(Value::Null)
 }

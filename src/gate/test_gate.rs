@@ -1,9 +1,12 @@
 //! A candidate's test gate: what its run showed, and how that compares with a run without the candidate.
 
 use std::collections::BTreeSet;
+use std::path::Path;
 
+use super::omissions::Omissions;
+use super::report;
 use super::test_report::{Outcome, Tests, WHOLE_FILE, any_passed};
-use crate::base::path::FilePath;
+use crate::base::path::{self, FilePath};
 use crate::protocol::{GateCheck, GateStatus, TestDelta, TestId};
 
 pub struct TestGate {
@@ -12,13 +15,15 @@ pub struct TestGate {
     pub tests: Option<Tests>,
     /// The files that `--affected` did not run.
     pub unselected: BTreeSet<FilePath>,
+    /// What its scratch copy lacked.
+    pub omissions: Omissions,
     /// For the summary.
     pub notes: Vec<String>,
 }
 
 impl From<GateCheck> for TestGate {
     fn from(check: GateCheck) -> Self {
-        Self { check, tests: None, unselected: BTreeSet::new(), notes: Vec::new() }
+        Self { check, tests: None, unselected: BTreeSet::new(), omissions: Omissions::default(), notes: Vec::new() }
     }
 }
 
@@ -44,6 +49,26 @@ impl TestGate {
             }
         }
         Some(delta)
+    }
+
+    /// Says what the copy lacked. A pass without something unreadable proves nothing, since that may have been a test.
+    pub fn admit_omissions(&mut self, cwd: &str) {
+        let name = |file: &Path| path::relative(cwd, &path::from_native(file));
+        let Omissions { unreadable, special } = &self.omissions;
+        if !unreadable.is_empty() {
+            let names: Vec<String> =
+                unreadable.iter().map(|(file, cause)| format!("{} ({cause})", name(file))).collect();
+            let lacking = format!("{}, which could not be read", report::some_of(&names));
+            if report::proves(&self.check) {
+                self.check.degraded_reason = Some(format!("ran without {lacking}"));
+            } else {
+                self.notes.push(format!("the scratch copy lacks {lacking}"));
+            }
+        }
+        if !special.is_empty() {
+            let names: Vec<String> = special.iter().map(|file| name(file)).collect();
+            self.notes.push(format!("sockets, pipes and devices are not copied: {}", report::some_of(&names)));
+        }
     }
 }
 

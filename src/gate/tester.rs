@@ -82,8 +82,9 @@ impl Tester {
         let tester = self.clone();
         let scratch = finished(tokio::task::spawn_blocking(move || tester.copy_with(&overlay))).await?;
         let gate = self.run_in(&scratch, reach).await;
+        let omissions = scratch.omissions.clone();
         self.idle_copies.lock().unwrap_or_else(PoisonError::into_inner).push(scratch);
-        gate
+        Ok(TestGate { omissions, ..gate? })
     }
 
     fn copy_with(&self, overlay: &Overlay) -> Result<Scratch> {

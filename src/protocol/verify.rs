@@ -14,9 +14,9 @@ wire! {
     pub struct VerifyReport {
         /// At least one gate ran, and none that ran failed.
         pub ok: bool,
-        /// The test gate ran and passed, and did not report zero tests.
+        /// The test gate ran and passed, did not report zero tests, and lacked no unreadable file.
         pub behavior_verified: bool,
-        /// A gate was skipped, or ran on nothing.
+        /// A gate was skipped, ran on nothing, or left something out.
         pub degraded: bool,
         pub checks: Vec<GateCheck>,
         /// One quotable line: what was verified and what was not.
