@@ -2,96 +2,142 @@
 
 use std::ops::Range;
 
+use super::fix::{Fix, Splice};
 use super::imports::Importer;
 use crate::base::lines::LineIndex;
+use crate::base::path::FilePath;
+use crate::base::text::is_word;
 use crate::language::Finding;
 use crate::typescript::checker::{RawFix, TextChange};
 use crate::typescript::codes::number;
-use crate::typescript::syntax::read_site;
+use crate::typescript::syntax::{Site, read_site};
 
 /// Their span is the mistaken token, and their message ends with the right one.
 const MISSPELT: &[u32] = &[2551, 2552, 2561, 2568, 2570, 2662, 2663, 2724, 2833, 2835, 4117];
+/// Of those, a member written as `count` for `this.count` or `Cart.count`.
+const FORGOT_RECEIVER: &[u32] = &[2662, 2663];
 const UNKNOWN_NAME: &[u32] = &[2304, 2552, 2503, 2833, 2686, 18004, 2582, 2593, 2874];
+/// The note "Did you forget to use 'await'?".
 const FORGOT_AWAIT: u32 = 2773;
 const AWAIT_WITHOUT_ASYNC: &[u32] = &[1308, 1103];
-
-pub type Splices = Vec<(Range<usize>, String)>;
 
 pub fn derive(finding: &Finding, importer: &Importer) -> Vec<RawFix> {
     let module = importer.module;
     let lines = LineIndex::new(&module.facts.source.text);
-    let (text, span) = (lines.text(), finding.bytes(&lines));
-    let site = |byte| read_site(&module.path, text, byte);
-    let insert = |at: usize, text: &str| (at..at, text.to_owned());
-    let mut fixes: Vec<(&str, String, Splices)> = Vec::new();
-    if UNKNOWN_NAME.contains(&number(finding)) {
-        let name = finding
-            .message
-            .split('\'')
-            .find(|quoted| crate::base::text::words(quoted).eq([*quoted]))
-            .unwrap_or(&text[span.clone()]);
-        fixes.extend(
-            importer
-                .imports_of(name, &site(span.start))
-                .into_iter()
-                .map(|(description, splices)| ("import", description, splices)),
-        );
-    }
-    if let Some(meant) = suggestion(&finding.message).filter(|_| MISSPELT.contains(&number(finding))) {
-        let quoted = usize::from(text[span.clone()].starts_with(['"', '\'']));
-        let name = if matches!(number(finding), 2662 | 2663) { "forgottenThisPropertyAccess" } else { "spelling" };
-        fixes.push((
-            name,
-            format!("Change spelling to '{meant}'"),
-            vec![(span.start + quoted..span.end - quoted, meant.to_owned())],
-        ));
-    }
-    let make_async = |not_async: Option<(usize, Option<Range<usize>>)>| -> Splices {
-        let Some((start, result)) = not_async else { return Vec::new() };
-        let plain = result.filter(|result| !text[result.clone()].starts_with("Promise<"));
-        let wrapped = plain.into_iter().flat_map(|result| [insert(result.start, "Promise<"), insert(result.end, ">")]);
-        [insert(start, "async ")].into_iter().chain(wrapped).collect()
-    };
-    let mut awaited: Splices = Vec::new();
-    for note in finding.related.iter().filter(|note| number(note) == FORGOT_AWAIT && note.file == finding.file) {
-        let at = note.bytes(&lines);
-        match site(at.start).object {
-            Some(object) => awaited.extend([insert(object.start, "(await "), insert(object.end, ")")]),
-            None => awaited.push(insert(at.start, "await ")),
+    let error =
+        ErrorInFile { finding, code: number(finding), span: finding.bytes(&lines), path: &module.path, lines: &lines };
+    let mut fixes = error.add_import(importer);
+    fixes.extend(error.correct_spelling());
+    fixes.extend(error.add_await());
+    fixes.extend(error.add_async());
+    fixes.into_iter().map(|fix| in_utf16(fix, &module.real, &lines)).collect()
+}
+
+struct ErrorInFile<'a> {
+    finding: &'a Finding,
+    code: u32,
+    span: Range<usize>,
+    path: &'a FilePath,
+    lines: &'a LineIndex,
+}
+
+impl ErrorInFile<'_> {
+    fn add_import(&self, importer: &Importer) -> Vec<Fix> {
+        if !UNKNOWN_NAME.contains(&self.code) {
+            return Vec::new();
         }
+        // The name need not be in the span: `<div />` can lack `React`.
+        let is_name = |quoted: &&str| !quoted.is_empty() && quoted.chars().all(is_word);
+        let name = self.finding.message.split('\'').find(is_name).unwrap_or(self.text(&self.span));
+        importer.imports_of(name, &self.site(self.span.start))
     }
-    if !awaited.is_empty() {
+
+    fn correct_spelling(&self) -> Option<Fix> {
+        if !MISSPELT.contains(&self.code) {
+            return None;
+        }
+        let meant = suggestion(&self.finding.message)?;
+        let is_quoted = self.text(&self.span).starts_with(['"', '\'']);
+        let range = if is_quoted { self.span.start + 1..self.span.end - 1 } else { self.span.clone() };
+        Some(Fix {
+            name: if FORGOT_RECEIVER.contains(&self.code) { "forgottenThisPropertyAccess" } else { "spelling" },
+            description: format!("Change spelling to '{meant}'"),
+            splices: vec![Splice { range, new_text: meant.to_owned() }],
+        })
+    }
+
+    fn add_await(&self) -> Option<Fix> {
+        let mut awaits = Vec::new();
+        for note in &self.finding.related {
+            if number(note) != FORGOT_AWAIT || note.file != self.finding.file {
+                continue;
+            }
+            let start = note.bytes(self.lines).start;
+            match self.site(start).object {
+                // `load().name` becomes `(await load()).name`.
+                Some(object) => {
+                    awaits.extend([Splice::insert(object.start, "(await "), Splice::insert(object.end, ")")])
+                }
+                None => awaits.push(Splice::insert(start, "await ")),
+            }
+        }
+        if awaits.is_empty() {
+            return None;
+        }
         // Making a function async changes what its callers get, which the code did not plainly mean.
-        let around = make_async(site(span.start).not_async);
-        let (name, description) = if around.is_empty() {
+        let mut splices = self.make_function_async();
+        let (name, description) = if splices.is_empty() {
             ("addMissingAwait", "Add 'await'")
         } else {
             ("addAwaitAndAsync", "Add 'await', and make the function async")
         };
-        fixes.push((name, description.to_owned(), [around, awaited].concat()));
+        splices.extend(awaits);
+        Some(Fix { name, description: description.to_owned(), splices })
     }
-    if AWAIT_WITHOUT_ASYNC.contains(&number(finding)) {
-        fixes.push((
-            "fixAwaitInSyncFunction",
-            "Add async modifier to containing function".to_owned(),
-            make_async(site(span.start).not_async),
-        ));
-    }
-    let change = |(range, new_text): (Range<usize>, String)| {
-        let start = lines.utf16(range.start);
-        TextChange { file: module.real.clone(), start, length: lines.utf16(range.end).0 - start.0, new_text }
-    };
-    fixes
-        .into_iter()
-        .map(|(name, description, splices)| RawFix {
-            name: name.to_owned(),
-            description,
-            changes: splices.into_iter().map(change).collect(),
+
+    fn add_async(&self) -> Option<Fix> {
+        if !AWAIT_WITHOUT_ASYNC.contains(&self.code) {
+            return None;
+        }
+        Some(Fix {
+            name: "fixAwaitInSyncFunction",
+            description: "Add async modifier to containing function".to_owned(),
+            splices: self.make_function_async(),
         })
-        .collect()
+    }
+
+    /// `function f(): T` around the error becomes `async function f(): Promise<T>`. Empty if there is none.
+    fn make_function_async(&self) -> Vec<Splice> {
+        let Some((start, return_type)) = self.site(self.span.start).not_async else { return Vec::new() };
+        let mut splices = vec![Splice::insert(start, "async ")];
+        if let Some(return_type) = return_type
+            && !self.text(&return_type).starts_with("Promise<")
+        {
+            splices.extend([Splice::insert(return_type.start, "Promise<"), Splice::insert(return_type.end, ">")]);
+        }
+        splices
+    }
+
+    fn text(&self, range: &Range<usize>) -> &str {
+        &self.lines.text()[range.clone()]
+    }
+
+    fn site(&self, byte: usize) -> Site {
+        read_site(self.path, self.lines.text(), byte)
+    }
 }
 
 /// The `x` of "Did you mean 'x'?".
 fn suggestion(message: &str) -> Option<&str> {
     message.rsplit_once("Did you mean")?.1.split('\'').nth(1)
+}
+
+/// The fix as a compiler would have offered it.
+fn in_utf16(fix: Fix, file: &FilePath, lines: &LineIndex) -> RawFix {
+    let change = |Splice { range, new_text }: Splice| {
+        let (start, end) = (lines.utf16(range.start), lines.utf16(range.end));
+        TextChange { file: file.clone(), start, length: end.0 - start.0, new_text }
+    };
+    let changes = fix.splices.into_iter().map(change).collect();
+    RawFix { name: fix.name.to_owned(), description: fix.description, changes }
 }

@@ -1,175 +1,226 @@
-//! Finds where a missing name can be imported from, and writes the import in the file's own style.
+//! Finds where a missing name can be imported from, and how this project would spell that module.
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
-use super::derive::Splices;
+use super::fix::Fix;
+use super::import_statement::{Form, NewImport};
 use crate::base::path::{self, FilePath};
 use crate::typescript::files::{in_node_modules, is_declaration, is_javascript, is_json, is_typescript};
 use crate::typescript::graph::{Graph, Module, Origin, origins};
-use crate::typescript::syntax::{Def, Meaning, Name, Root, Site, Target};
+use crate::typescript::syntax::{Alias, Def, Meaning, Name, Root, Site, Target};
 
 /// Two that work already make the choice the user's.
 const MOST_CHOICES: usize = 3;
 
 pub struct Importer<'g> {
     pub graph: &'g Graph,
+    /// The file that lacks the name.
     pub module: &'g Module,
     /// Relative imports need an extension.
     pub follows_node: bool,
 }
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Form {
-    Named,
-    Default,
-    Namespace,
-}
-
 /// One way to import the name.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-struct Way<'g> {
+struct Choice<'g> {
     specifier: String,
     form: Form,
+    /// `None` for a module that is no file, such as `node:fs`.
     target: Option<&'g FilePath>,
+}
+
+/// The least is the likeliest. Earlier fields weigh more.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+struct Rank {
+    is_new_to_this_file: bool,
+    folders_away: usize,
+    importers: Reverse<usize>,
+    is_reexport: bool,
+}
+
+/// What a choice leads to, behind any re-exports.
+struct Imported {
+    /// A file's path, or the name of a module that is no file.
+    module: String,
+    is_only_a_type: bool,
 }
 
 impl<'g> Importer<'g> {
     /// One fix for each distinct declaration of that name, the likeliest first.
-    pub fn imports_of(&self, name: &str, site: &Site) -> Vec<(String, Splices)> {
-        let id = Name::of(name);
-        let mut ways: Vec<(Way, usize)> = self.ways(id).into_iter().collect();
-        let folder = path::dirname(&self.module.path);
-        ways.sort_by_key(|(way, users)| {
-            let imported = site.imports.iter().any(|import| import.specifier == way.specifier);
-            let distance = way.target.map_or(0, |target| path::relative(folder, target).matches('/').count());
-            let direct = way
-                .target
-                .and_then(|target| self.graph.get(target))
-                .is_some_and(|it| it.facts.declarations_of(id).next().is_some());
-            (!imported, distance, Reverse(*users), !direct)
-        });
-        let (mut seen, mut fixes) = (Vec::new(), Vec::new());
-        for (way, _) in ways {
-            let target = way.target.and_then(|target| self.graph.get(target));
-            let found = target.filter(|_| way.form != Form::Namespace).and_then(|target| {
-                origins(self.graph, target, if way.form == Form::Default { Name::of("default") } else { id })
-                    .first()
-                    .copied()
-            });
-            let (identity, type_only) = match found {
-                Some(Origin::Declaration(module, name)) => {
-                    let mut defs = module.facts.declarations_of(name).flat_map(|unit| &unit.defs);
-                    (
-                        &*module.path,
-                        !defs.any(|def| matches!(def, Def::Local(_, meaning) if meaning.contains(Meaning::VALUE))),
-                    )
-                }
-                Some(Origin::Namespace(module)) => (&*module.path, false),
-                _ => (way.target.map_or(way.specifier.trim_start_matches("node:"), |target| target), false),
-            };
-            if identity != &*self.module.path
-                && !seen.iter().any(|known| known == identity)
-                && fixes.len() < MOST_CHOICES
-            {
-                seen.push(identity.to_owned());
-                fixes.push(self.write(name, &way, type_only && !is_javascript(&self.module.path), site));
+    pub(super) fn imports_of(&self, text: &str, site: &Site) -> Vec<Fix> {
+        let name = Name::of(text);
+        let mut choices: Vec<(Choice, usize)> = self.choices(name).into_iter().collect();
+        choices.sort_by_key(|(choice, importers)| self.rank(choice, *importers, name, site));
+
+        // A file must not import its own declaration through another.
+        let mut seen_modules = vec![self.module.path.to_string()];
+        let mut fixes = Vec::new();
+        for (choice, _) in choices {
+            let imported = self.follow(&choice, name);
+            if seen_modules.contains(&imported.module) {
+                continue;
+            }
+            seen_modules.push(imported.module);
+            let type_only = imported.is_only_a_type && !is_javascript(&self.module.path);
+            let import = NewImport { name: text, specifier: &choice.specifier, form: choice.form, type_only };
+            fixes.push(import.write(&self.module.facts.source.text, site));
+            if fixes.len() == MOST_CHOICES {
+                break;
             }
         }
         fixes
     }
 
     /// The project's own exports of that name, and the ways in which its other files import it, with how many do.
-    fn ways(&self, name: Name) -> BTreeMap<Way<'g>, usize> {
-        let mut ways = BTreeMap::new();
-        let default = Name::of("default");
-        for other in
-            self.graph.modules().filter(|other| other.path != self.module.path && !in_node_modules(&other.real))
-        {
+    fn choices(&self, name: Name) -> BTreeMap<Choice<'g>, usize> {
+        let mut importers = BTreeMap::new();
+        for other in self.own_modules().filter(|other| other.path != self.module.path) {
             for alias in &other.facts.aliases {
-                let (specifier, form, target) = match (alias.to, alias.root, alias.members.names()) {
-                    (Target::Export(exported), ..) if exported == name => (None, Form::Named, Some(&other.path)),
-                    (Target::Export(exported), Root::Local(local), _) if exported == default && local == name => {
-                        (None, Form::Default, Some(&other.path))
-                    }
-                    (Target::Local(local), Root::Module(index), members) if local == name => {
-                        let form = match members {
-                            [] => Form::Namespace,
-                            [member] if *member == default => Form::Default,
-                            [member] if *member == name => Form::Named,
-                            _ => continue,
-                        };
-                        (Some(&*other.facts.specifiers[index as usize]), form, other.targets_of(index).first())
-                    }
-                    _ => continue,
-                };
-                let used = usize::from(specifier.is_some());
-                let specifier = specifier
-                    .filter(|text| !text.starts_with('.'))
-                    .map(str::to_owned)
-                    .or_else(|| Some(self.specifier_for(target?)));
-                specifier
-                    .into_iter()
-                    .for_each(|specifier| *ways.entry(Way { specifier, form, target }).or_default() += used);
+                if let Some(choice) = self.choice_from_export(other, alias, name) {
+                    importers.entry(choice).or_insert(0);
+                } else if let Some(choice) = self.choice_from_import(other, alias, name) {
+                    *importers.entry(choice).or_insert(0) += 1;
+                }
             }
         }
-        ways
+        importers
+    }
+
+    /// `other` has `export { name }` or `export default name`.
+    fn choice_from_export(&self, other: &'g Module, alias: &Alias, name: Name) -> Option<Choice<'g>> {
+        let form = match (alias.to, alias.root) {
+            (Target::Export(exported), _) if exported == name => Form::Named,
+            (Target::Export(exported), Root::Local(local)) if local == name && exported == Name::of("default") => {
+                Form::Default
+            }
+            _ => return None,
+        };
+        Some(Choice { specifier: self.specifier_for(&other.path), form, target: Some(&other.path) })
+    }
+
+    /// `other` imports something under this name.
+    fn choice_from_import(&self, other: &'g Module, alias: &Alias, name: Name) -> Option<Choice<'g>> {
+        let index = match (alias.to, alias.root) {
+            (Target::Local(local), Root::Module(index)) if local == name => index,
+            _ => return None,
+        };
+        let form = match alias.members.names() {
+            [] => Form::Namespace,
+            [member] if *member == Name::of("default") => Form::Default,
+            [member] if *member == name => Form::Named,
+            _ => return None,
+        };
+        let written = &other.facts.specifiers[index as usize];
+        let target = other.targets_of(index).first();
+        let specifier = if is_relative(written) { self.specifier_for(target?) } else { written.to_string() };
+        Some(Choice { specifier, form, target })
+    }
+
+    fn rank(&self, choice: &Choice, importers: usize, name: Name, site: &Site) -> Rank {
+        let folder = path::dirname(&self.module.path);
+        Rank {
+            is_new_to_this_file: site.imports.iter().all(|import| import.specifier != choice.specifier),
+            folders_away: choice.target.map_or(0, |target| path::relative(folder, target).matches('/').count()),
+            importers: Reverse(importers),
+            is_reexport: self
+                .module_of(choice)
+                .is_none_or(|module| module.facts.declarations_of(name).next().is_none()),
+        }
+    }
+
+    fn follow(&self, choice: &Choice, name: Name) -> Imported {
+        let value_from = |module: &str| Imported { module: module.to_owned(), is_only_a_type: false };
+        match (self.origin_of(choice, name), choice.target) {
+            (Some(Origin::Declaration(module, declared)), _) => {
+                Imported { module: module.path.to_string(), is_only_a_type: !declares_value(module, declared) }
+            }
+            (Some(Origin::Namespace(module)), _) => value_from(&module.path),
+            (_, Some(target)) => value_from(target),
+            (_, None) => value_from(choice.specifier.trim_start_matches("node:")),
+        }
+    }
+
+    fn origin_of(&self, choice: &Choice, name: Name) -> Option<Origin<'g>> {
+        let exported = match choice.form {
+            Form::Named => name,
+            Form::Default => Name::of("default"),
+            Form::Namespace => return None,
+        };
+        origins(self.graph, self.module_of(choice)?, exported).first().copied()
+    }
+
+    fn module_of(&self, choice: &Choice) -> Option<&'g Module> {
+        self.graph.get(choice.target?)
+    }
+
+    fn own_modules(&self) -> impl Iterator<Item = &'g Module> {
+        self.graph.modules().filter(|module| !in_node_modules(&module.real))
     }
 
     /// The way in which this file already imports `target`, or others do by an alias or a package; else a relative path.
     fn specifier_for(&self, target: &FilePath) -> String {
-        let known = self.graph.importers(target).filter_map(|(importer, index)| {
-            Some((importer.path != self.module.path, importer.facts.specifiers.get(index as usize)?))
-        });
-        if let Some((_, specifier)) = known.filter(|(other, specifier)| !other || !specifier.starts_with('.')).min() {
-            return specifier.to_string();
+        let mut own = Vec::new();
+        let mut valid_anywhere = Vec::new();
+        for (importer, index) in self.graph.importers(target) {
+            let Some(specifier) = importer.facts.specifiers.get(index as usize) else { continue };
+            if importer.path == self.module.path {
+                own.push(specifier);
+            } else if !is_relative(specifier) {
+                valid_anywhere.push(specifier);
+            }
         }
-        let relative = path::relative(path::dirname(&self.module.path), target);
-        let relative = if relative.starts_with("../") { relative } else { format!("./{relative}") };
-        let written =
-            [self.module].into_iter().chain(self.graph.modules().filter(|other| !in_node_modules(&other.real)));
-        let sample =
-            written.flat_map(|module| &module.facts.specifiers).find(|text| text.starts_with('.') && !is_json(text));
-        let stem = relative.rsplit_once('.').map_or(&*relative, |(stem, _)| stem.strip_suffix(".d").unwrap_or(stem));
-        match (path::extension(target), sample) {
-            (_, Some(sample)) if is_typescript(sample) && !is_declaration(target) => relative,
-            ("mts" | "mjs", _) => format!("{stem}.mjs"),
-            ("cts" | "cjs", _) => format!("{stem}.cjs"),
-            _ if sample.map_or(self.follows_node, |sample| is_javascript(sample)) => format!("{stem}.js"),
-            _ => stem.strip_suffix("/index").filter(|folder| !folder.ends_with('.')).unwrap_or(stem).to_owned(),
+        match own.into_iter().min().or(valid_anywhere.into_iter().min()) {
+            Some(specifier) => specifier.to_string(),
+            None => self.relative_specifier(target),
         }
     }
 
-    fn write(&self, name: &str, way: &Way, type_only: bool, site: &Site) -> (String, Splices) {
-        let specifier = &way.specifier;
-        let joinable = site
-            .imports
-            .iter()
-            .filter(|it| way.form == Form::Named && it.specifier == *specifier && (type_only || !it.type_only));
-        if let Some((end, import)) = joinable.filter_map(|import| Some((import.names_end?, import))).next() {
-            let modifier = if type_only && !import.type_only { "type " } else { "" };
-            return (format!("Update import from {specifier:?}"), vec![(end..end, format!(", {modifier}{name}"))]);
+    /// It ends as the project's relative imports do: `./a.ts`, `./a.js` or `./a`.
+    fn relative_specifier(&self, target: &FilePath) -> String {
+        let relative = path::relative(path::dirname(&self.module.path), target);
+        let relative = if relative.starts_with("../") { relative } else { format!("./{relative}") };
+        let example = self.example_of_relative_import();
+        if example.is_some_and(is_typescript) && !is_declaration(target) {
+            return relative;
         }
-        let (quote, semicolon) = site.imports.last().map_or(('"', true), |import| (import.quote, import.semicolon));
-        let clause = match way.form {
-            Form::Named => format!("{{ {name} }}"),
-            Form::Default => name.to_owned(),
-            Form::Namespace => format!("* as {name}"),
-        };
-        let (modifier, end) = (if type_only { "type " } else { "" }, if semicolon { ";" } else { "" });
-        let line = format!(
-            "import {modifier}{clause} from {quote}{}{quote}{end}",
-            specifier.replace(quote, &format!("\\{quote}"))
-        );
-        let text = &self.module.facts.source.text;
-        let splice = match site.imports.last() {
-            Some(last) => {
-                let rest = text[last.end..].lines().next().unwrap_or_default();
-                let at = if rest.trim_start().starts_with("//") { last.end + rest.len() } else { last.end };
-                (at..at, format!("\n{line}"))
-            }
-            None => (site.top..site.top, format!("{line}\n")),
-        };
-        (format!("Add import from {specifier:?}"), vec![splice])
+        let stem = without_extension(&relative);
+        let needs_extension = example.map_or(self.follows_node, is_javascript);
+        match path::extension(target) {
+            "mts" | "mjs" => format!("{stem}.mjs"),
+            "cts" | "cjs" => format!("{stem}.cjs"),
+            _ if needs_extension => format!("{stem}.js"),
+            _ => without_index(stem).to_owned(),
+        }
+    }
+
+    /// From this file if it has one, or else from any of the project.
+    fn example_of_relative_import(&self) -> Option<&'g str> {
+        let modules = std::iter::once(self.module).chain(self.own_modules());
+        let mut specifiers = modules.flat_map(|module| &module.facts.specifiers).map(|specifier| &**specifier);
+        specifiers.find(|specifier| is_relative(specifier) && !is_json(specifier))
+    }
+}
+
+fn declares_value(module: &Module, name: Name) -> bool {
+    let mut defs = module.facts.declarations_of(name).flat_map(|unit| &unit.defs);
+    defs.any(|def| matches!(def, Def::Local(_, meaning) if meaning.contains(Meaning::VALUE)))
+}
+
+fn is_relative(specifier: &str) -> bool {
+    specifier.starts_with('.')
+}
+
+/// `./a` for `./a.ts` and for `./a.d.ts`.
+fn without_extension(file: &str) -> &str {
+    let Some((stem, _)) = file.rsplit_once('.') else { return file };
+    stem.strip_suffix(".d").unwrap_or(stem)
+}
+
+/// `./cart` for `./cart/index`, while `./index` and `../index` stay.
+fn without_index(stem: &str) -> &str {
+    match stem.strip_suffix("/index") {
+        Some(folder) if !folder.ends_with('.') => folder,
+        _ => stem,
     }
 }

@@ -3,6 +3,8 @@
 //! It checks nothing. The session applies a proposal and tells it whether that worked.
 
 mod derive;
+mod fix;
+mod import_statement;
 mod imports;
 mod proposal;
 
