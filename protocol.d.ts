@@ -314,11 +314,11 @@ tests?: TestDelta,
  */
 ok: boolean,
 /**
- * The test gate ran and passed, and did not report zero tests.
+ * The test gate ran and passed, did not report zero tests, and lacked no unreadable file.
  */
 behaviorVerified: boolean,
 /**
- * A gate was skipped, or ran on nothing.
+ * A gate was skipped, ran on nothing, or left something out.
  */
 degraded: boolean, checks: Array<GateCheck>,
 /**
@@ -332,11 +332,11 @@ export type VerifyReport = {
  */
 ok: boolean,
 /**
- * The test gate ran and passed, and did not report zero tests.
+ * The test gate ran and passed, did not report zero tests, and lacked no unreadable file.
  */
 behaviorVerified: boolean,
 /**
- * A gate was skipped, or ran on nothing.
+ * A gate was skipped, ran on nothing, or left something out.
  */
 degraded: boolean, checks: Array<GateCheck>,
 /**

@@ -1,12 +1,12 @@
 // The gate on candidates, with real test runners and package managers.
 import assert from "node:assert/strict";
-import { execFileSync } from "node:child_process";
+import { execFileSync, spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { installed } from "../support/compilers.mjs";
 import { eventually } from "../support/processes.mjs";
-import { candidatesFile, cli, output, start } from "../support/product.mjs";
+import { candidatesFile, cli, cliPath, library, output, start } from "../support/product.mjs";
 import { fingerprint, json, lines, project, tempDir, tsconfig, write } from "../support/project.mjs";
 
 const tools = path.join(installed("runners", ["vitest@4", "vite@7", "jest@30", "pnpm@10", "yarn@1"]), "node_modules");
@@ -244,4 +244,62 @@ test("a pnpm workspace: its links lead to the patched copy", () => {
 test("a lock file names the package manager", () => {
   const { ok, checks } = verify(project({ "package.json": json({ scripts: { test: yes } }), "yarn.lock": "" }));
   assert.deepEqual([ok, checks[1].command], [true, "yarn run test"]);
+});
+
+const stray = { id: "stray", files: { "scr/a.ts": "export {};\n" } };
+
+test("a gap in the type check degrades the report and is named, and fails it under requireCoverage", async () => {
+  const root = workspace({ "package.json": json({ scripts: { test: yes } }) });
+  const text = cli(root, ["verify", "--candidates", candidatesFile([stray])], { env }).stdout;
+  assert.match(text, /^KEEP stray: the type-check did not cover scr\/a\.ts \(no_project\), .* types NOT verified$/m);
+  assert.match(text, /^ {2}gap: scr\/a\.ts unchecked \(no_project\): /m);
+
+  const verified = async (options) =>
+    (await library().verify({ cwd: root, candidates: [stray], ...options })).results[0];
+  const allowed = await verified({});
+  assert.deepEqual([allowed.ok, allowed.degraded, allowed.behaviorVerified], [true, true, true]);
+  const required = await verified({ requireCoverage: true });
+  assert.deepEqual([required.ok, required.degraded], [false, true]);
+  assert.match(required.summary, /type-check failed.*scr\/a\.ts/);
+  assert.match(required.checks[0].output, /^ {2}! scr\/a\.ts/m);
+});
+
+test("a script's output cannot be a command in verify's text", () => {
+  const root = workspace({ "package.json": json({ scripts: { test: "echo ::error::made up; exit 1" } }) });
+  const { stdout } = cli(root, ["verify"], { env });
+  assert.match(stdout, /^REVERT.*error::made up/s);
+  assert.doesNotMatch(stdout, /^\s*::/m);
+});
+
+// Root reads everything, unless it gives up that right.
+const [launcher, ...launcherFlags] =
+  process.getuid?.() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"] : ["env"];
+const obeysPermissions = process.getuid !== undefined && spawnSync(launcher, [...launcherFlags, "true"]).status === 0;
+
+test("what a scratch copy lacks is named, and what is unreadable leaves behaviour unverified", {
+  skip: !obeysPermissions,
+}, (t) => {
+  const root = workspace({ "locked/red.test.js": spec("is red", 99), "secret.txt": "x" });
+  execFileSync("mkfifo", [path.join(root, "pipe")]);
+  for (const name of ["locked", "secret.txt"]) fs.chmodSync(path.join(root, name), 0);
+  t.after(() => fs.chmodSync(path.join(root, "locked"), 0o755));
+  const candidates = candidatesFile([variant("same", "b + a")]);
+  for (const flags of [[], ["--test-baseline"]]) {
+    const args = [
+      ...launcherFlags,
+      process.execPath,
+      cliPath(),
+      "verify",
+      "--json",
+      "--candidates",
+      candidates,
+      ...flags,
+    ];
+    const [result] = output(spawnSync(launcher, args, { cwd: root, env, encoding: "utf8" })).results;
+    assert.deepEqual([result.ok, result.degraded, result.behaviorVerified], [true, true, false]);
+    assert.match(
+      result.summary,
+      /without locked \(permission denied\), secret\.txt \(permission denied\).*copied: pipe/,
+    );
+  }
 });
