@@ -5,6 +5,7 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { agree } from "./agree.mjs";
 import { chart } from "./chart.mjs";
+import { cost } from "./cost.mjs";
 import { gate } from "./gate.mjs";
 import { copyOf, NAMES, open } from "./projects.mjs";
 import { repairs } from "./repairs.mjs";
@@ -20,6 +21,10 @@ const flags = {
   count: text("41"),
   peers: text("5"),
   seed: text("1"),
+  // The smaller size of each job of `cost`.
+  errors: text("400"),
+  exports: text("2000"),
+  "patch-mb": text("50"),
 };
 const { values, positionals } = parseArgs({ options: flags, allowPositionals: true });
 const options = { count: Number(values.count), peers: Number(values.peers), seed: Number(values.seed) };
@@ -44,6 +49,11 @@ const PARTS = {
   repairs: () => repairs(open("zod"), options),
   gate: () => gate(open("app-10000"), options),
   hook: () => hook(open("effect"), options),
+  cost: () =>
+    cost(
+      { errors: Number(values.errors), exports: Number(values.exports), patchMb: Number(values["patch-mb"]) },
+      options,
+    ),
 };
 
 const parts = positionals.length > 0 ? positionals : values.project ? ["speed"] : Object.keys(PARTS);

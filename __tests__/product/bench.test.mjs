@@ -19,3 +19,11 @@ test("the benchmark measures a user's project, and draws it", () => {
   }
   assert.doesNotMatch(run.stdout, /NaN|undefined/);
 });
+
+test("the cost benchmark does each job at two sizes", () => {
+  const flags = ["cost", "--errors", "2", "--exports", "3", "--patch-mb", "0.01", "--peers", "1"];
+  const run = spawnSync(process.execPath, ["bench/main.mjs", ...flags], { cwd: ROOT, encoding: "utf8" });
+  assert.equal(run.status, 0, run.stderr);
+  for (const size of ["2 errors", "20 errors", "3 exports", "30 exports", "0.01 MB", "0.1 MB"])
+    assert.match(run.stdout, new RegExp(`\\| ${size} \\| [\\d,.]+ ms \\| [\\d,.]+ MiB \\|`));
+});
