@@ -26,6 +26,19 @@ test("every format shows a gap once, and no gap for a candidate that was not jud
   }
 });
 
+test("under --require-coverage a gap is an error, also beside a new error", () => {
+  const both = { id: "both", files: { ...stray.files, "src/a.ts": "export const a: string = 1;\n" } };
+  const shown = {
+    compact: /^ {2}! scr\/a\.ts unchecked/m,
+    pretty: /^ {2}error scr\/a\.ts unchecked/m,
+    github: /^::error file=scr\/a\.ts/m,
+    sarif: /^(?!.*"warning").*"no_project"/s,
+  };
+  for (const [format, error] of Object.entries(shown))
+    assert.match(formatted([both], format, "--require-coverage"), error);
+  assert.doesNotMatch(formatted([both], "compact"), shown.compact);
+});
+
 test("compact output marks a gap that failed its candidate, and lets no errors crowd a gap out", (t) => {
   const session = new Session(root);
   t.after(() => session.close());

@@ -32,11 +32,16 @@ export class Output {
 
   constructor(
     private readonly format: Format,
-    { forbidSuppressions }: CheckOptions,
+    { forbidSuppressions, requireCoverage }: CheckOptions,
   ) {
     // Annotations name files from the repository's top level.
     const top = format === "sarif" || format === "github" ? nearest(".git", ".") : undefined;
-    this.style = { base: fs.realpathSync(top ?? "."), colour: wantsColour(process.stdout), forbidSuppressions };
+    this.style = {
+      base: fs.realpathSync(top ?? "."),
+      colour: wantsColour(process.stdout),
+      forbidSuppressions,
+      requireCoverage,
+    };
   }
 
   async begin({ baseline, checker }: CheckResponse): Promise<void> {
