@@ -1,0 +1,30 @@
+//! A git commit, as its difference from the working tree.
+//!
+//! It shows what a checkout of the commit would put there, submodules included. It runs plumbing only, which writes
+//! neither the index nor the tree. Files that git ignores stay as they are.
+
+mod checkout;
+mod compare;
+mod git;
+mod listing;
+#[cfg(test)]
+mod tests;
+
+pub use compare::Commit;
+use git::Repository;
+
+use crate::base::error::{Error, Result};
+
+/// How `reference` differs from the working tree at `top`: in every link, and in the `wanted` files.
+pub fn read_commit(top: &str, reference: &str, wanted: impl Fn(&str) -> bool) -> Result<Commit> {
+    let repository = Repository::checked_out(top);
+    let Some(id) = repository.find_commit(reference) else {
+        let advice = if repository.text(&["rev-parse", "--is-shallow-repository"])?.trim() == "true" {
+            "this is a shallow clone, so fetch it with `git fetch --unshallow`, or check out with `fetch-depth: 0`"
+        } else {
+            "check its spelling, or fetch it"
+        };
+        return Err(Error::Git(format!("git knows no commit {reference:?} in {top}: {advice}")));
+    };
+    compare::compare(&repository, Some(&id), &wanted)
+}
