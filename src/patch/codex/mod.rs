@@ -87,7 +87,10 @@ fn write_moved(draft: &mut Draft, name: &str, new_name: &str, updated: Source) -
     let from = draft.resolve_to_delete(&draft.base, name)?;
     let to = draft.resolve(new_name)?;
     if from == to {
-        return Err(Error::PatchFailed(format!("{name} is moved onto itself, which Codex answers by deleting it")));
+        // Codex writes the new file, and then removes the old one.
+        draft.warn_ignored(format!("{name} is moved onto itself, which deletes it in Codex, so its chunks are lost"));
+        draft.delete(&from);
+        return Ok(());
     }
     warn_if_written(draft, &to, new_name);
     draft.delete(&from);
