@@ -106,7 +106,8 @@ fn start_and_count(range: &str) -> Option<(usize, usize)> {
 
 /// `\ No newline at end of file`, which `diff` translates.
 fn is_no_newline_note(line: &str) -> bool {
-    line.starts_with("\\ ") || line.starts_with("\\No newline")
+    let is_words = |text: &str| text.starts_with(char::is_alphabetic);
+    line.strip_prefix("\\ ").is_some_and(is_words) || line.starts_with("\\No newline")
 }
 
 fn is_change(line: &str) -> bool {
@@ -164,10 +165,9 @@ fn ends_hunk(rest: &[&str]) -> bool {
     let line = rest[0];
     let is_git_version = |next: &&str| next.starts_with(|letter: char| letter.is_ascii_digit());
     let is_signature = line == "-- " && rest.get(1).is_some_and(is_git_version);
-    let is_file_header = names_file(rest) && rest.get(2).is_none_or(|next| !next.starts_with([' ', '+', '-']));
     is_signature
-        || is_file_header
-        || ["@@", "diff -", "```"].iter().any(|start| line.starts_with(start))
+        || names_file(rest)
+        || ["@@", "+++ ", "diff -", "```"].iter().any(|start| line.starts_with(start))
         || opens_commit(line)
         || (opens_codex(line) && !line.starts_with(' '))
 }

@@ -77,17 +77,21 @@ impl<'p> Parser<'_, 'p> {
 
     fn read_name_lines(&mut self, old_line: &str, new_line: &str) {
         let [old, new] = [old_line, new_line].map(|line| names::of_one_side(&line["--- ".len()..]));
-        let name = new.as_deref().or(old.as_deref()).unwrap_or_default();
-        let continued = self.sections.pop_if(|last| last.is_in_git_header() && name.ends_with(last.name()));
-        let mut section =
-            continued.unwrap_or_else(|| Section { old: old.clone(), new: new.clone(), ..Section::default() });
-        section.has_name_lines = true;
-        if old.is_none() {
-            section.action = Action::Create;
-        } else if new.is_none() {
-            section.action = Action::Delete;
+        let action = match (&old, &new) {
+            (None, _) => Action::Create,
+            (_, None) => Action::Delete,
+            _ => Action::Change,
+        };
+        let named = Section { old, new, action, has_name_lines: true, ..Section::default() };
+        match self.sections.last_mut() {
+            Some(header) if header.is_continued_by(&named) => {
+                header.has_name_lines = true;
+                if action != Action::Change {
+                    header.action = action;
+                }
+            }
+            _ => self.sections.push(named),
         }
-        self.sections.push(section);
     }
 
     fn read_hunk(&mut self, draft: &mut Draft, at: usize) -> Result<usize> {

@@ -60,6 +60,15 @@ impl Section<'_> {
         self.is_git && !self.has_name_lines && self.hunks.is_empty()
     }
 
+    /// Whether the `---` and `+++` lines of `named` belong to this header, and do not start a section of their own.
+    pub fn is_continued_by(&self, named: &Self) -> bool {
+        let prefix = named.name().strip_suffix(self.name());
+        let is_same_file = prefix.is_some_and(|prefix| prefix.is_empty() || prefix.ends_with('/'));
+        let actions_agree =
+            self.action == named.action || self.action == Action::Change || named.action == Action::Change;
+        self.is_in_git_header() && is_same_file && actions_agree
+    }
+
     /// Takes in a line of git's header, and tells whether it was one.
     pub fn read_git_header(&mut self, line: &str) -> bool {
         let line = line.trim_end();
