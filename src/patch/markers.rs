@@ -60,8 +60,8 @@ pub fn looks_like_marker(line: &str) -> bool {
     const OF_DIFFS: [&str; 7] =
         ["@@", "+++ ", "diff --git ", "diff --cc ", "new file mode ", "deleted file mode ", "GIT binary patch"];
     const OF_CODEX: [&str; 7] = [BEGIN_PATCH, END_PATCH, ADD_FILE, DELETE_FILE, UPDATE_FILE, MOVE_TO, END_OF_FILE];
-    let is_of_block = marker_width(line, '<') >= 3 || (marker_width(line, '>') >= 3 && line.contains("REPLACE"));
-    let unquoted = line.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '>');
+    let unquoted = without_quoting(line);
+    let is_of_block = unquoted.starts_with("<<<") || (unquoted.starts_with("REPLACE") && line.contains(">>>"));
     let is_of_codex = unquoted.starts_with("**") && {
         let words = |text: &str| text.trim_start_matches('*').trim().to_ascii_lowercase();
         let line = words(unquoted);
@@ -69,4 +69,9 @@ pub fn looks_like_marker(line: &str) -> bool {
         !line.contains("**") && OF_CODEX.iter().any(|marker| line.starts_with(&words(marker)))
     };
     is_of_block || is_of_codex || OF_DIFFS.iter().any(|marker| unquoted.starts_with(marker))
+}
+
+/// `line` without what Markdown and mail put before a line: indents, quote marks and escapes.
+pub fn without_quoting(line: &str) -> &str {
+    line.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '>' || letter == '\\')
 }

@@ -74,9 +74,9 @@ fn could_be_change(line: &str) -> bool {
     // `diff` writes these where it shows no hunk, and so does git for a submodule.
     const SUMMARIES: [&str; 5] = ["diff -", "Only in ", "Binary files ", "Submodule ", "Symbolic links "];
     const GIT_HEADERS: [&str; 5] = ["rename from ", "rename to ", "copy from ", "copy to ", "new mode "];
-    let bare = line.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '>' || letter == '\\');
+    let bare = markers::without_quoting(line);
     bare.starts_with(['+', '-'])
-        || markers::is_divider(line)
+        || markers::is_divider(bare)
         || SUMMARIES.iter().chain(&GIT_HEADERS).any(|start| bare.starts_with(start))
         || bare.ends_with(" differ")
         || is_normal_diff_command(bare)

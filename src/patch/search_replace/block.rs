@@ -13,6 +13,8 @@ pub struct Block<'l, 'p> {
     pub length: usize,
     /// `old` with the divider after it, if that row could also be the next line of the searched text.
     pub longer_old: Option<&'l [&'p str]>,
+    /// The lines after a divider that was taken for its end, up to the next block. They could be more of `new`.
+    pub after_divider: &'l [&'p str],
     pub damage: Option<&'static str>,
 }
 
@@ -34,6 +36,7 @@ pub fn read<'l, 'p>(lines: &'l [&'p str]) -> Result<Block<'l, 'p>, &'static str>
         new: &lines[divider + 1..end],
         length: end + 1,
         longer_old: None,
+        after_divider: &[],
         damage: None,
     };
     match dividers[..] {
@@ -41,6 +44,7 @@ pub fn read<'l, 'p>(lines: &'l [&'p str]) -> Result<Block<'l, 'p>, &'static str>
             new: &lines[first + 1..second],
             length: if is_closed { end + 1 } else { second + 1 },
             longer_old: Some(&lines[1..=first]),
+            after_divider: &lines[second + 1..end],
             damage: Some("has a second `=======`, which was taken for its end"),
             ..divided_at(first)
         }),

@@ -31,6 +31,10 @@ pub fn apply(draft: &mut Draft, lines: &[&str]) -> Result<()> {
         if own_name.is_none() && block.appends() && above.iter().any(|line| bare_name(line).is_some()) {
             draft.warn_repaired(format!("{part} has no path above it, so it went to the file of the block before"));
         }
+        let mut texts_after = block.after_divider.iter().filter_map(|line| bare_name(line));
+        if texts_after.any(|text| !draft.exists(&draft.base, text)) {
+            draft.warn_ignored(format!("{part} has text after its second `=======`, which was taken for prose"));
+        }
         apply_block(draft, name, &part, &block)?;
         at += block.length;
         (prose_start, previous_name) = (at, Some(name));
