@@ -76,3 +76,16 @@ for (const seed of [1, 2, 3, 4, 5, 6, 7, 8]) {
     }
   });
 }
+
+test("a renamed link is listed as not applied, and its target stays", (t) => {
+  const root = project({ "src/index.ts": "export {};\n" }, { "old.txt": "src/index.ts" });
+  commitAll(root);
+  git(root, "mv", "old.txt", "new.txt");
+  const patch = git(root, "diff", "--cached");
+  git(root, "reset", "--hard");
+  const session = new (library().Session)(root);
+  t.after(() => session.close());
+  const { uncheckedFiles, repaired } = session.checkCandidate({ id: "a", patch }, { repair: true });
+  assert.deepEqual(uncheckedFiles.map((file) => path.relative(root, file)).sort(), ["new.txt", "old.txt"]);
+  assert.deepEqual(repaired.files, {});
+});

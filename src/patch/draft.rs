@@ -73,12 +73,23 @@ impl<'a> Draft<'a> {
 
     /// The same, but a link stands for itself: deleting it leaves its target alone.
     pub fn resolve_to_delete(&self, base: &str, name: &str) -> Result<FilePath> {
+        let (_, found) = self.tree.locate(&path::resolve(base, name));
+        if found == Entry::File && self.is_link(base, name) {
+            return self.check_path(name, self.own_path(base, name));
+        }
+        self.resolve_from(base, name)
+    }
+
+    pub fn is_link(&self, base: &str, name: &str) -> bool {
+        let (real, _) = self.tree.locate(&path::resolve(base, name));
+        !real.eq_ignore_ascii_case(&self.own_path(base, name))
+    }
+
+    /// The path with every link followed, but for its last name.
+    fn own_path(&self, base: &str, name: &str) -> String {
         let whole = path::resolve(base, name);
         let (folder, _) = self.tree.locate(path::dirname(&whole));
-        let own = path::join(&folder, path::basename(&whole));
-        let (real, found) = self.tree.locate(&whole);
-        let is_link = found == Entry::File && !real.eq_ignore_ascii_case(&own);
-        if is_link { self.check_path(name, own) } else { self.resolve_from(base, name) }
+        path::join(&folder, path::basename(&whole))
     }
 
     /// Gives `real` back if a candidate may touch it. `name` is how the candidate spells it.

@@ -69,7 +69,9 @@ fn resolve<'s>(draft: &mut Draft, sections: &'s [Section]) -> Result<Vec<FileCha
     for section in sections {
         let base = if section.is_git { git_base.clone() } else { draft.base.clone() };
         let names = names(draft, section);
-        if section.is_unreadable {
+        // Git states no mode when it only renames or copies a link.
+        let moves_link = matches!(names.action, Action::Rename | Action::Copy) && draft.is_link(&base, names.old);
+        if section.is_unreadable || moves_link {
             for name in BTreeSet::from([names.old, names.new]) {
                 let file = draft.check_path(name, path::resolve(&base, name))?;
                 draft.applied.unreadable.push(file);
