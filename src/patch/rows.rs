@@ -221,7 +221,7 @@ pub fn new_side<'t>(lines: &[SignedRow<'t>]) -> Vec<&'t str> {
     lines.iter().filter(|line| line.sign != Sign::Removed).map(|line| line.row.text).collect()
 }
 
-/// A splice for each changed line, when the old side stands at row `start`. Context stays as the file has it.
+/// A splice for each run of changed lines, when the old side stands at row `start`. Context stays as the file has it.
 pub fn splices_at<'t>(start: usize, lines: &[SignedRow<'t>]) -> Vec<Splice<'t>> {
     let mut splices = Vec::new();
     let mut at = start;
@@ -235,5 +235,5 @@ pub fn splices_at<'t>(start: usize, lines: &[SignedRow<'t>]) -> Vec<Splice<'t>> 
             at += 1;
         }
     }
-    splices
+    join_neighbours(splices)
 }

@@ -37,21 +37,41 @@ pub fn apply(draft: &mut Draft, lines: &[&str]) -> Result<()> {
 
 /// The lines between `*** Begin Patch`, which is the first of `lines`, and its `*** End Patch`.
 fn body<'p>(draft: &mut Draft, lines: &[&'p str]) -> Result<Vec<&'p str>> {
-    let margin = indent(lines[0]);
-    // Further to the right, the marker is a line of context, unless nothing else ends the patch.
-    let is_end = |line: &&str| line.trim() == END_PATCH;
-    let end = lines
-        .iter()
-        .position(|line| is_end(line) && (indent(line).is_empty() || indent(line) == margin))
-        .or_else(|| lines.iter().rposition(is_end))
-        .ok_or_else(|| Error::PatchFailed("the patch has no `*** End Patch`, so it may have been cut short".into()))?;
-    let body = &lines[1..end];
-    // A heredoc in a shell script is often indented as a whole.
-    if !margin.is_empty() && body.iter().all(|line| line.starts_with(margin) || is_blank(line)) {
+    if let Some(body) = indented_body(lines) {
         draft.warn_repaired("the patch is indented as a whole, and was read without that indent".into());
-        return Ok(body.iter().map(|line| line.strip_prefix(margin).unwrap_or_default()).collect());
+        return Ok(body);
     }
-    Ok(body.to_vec())
+    // With a space before it, the marker is a line of context, unless nothing else ends the patch.
+    let mut end = lines
+        .iter()
+        .position(|line| line.trim_end() == END_PATCH)
+        .or_else(|| lines.iter().rposition(|line| line.trim() == END_PATCH))
+        .ok_or_else(|| Error::PatchFailed("the patch has no `*** End Patch`, so it may have been cut short".into()))?;
+    // Codex lets the marker stand twice.
+    if let Some(next) = (end + 1..lines.len()).find(|at| !is_blank(lines[*at]))
+        && lines[next].trim() == END_PATCH
+    {
+        end = next;
+    }
+    Ok(lines[1..end].to_vec())
+}
+
+/// A heredoc in a shell script is often indented as a whole.
+fn indented_body<'p>(lines: &[&'p str]) -> Option<Vec<&'p str>> {
+    let margin = indent(lines[0]);
+    if margin.is_empty() {
+        return None;
+    }
+    let mut body = Vec::new();
+    for line in &lines[1..] {
+        match line.strip_prefix(margin) {
+            Some(line) if line.trim_end() == END_PATCH => return Some(body),
+            Some(line) => body.push(line),
+            None if is_blank(line) => body.push(""),
+            None => return None,
+        }
+    }
+    None
 }
 
 fn apply_operation(draft: &mut Draft, Operation { name, change }: Operation) -> Result<()> {

@@ -1,9 +1,9 @@
 //! Reads the operations of a Codex patch, and refuses what Codex refuses.
 
 use crate::base::error::{Error, Result};
-use crate::patch::markers::{ADD_FILE, DELETE_FILE, END_OF_FILE, MOVE_TO, UPDATE_FILE};
+use crate::patch::markers::{ADD_FILE, DELETE_FILE, END_OF_FILE, END_PATCH, MOVE_TO, UPDATE_FILE};
 use crate::patch::prose::refusal;
-use crate::patch::rows::{Row, Sign, SignedRow};
+use crate::patch::rows::{Row, Sign, SignedRow, is_blank};
 
 const ENVIRONMENT: &str = "*** Environment ID:";
 
@@ -39,6 +39,9 @@ pub fn operations<'p>(body: &[&'p str], first_index: usize) -> Result<Vec<Operat
         if index == 0 && names_environment {
             continue;
         }
+        if unpadded(&operations, line) == END_PATCH && body[index + 1..].iter().all(|line| is_blank(line)) {
+            break; // The first of two such markers.
+        }
         read_line(&mut operations, line).map_err(|fault| refusal(first_index + index, line, fault))?;
     }
     if operations.is_empty() {
@@ -56,15 +59,21 @@ pub fn operations<'p>(body: &[&'p str], first_index: usize) -> Result<Vec<Operat
     Ok(operations)
 }
 
+/// `line` without the space that a marker may have around it. In an update, a leading space makes any line context.
+fn unpadded<'p>(operations: &[Operation], line: &'p str) -> &'p str {
+    match operations.last() {
+        Some(Operation { change: Change::Update { .. }, .. }) => line.trim_end(),
+        _ => line.trim(),
+    }
+}
+
 fn read_line<'p>(operations: &mut Vec<Operation<'p>>, line: &'p str) -> Result<(), Fault> {
-    let current = operations.last_mut().map(|operation| &mut operation.change);
-    // In an update, a leading space makes any line context.
-    let unpadded = if matches!(current, Some(Change::Update { .. })) { line.trim_end() } else { line.trim() };
+    let unpadded = unpadded(operations, line);
     if let Some(operation) = header(unpadded) {
         operations.push(operation);
         return Ok(());
     }
-    match current {
+    match operations.last_mut().map(|operation| &mut operation.change) {
         Some(Change::Add { text }) => {
             text.push_str(line.strip_prefix('+').ok_or("must start with `+`, like each line of a new file")?);
             text.push('\n');

@@ -60,6 +60,7 @@ fn codex_chunks_land_where_codex_puts_them() {
     assert_eq!(becomes("x\ny\nx\n", &codex("@@ y\n-x\n+z\n")).0, "x\ny\nz\n");
     assert_eq!(becomes("x\ny\nx\n", &codex("-x\n+z\n*** End of File\n")).0, "x\ny\nz\n");
     assert_eq!(becomes("x\ny\n", &codex("@@ x\n+z\n")).0, "x\ny\nz\n");
+    assert_eq!(becomes("x\n", &codex("+last\n@@\n-x\n+z\n")).0, "z\nlast\n");
     assert_eq!(becomes("a \u{2014} b\n", &codex("-a - b\n+z\n")).0, "z\n");
 }
 
@@ -211,4 +212,14 @@ fn a_block_can_leave_out_lines() {
     assert_eq!(becomes(TEXT, &aider("\none\n", "1\n")), ("1\n\n  two\nthree\n".to_owned(), 1));
     assert!(refusal(TEXT, &aider("one\n...\nthree\n", "1\n")).contains("as often"));
     assert!(refusal("x\ny\nx\n", &aider("y\n...\nx\n", "y\n...\nz\n")).contains("fits at line 1 and at line 3"));
+}
+
+#[test]
+fn a_codex_patch_ends_where_codex_ends_it() {
+    let text = "*** End Patch\none\n";
+    let sound = codex(" *** End Patch\n-one\n+1\n");
+    let indented: String = sound.lines().map(|line| format!("  {line}\n")).collect();
+    for patch in [format!(" {sound}"), format!("{sound}\n*** End Patch\n"), indented] {
+        assert_eq!(becomes(text, &patch).0, "*** End Patch\n1\n", "{patch}");
+    }
 }
