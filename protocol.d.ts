@@ -286,7 +286,7 @@ checkedFiles: number, checkedMs: number, };
 
 export type Suppression = { kind: SuppressionKind, file: string, position: Position | null, };
 
-export type SuppressionKind = "ts-nocheck" | "ts-ignore" | "ts-expect-error" | "any-cast" | "config-loosened" | "file-excluded";
+export type SuppressionKind = "ts-nocheck" | "ts-ignore" | "ts-expect-error" | "any-cast" | "unsafe-cast" | "any-annotation" | "non-null" | "module-shim" | "config-loosened" | "file-excluded";
 
 export type SymbolSpan = { file: string, position: Position | null, name: string, length: number, };
 

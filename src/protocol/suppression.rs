@@ -4,7 +4,18 @@ use crate::base::lines::Position;
 
 words! {
     #[serde(rename_all = "kebab-case")]
-    pub enum SuppressionKind { TsNocheck, TsIgnore, TsExpectError, AnyCast, ConfigLoosened, FileExcluded }
+    pub enum SuppressionKind {
+        TsNocheck,
+        TsIgnore,
+        TsExpectError,
+        AnyCast,
+        UnsafeCast,
+        AnyAnnotation,
+        NonNull,
+        ModuleShim,
+        ConfigLoosened,
+        FileExcluded,
+    }
 }
 
 wire! {
@@ -16,6 +27,11 @@ wire! {
 }
 
 impl SuppressionKind {
+    /// False for what ordinary code is full of, which is listed only where it makes an old error go.
+    pub fn is_always_listed(self) -> bool {
+        !matches!(self, Self::AnyAnnotation | Self::NonNull)
+    }
+
     /// What a change does that has this suppression, to follow "This change".
     pub fn describe(self) -> &'static str {
         match self {
@@ -23,6 +39,10 @@ impl SuppressionKind {
             Self::TsIgnore => "adds a @ts-ignore",
             Self::TsExpectError => "adds a @ts-expect-error",
             Self::AnyCast => "adds a cast to any",
+            Self::UnsafeCast => "adds a cast to never or through unknown",
+            Self::AnyAnnotation => "hides an error with the type any",
+            Self::NonNull => "hides an error with a non-null assertion",
+            Self::ModuleShim => "declares a module without types",
             Self::ConfigLoosened => "loosens the compiler options",
             Self::FileExcluded => "takes the file out of the program",
         }
