@@ -4,159 +4,125 @@ use std::cell::OnceCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use rustc_hash::FxHashMap;
-
-use super::text_map::{TextMap, squeezed};
+use super::context::Context;
+use super::renamed_files::{self, File};
+use super::text_map::TextMap;
 use crate::base::lines::LineIndex;
-use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
-use crate::language::{Marker, Outline, Syntax};
+use crate::language::{Outline, Syntax};
 
-/// For each file that differs, its text before and after; `None` where it does not exist.
-pub type Texts = BTreeMap<FilePath, (Option<Source>, Option<Source>)>;
-
+/// One file on one side. What is derived from its text is made when it is first asked for.
 pub struct Version<'t> {
-    file: &'t str,
+    pub file: &'t str,
+    pub source: &'t Source,
     syntax: &'t dyn Syntax,
-    pub lines: Rc<LineIndex>,
+    lines: OnceCell<Rc<LineIndex>>,
     outline: OnceCell<Outline>,
 }
 
 impl Version<'_> {
+    pub fn lines(&self) -> &Rc<LineIndex> {
+        self.lines.get_or_init(|| Rc::new(LineIndex::new(&self.source.text)))
+    }
+
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| self.syntax.outline(self.file, self.lines.text()))
-    }
-
-    /// The line that a `@ts-ignore` silences: the next that is neither blank nor a line comment.
-    pub fn line_covered_by(&self, marker: &Marker) -> usize {
-        let rows = self.lines.line_of(marker.range.end) + 1..self.lines.line_count();
-        let is_code = |row: &usize| {
-            Some(self.lines.line(*row).trim()).is_some_and(|text| !text.is_empty() && !text.starts_with("//"))
-        };
-        rows.clone().find(is_code).unwrap_or(rows.end)
-    }
-
-    /// How much text stands in lines of each content.
-    fn weights(&self) -> FxHashMap<u64, usize> {
-        let mut weights = FxHashMap::default();
-        self.lines.text().lines().for_each(|line| *weights.entry(squeezed(line)).or_default() += line.trim().len());
-        weights
+        self.outline.get_or_init(|| self.syntax.outline(self.file, &self.source.text))
     }
 }
 
+pub type Side<'t> = BTreeMap<&'t str, Version<'t>>;
+
+struct Successor<'t> {
+    file: &'t str,
+    map: OnceCell<TextMap>,
+}
+
 pub struct Versions<'t> {
-    syntax: &'t dyn Syntax,
-    pub old: BTreeMap<&'t str, Version<'t>>,
-    pub new: BTreeMap<&'t str, Version<'t>>,
-    successors: BTreeMap<&'t str, (&'t str, OnceCell<TextMap>)>,
+    pub syntax: &'t dyn Syntax,
+    pub old: Side<'t>,
+    pub new: Side<'t>,
+    successors: BTreeMap<&'t str, Successor<'t>>,
     predecessors: BTreeMap<&'t str, &'t str>,
 }
 
 impl<'t> Versions<'t> {
-    /// Renames are looked for only where they can matter: from a file that `has_errors`, or may hold a suppression.
-    pub fn new(
-        texts: &'t Texts,
-        renames: &'t [(FilePath, FilePath)],
-        syntax: &'t dyn Syntax,
-        has_errors: impl Fn(&str) -> bool,
-    ) -> Self {
-        let version = |file: &'t FilePath, source: &Option<Source>| {
-            source.as_ref().map(|source| {
-                (
-                    &**file,
-                    Version { file, syntax, lines: Rc::new(LineIndex::new(&source.text)), outline: OnceCell::new() },
-                )
-            })
-        };
-        let mut versions = Self {
-            syntax,
-            old: texts.iter().filter_map(|(file, both)| version(file, &both.0)).collect(),
-            new: texts.iter().filter_map(|(file, both)| version(file, &both.1)).collect(),
-            successors: BTreeMap::new(),
-            predecessors: BTreeMap::new(),
-        };
-        renames.iter().for_each(|(from, to)| versions.join(from, to));
-        texts.keys().for_each(|file| versions.join(file, file));
-        let matters = |file: &str, version: &Version| has_errors(file) || syntax.may_suppress(version.lines.text());
-        let deleted = versions
-            .old
-            .iter()
-            .filter(|(file, version)| !versions.successors.contains_key(*file) && matters(file, version));
-        let created = versions.new.iter().filter(|(file, _)| !versions.predecessors.contains_key(*file));
-        similar(deleted.collect(), created).into_iter().for_each(|(from, to)| versions.join(from, to));
+    pub fn new(context: &Context<'t>) -> Self {
+        let syntax = context.syntax;
+        let (mut old, mut new) = (Side::new(), Side::new());
+        for (file, (before, after)) in context.texts {
+            for (side, source) in [(&mut old, before), (&mut new, after)] {
+                if let Some(source) = source {
+                    side.insert(
+                        file,
+                        Version { file, source, syntax, lines: OnceCell::new(), outline: OnceCell::new() },
+                    );
+                }
+            }
+        }
+        let mut versions = Self { syntax, old, new, successors: BTreeMap::new(), predecessors: BTreeMap::new() };
+        for (from, to) in context.renames {
+            versions.join(from, to);
+        }
+        for file in context.texts.keys() {
+            versions.join(file, file);
+        }
+        let as_file = |version: &Version<'t>| File { name: version.file, source: version.source };
+        let deleted = versions.old.values().filter(|version| versions.successor(version.file).is_none());
+        let created = versions.new.values().filter(|version| versions.predecessor(version.file).is_none());
+        let (deleted, created): (Vec<_>, Vec<_>) = (deleted.map(as_file).collect(), created.map(as_file).collect());
+        for (from, to) in renamed_files::find(&deleted, &created, syntax) {
+            versions.join(deleted[from].name, created[to].name);
+        }
         versions
     }
 
     fn join(&mut self, from: &'t str, to: &'t str) {
-        let free = !self.successors.contains_key(from) && !self.predecessors.contains_key(to);
-        if free && self.old.contains_key(from) && self.new.contains_key(to) {
-            self.successors.insert(from, (to, OnceCell::new()));
+        let are_free = !self.successors.contains_key(from) && !self.predecessors.contains_key(to);
+        if are_free && self.old.contains_key(from) && self.new.contains_key(to) {
+            self.successors.insert(from, Successor { file: to, map: OnceCell::new() });
             self.predecessors.insert(to, from);
         }
     }
 
     pub fn successor(&self, old: &str) -> Option<&'t str> {
-        self.successors.get(old).map(|next| next.0)
+        self.successors.get(old).map(|successor| successor.file)
     }
 
     pub fn predecessor(&self, new: &str) -> Option<&'t str> {
         self.predecessors.get(new).copied()
     }
 
-    /// What an old file became, and the way there.
-    pub fn follow(&self, old: &str) -> Option<(&Version<'t>, &TextMap)> {
-        let (to, map) = self.successors.get(old)?;
-        let new = &self.new[to];
-        Some((new, map.get_or_init(|| TextMap::new(self.old[old].lines.clone(), new.lines.clone()))))
+    /// From and to.
+    pub fn renamed(&self) -> impl Iterator<Item = (&'t str, &'t str)> {
+        self.successors.iter().map(|(from, to)| (*from, to.file)).filter(|(from, to)| from != to)
     }
 
-    /// Whether an old JavaScript file has lost its `// @ts-check`.
+    /// Whether a file has the name and the text that it had.
+    pub fn is_untouched(&self, file: &str) -> bool {
+        match (self.old.get(file), self.new.get(file)) {
+            (None, None) => true,
+            (Some(old), Some(new)) => old.source.hash == new.source.hash && self.successor(file) == Some(file),
+            _ => false,
+        }
+    }
+
+    /// The way from an old file's text to its successor's.
+    pub fn text_map(&self, old: &str) -> Option<&TextMap> {
+        let Successor { file, map } = self.successors.get(old)?;
+        Some(map.get_or_init(|| TextMap::new(self.old[old].lines().clone(), self.new[file].lines().clone())))
+    }
+
+    /// Whether an old file and its successor both have a syntax tree. Otherwise only their text can be compared.
+    pub fn has_trees(&self, old: &str) -> bool {
+        self.old[old].outline().parsed && self.successor(old).is_none_or(|new| self.new[new].outline().parsed)
+    }
+
+    /// Whether an old file asked to be checked, and has stopped doing so.
     pub fn opts_out(&self, old: &str) -> bool {
-        let opts_in = |version: &Version| self.syntax.may_suppress(version.lines.text()) && version.outline().opts_in;
+        let Some(new) = self.successor(old) else { return false };
         self.syntax.can_opt_in(old)
-            && opts_in(&self.old[old])
-            && self.successor(old).is_some_and(|now| self.syntax.can_opt_in(now) && !opts_in(&self.new[now]))
+            && self.syntax.can_opt_in(new)
+            && self.old[old].outline().opts_in
+            && !self.new[new].outline().opts_in
     }
-
-    /// False where no added text can hold a suppression, which spares parsing both versions.
-    pub fn may_add_markers(&self) -> bool {
-        let suspicious = |text: &str| self.syntax.may_suppress(text);
-        self.new.iter().filter(|(_, version)| suspicious(version.lines.text())).any(|(file, version)| {
-            let Some((_, map)) = self.predecessor(file).and_then(|old| self.follow(old)) else { return true };
-            map.edits()
-                .any(|(removed, added)| suspicious(added) || self.syntax.may_revive(version.lines.text(), removed))
-        })
-    }
-}
-
-/// Pairs of files that share at least half their text, best first.
-fn similar<'t, 'v>(
-    deleted: Vec<(&'v &'t str, &'v Version<'t>)>,
-    created: impl Iterator<Item = (&'v &'t str, &'v Version<'t>)>,
-) -> Vec<(&'t str, &'t str)> {
-    if deleted.is_empty() {
-        return Vec::new();
-    }
-    let created: Vec<_> = created.map(|(file, version)| (*file, version.weights())).collect();
-    let sizes: Vec<usize> = created.iter().map(|(_, weights)| weights.values().sum()).collect();
-    let mut holders: FxHashMap<u64, Vec<(usize, usize)>> = FxHashMap::default();
-    for (index, (_, weights)) in created.iter().enumerate() {
-        weights.iter().for_each(|(line, weight)| holders.entry(*line).or_default().push((index, *weight)));
-    }
-    let mut scored = Vec::new();
-    for (from, version) in deleted {
-        let (weights, mut shared) = (version.weights(), vec![0; created.len()]);
-        for (line, weight) in &weights {
-            holders.get(line).into_iter().flatten().for_each(|(index, other)| shared[*index] += weight.min(other));
-        }
-        let size: usize = weights.values().sum();
-        for (index, shared) in shared.into_iter().enumerate() {
-            let (percent, to) = (200 * shared / (size + sizes[index]).max(1), created[index].0);
-            if percent >= 50 {
-                scored.push((std::cmp::Reverse((percent, path::basename(from) == path::basename(to))), *from, to));
-            }
-        }
-    }
-    scored.sort();
-    scored.into_iter().map(|(_, from, to)| (from, to)).collect()
 }

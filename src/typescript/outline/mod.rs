@@ -1,52 +1,80 @@
 //! TypeScript's side of pairing errors: a file's outline, and the places where it silences the checker.
 
+mod any;
+mod comments;
+mod complaints;
+mod edits;
 mod lookup;
-mod read;
+mod roles;
+#[cfg(test)]
+mod tests;
+mod tree;
 
 pub use lookup::{NoLookup, TypeDeclaration, TypeLookup};
 use oxc_allocator::Allocator;
 
-use crate::language::{Finding, Outline, Syntax};
-use crate::typescript::families::family;
+use crate::language::{Complaint, Edit, Finding, Marker, Outline, Syntax};
+use crate::protocol::SuppressionKind;
 use crate::typescript::files::{is_code, is_javascript};
 use crate::typescript::syntax::{on_deep_stack, parse};
+use any::{Aliases, AnyFinder};
+use tree::Draft;
 
 pub struct TypeScriptSyntax<'l> {
-    pub lookup: &'l dyn TypeLookup,
+    any_finder: AnyFinder<'l>,
 }
 
 impl<'l> TypeScriptSyntax<'l> {
     pub fn new(lookup: &'l dyn TypeLookup) -> Self {
-        Self { lookup }
+        Self { any_finder: AnyFinder::new(lookup, |file, text| draft(file, text).aliases) }
+    }
+
+    /// Keeps the casts and annotations whose type holds `any`. That may take other files, and so this thread.
+    fn finish(&self, file: &str, draft: Draft) -> Outline {
+        let Draft { mut outline, typed, aliases } = draft;
+        let mut search = self.any_finder.in_file(file, &aliases);
+        for place in typed {
+            if search.holds_any(&place.written) {
+                outline.markers.push(place.marker);
+            } else if let Some(kind) = place.kind_without_any {
+                outline.markers.push(Marker { kind, ..place.marker });
+            }
+        }
+        outline.markers.sort_by_key(|marker| marker.range.start);
+        outline
     }
 }
 
-impl Syntax for TypeScriptSyntax<'_> {
-    fn outline(&self, file: &str, text: &str) -> Outline {
-        if !is_code(file) {
-            return Outline::default();
-        }
-        let work = || match parse(&Allocator::default(), file, text) {
-            Some((program, _)) => read::read_parsed(file, &program),
-            None => read::read_unparsed(text),
-        };
-        on_deep_stack(work, || ()).0
-    }
+fn draft(file: &str, text: &str) -> Draft {
+    let work = || match parse(&Allocator::default(), file, text) {
+        Some((program, _)) => tree::read(file, &program),
+        None => Draft { outline: comments::read_unparsed(file, text), typed: Vec::new(), aliases: Aliases::default() },
+    };
+    on_deep_stack(work, || ()).0
+}
 
-    fn family(&self, finding: &Finding) -> u32 {
-        family(finding)
+impl Syntax for TypeScriptSyntax<'_> {
+    fn is_source(&self, file: &str) -> bool {
+        is_code(file)
     }
 
     fn can_opt_in(&self, file: &str) -> bool {
         is_javascript(file)
     }
 
-    fn may_suppress(&self, text: &str) -> bool {
-        ["@ts-", "any", "{*}"].iter().any(|word| text.contains(word))
+    fn outline(&self, file: &str, text: &str) -> Outline {
+        if is_code(file) { self.finish(file, draft(file, text)) } else { Outline::unparsed(text) }
     }
 
-    fn may_revive(&self, text: &str, removed: &str) -> bool {
-        // Removing a comment's or a template's end, or the code above a `@ts-nocheck`, brings old text to life.
-        text.contains("@ts-nocheck") || removed.contains("*/") || removed.contains('`')
+    fn complaint(&self, finding: &Finding) -> Complaint {
+        complaints::complaint(finding)
+    }
+
+    fn may_add_suppression(&self, edit: &Edit) -> bool {
+        is_code(edit.file) && edits::may_add_suppression(edit)
+    }
+
+    fn can_silence(&self, kind: SuppressionKind, finding: &Finding) -> bool {
+        complaints::can_silence(kind, finding)
     }
 }

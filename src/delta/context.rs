@@ -1,0 +1,36 @@
+//! What `compare` is given, and what it answers.
+
+use std::collections::BTreeMap;
+
+use crate::base::path::FilePath;
+use crate::base::source::Source;
+use crate::language::{Finding, Syntax};
+use crate::protocol::Suppression;
+
+/// For each file that differs, its text before and after; `None` where it does not exist.
+///
+/// A file that lost an error without being edited may be given too, with one text on both sides. Its code then shows
+/// whether a suppression elsewhere is what made the error go; without it, only the error's message can.
+pub type Texts = BTreeMap<FilePath, (Option<Source>, Option<Source>)>;
+
+/// What is known about a change beyond its texts.
+pub struct Context<'a> {
+    pub texts: &'a Texts,
+    /// From and to, as a patch declared them.
+    pub renames: &'a [(FilePath, FilePath)],
+    /// Whether a file, given by its old and its present name, exists and is checked less than it was, or not at all.
+    pub escapes: &'a dyn Fn(&str, &str) -> bool,
+    pub syntax: &'a dyn Syntax,
+}
+
+#[derive(Debug, Default)]
+pub struct Delta<'f> {
+    pub new: Vec<&'f Finding>,
+    pub fixed: Vec<&'f Finding>,
+    pub hidden: Vec<&'f Finding>,
+    /// Old errors that are still there with another code or message, and what they have become.
+    pub reworded: Vec<(&'f Finding, &'f Finding)>,
+    pub suppressions: Vec<Suppression>,
+    /// The new names of the renamed files that escape checking.
+    pub moved_out: Vec<FilePath>,
+}

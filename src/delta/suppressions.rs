@@ -1,0 +1,135 @@
+//! Finds the markers that a change adds: those that are neither old nor merely moved with their code.
+
+use rustc_hash::FxHashSet;
+
+use super::forest::{Forest, NodeId, combine};
+use super::marks::{Mark, Sort, pair_marks};
+use super::matching::LazyMatching;
+use super::sequence::diff;
+use super::versions::{Side, Version, Versions};
+use crate::base::hash::hash;
+use crate::language::{Complaint, Covers, Edit, Marker};
+use crate::protocol::{Suppression, SuppressionKind};
+
+/// False where the texts alone show that nothing is added which is always listed.
+pub fn may_be_added(versions: &Versions) -> bool {
+    versions.new.values().any(|version| {
+        let old = versions.predecessor(version.file).map(|file| &versions.old[file]);
+        // The same text can say more in a file of another kind.
+        let old_text = old.filter(|old| old.file == version.file).map_or("", |old| &old.source.text);
+        let edits = edits(version.file, old_text, &version.source.text);
+        edits.iter().any(|edit| versions.syntax.may_add_suppression(edit))
+    }) || versions.renamed().any(|(from, _)| versions.opts_out(from))
+}
+
+fn edits<'t>(file: &'t str, old: &'t str, new: &'t str) -> Vec<Edit<'t>> {
+    fn line_starts(text: &str) -> Vec<usize> {
+        let starts = text.match_indices('\n').map(|(at, _)| at + 1);
+        [0].into_iter().chain(starts).chain([text.len()]).collect()
+    }
+    fn lines(text: &str, starts: &[usize]) -> impl Iterator<Item = u64> {
+        starts.windows(2).map(|line| hash(&text.as_bytes()[line[0]..line[1]]))
+    }
+    let (old_starts, new_starts) = (line_starts(old), line_starts(new));
+    let mut edits = Vec::new();
+    for hunk in diff(lines(old, &old_starts), lines(new, &new_starts)) {
+        let (start, end) = (new_starts[hunk.new.start], new_starts[hunk.new.end]);
+        let removed = &old[old_starts[hunk.old.start]..old_starts[hunk.old.end]];
+        edits.push(Edit { file, above: &new[..start], removed, added: &new[start..end], below: &new[end..] });
+    }
+    edits
+}
+
+/// A marker of the new side.
+pub struct Placed<'v> {
+    pub version: &'v Version<'v>,
+    pub marker: &'v Marker,
+    /// The nodes that it covers. There is at least one.
+    pub nodes: Vec<NodeId>,
+    pub is_added: bool,
+}
+
+/// The markers of the new side, by file and place.
+#[derive(Default)]
+pub struct Markers<'v> {
+    pub all: Vec<Placed<'v>>,
+    /// The new names of the files that no longer ask to be checked.
+    opted_out: Vec<&'v str>,
+}
+
+impl<'v> Markers<'v> {
+    pub fn find(versions: &'v Versions<'v>, matching: &LazyMatching<'v>) -> Self {
+        let opted_out = versions.old.keys().filter(|file| versions.opts_out(file));
+        let opted_out = opted_out.filter_map(|file| versions.successor(file)).collect();
+        if versions.new.values().all(|version| version.outline().markers.is_empty()) {
+            return Self { all: Vec::new(), opted_out };
+        }
+        let matching = matching.get();
+        let mut all = place(&versions.new, &matching.new.nodes);
+        let (old_marks, _) = marks(&place(&versions.old, &matching.old.nodes), &matching.old.nodes);
+        let (new_marks, owners) = marks(&all, &matching.new.nodes);
+        for unpaired in pair_marks(matching, Sort::Suppression, &old_marks, &new_marks).left.new {
+            all[owners[unpaired]].is_added = true;
+        }
+        Self { all, opted_out }
+    }
+
+    /// The added markers that are always listed, and the `culprits`: those that made an old error go.
+    pub fn list(&self, culprits: &FxHashSet<usize>) -> Vec<Suppression> {
+        let mut listed = Vec::new();
+        for (index, Placed { version, marker, is_added, .. }) in self.all.iter().enumerate() {
+            if (*is_added && marker.kind.is_always_listed()) || culprits.contains(&index) {
+                let position = Some(version.lines().position_of_byte(marker.range.start));
+                listed.push(Suppression { kind: marker.kind, file: version.file.to_owned(), position });
+            }
+        }
+        for file in &self.opted_out {
+            listed.push(Suppression { kind: SuppressionKind::TsNocheck, file: (*file).to_owned(), position: None });
+        }
+        // `value as any as any` is two casts that start at one place.
+        listed.dedup();
+        listed
+    }
+}
+
+fn place<'v>(side: &'v Side<'v>, forest: &Forest) -> Vec<Placed<'v>> {
+    let mut placed = Vec::new();
+    for version in side.values() {
+        let Some(root) = forest.root(version.file) else { continue };
+        for marker in &version.outline().markers {
+            let mut nodes = match &marker.covers {
+                Covers::File => Vec::new(),
+                Covers::Line(bytes) => forest.nodes_starting_in(root, bytes),
+                Covers::Value(index) | Covers::Type(index) | Covers::Modules { declaration: index, .. } => {
+                    vec![root + index]
+                }
+            };
+            nodes.retain(|&node| node < forest[root].end);
+            if nodes.is_empty() {
+                nodes.push(root);
+            }
+            placed.push(Placed { version, marker, nodes, is_added: false });
+        }
+    }
+    placed
+}
+
+/// A mark for each node that a marker covers, so one that covers more than it did is new. Also the marker of each.
+fn marks<'v>(markers: &[Placed<'v>], forest: &Forest) -> (Vec<Mark<'v>>, Vec<usize>) {
+    let (mut marks, mut owners) = (Vec::new(), Vec::new());
+    for (index, Placed { version, marker, nodes, .. }) in markers.iter().enumerate() {
+        for &node in nodes {
+            let is_whole_line = matches!(marker.covers, Covers::Line(_)) && !forest.is_leaf(node);
+            marks.push(Mark {
+                file: version.file,
+                range: marker.range.clone(),
+                node,
+                code: if is_whole_line { node } else { forest.subject(node) },
+                group: combine(marker.kind as u64, marker.form),
+                complaint: Complaint::default(),
+            });
+            owners.push(index);
+        }
+    }
+    (marks, owners)
+}

@@ -1,0 +1,135 @@
+//! Tells from an edit's text alone that it adds no suppression. In doubt the file is parsed.
+
+use crate::base::path::extension;
+use crate::base::text::{is_word, words};
+use crate::language::Edit;
+
+/// How far above an edit a directive or the start of a cast is looked for.
+const BYTES_ABOVE: usize = 2000;
+
+pub fn may_add_suppression(edit: &Edit) -> bool {
+    let above = &edit.above[edit.above.floor_char_boundary(edit.above.len().saturating_sub(BYTES_ABOVE))..];
+    has_directive(edit.added)
+        || edit.added.contains("@type")
+        || words(edit.added).any(|word| matches!(word, "as" | "any" | "never" | "unknown" | "module"))
+        || (extension(edit.file) != "tsx" && may_open_assertion(edit.added))
+        || ends_in_directive(above)
+        || ends_inside_cast(above)
+        || may_revive_text(edit)
+}
+
+fn has_directive(text: &str) -> bool {
+    text.match_indices('@').any(|(at, _)| text.get(at..at + 4).is_some_and(|word| word.eq_ignore_ascii_case("@ts-")))
+}
+
+/// The `<` of `<Loose>value`. After a name it compares or opens type arguments.
+fn may_open_assertion(text: &str) -> bool {
+    const BEFORE_A_VALUE: &[&str] = &[
+        "",
+        "await",
+        "case",
+        "default",
+        "delete",
+        "do",
+        "else",
+        "in",
+        "instanceof",
+        "of",
+        "return",
+        "throw",
+        "typeof",
+        "void",
+        "yield",
+    ];
+    text.match_indices('<').any(|(at, _)| {
+        let before = text[..at].trim_end_matches([' ', '\t']);
+        BEFORE_A_VALUE.contains(&&before[before.trim_end_matches(is_word).len()..])
+    })
+}
+
+/// A directive covers the next line of code, whatever that has become.
+fn ends_in_directive(above: &str) -> bool {
+    for line in above.lines().rev().map(str::trim) {
+        if has_directive(line) {
+            return true;
+        }
+        if !line.is_empty() && !line.starts_with("//") {
+            return false;
+        }
+    }
+    false
+}
+
+/// The type of a cast can run over several lines, and the edit may be in a later one.
+fn ends_inside_cast(above: &str) -> bool {
+    above.match_indices(" as").any(|(at, word)| {
+        let rest = &above[at + word.len()..];
+        !rest.starts_with(is_word) && is_unfinished_type(rest)
+    })
+}
+
+fn is_unfinished_type(text: &str) -> bool {
+    let mut depth = 0;
+    for letter in text.replace("=>", "").chars() {
+        match letter {
+            '(' | '[' | '{' | '<' => depth += 1,
+            ')' | ']' | '}' | '>' | ';' | ',' if depth == 0 => return false,
+            ')' | ']' | '}' | '>' => depth -= 1,
+            _ => {}
+        }
+    }
+    true
+}
+
+/// Old text comes to life when a comment or a template around it is opened or closed elsewhere, or when the code above a
+/// `@ts-nocheck` goes. And a JavaScript file is no longer checked when its `@ts-check` goes or has code put above it.
+fn may_revive_text(edit: &Edit) -> bool {
+    let is_unbalanced = |text: &str| {
+        text.matches("/*").count() != text.matches("*/").count() || !text.matches('`').count().is_multiple_of(2)
+    };
+    let has_pragma = |line: &str| has_directive(line) && line.to_ascii_lowercase().contains("check");
+    let is_above_all_code = skip_comments(edit.above).is_empty();
+    is_unbalanced(edit.removed)
+        || is_unbalanced(edit.added)
+        || has_directive(edit.removed)
+        || (is_above_all_code && has_directive(edit.below) && edit.below.lines().any(has_pragma))
+}
+
+/// The text from its first token on.
+fn skip_comments(text: &str) -> &str {
+    let mut rest = text.trim_start();
+    loop {
+        let end = if rest.starts_with("/*") {
+            "*/"
+        } else if rest.starts_with("//") || rest.starts_with("#!") {
+            "\n"
+        } else {
+            return rest;
+        };
+        rest = rest.split_once(end).map_or("", |(_, after)| after.trim_start());
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    fn is_suspicious(above: &str, added: &str) -> bool {
+        may_add_suppression(&Edit { file: "/a.ts", above, removed: "  return 1;\n", added, below: "}\n" })
+    }
+
+    #[test]
+    fn ordinary_edits_need_no_parse() {
+        let above = "import * as fs from 'fs';\n// @ts-ignore\nconst a = b as any;\nfunction f() {\n";
+        for added in ["  return many < 2;\n", "  const m = new Map<string, number>();\n", "  return `${a!.b}`;\n", ""] {
+            assert!(!is_suspicious(above, added), "{added}");
+        }
+    }
+
+    #[test]
+    fn an_edit_is_judged_with_what_it_continues() {
+        assert!(is_suspicious("const a = b as {\n  c: string;\n", "  d: Loose;\n"));
+        assert!(is_suspicious("// @ts-ignore\n\n// why\n", "a.b();\n"));
+        assert!(is_suspicious("", "return<Loose>a;\n"));
+    }
+}
