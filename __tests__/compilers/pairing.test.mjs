@@ -146,6 +146,9 @@ cases("an error stays old", {}, {
   "when its element is wrapped in another": [
     { "a.tsx": 'declare function Box(size: { w: number; children?: unknown }): null;\nconst box = <Box w="1" />;' },
     { "a.tsx": [['<Box w="1" />', '(\n  <Box w={2}>\n    <Box w="1" />\n  </Box>\n)']] }],
+  "when its import goes to another file with the function that needs it": [
+    'import { z } from "missing";\nexport const f = () => z;\nf();',
+    { "a.ts": 'import { f } from "./b";\nf();', "b.ts": 'import { z } from "missing";\nexport const f = () => z;' }],
   "when its file becomes JSX": [two, { "a.ts": null, "a.tsx": `${two}export const third = 3;\n` }],
   "in a comment that moves with its function": [
     "function f() {\n  // @ts-expect-error\n  return 1;\n}\nfunction g() {}", "function g() {}\nfunction f() {\n  // @ts-expect-error\n  return 1;\n}"],

@@ -115,6 +115,11 @@ fn rewritten(matching: &Matching, hunk: &mut Unpaired) -> Vec<Pair> {
             },
         );
 
+    // Imports stand together whatever they are for, so one in another's place is not its rewriting.
+    let is_import = |nodes: &Forest, id| nodes.children(id).any(|child| nodes[child].role == Role::Module);
+    hunk.old.retain(|&id| !is_import(was, id));
+    hunk.new.retain(|&id| !is_import(is, id));
+
     let kinds = |nodes: &Forest, ids: &[NodeId]| {
         let mut counts: FxHashMap<u16, usize> = FxHashMap::default();
         for &id in ids {
