@@ -102,6 +102,8 @@ cases("a new mistake does not take the place of an old one", { fixed: 1 }, {
   "in a namesake of a deleted function": [
     'export function main(): number {\n  return "1";\n}',
     { "a.ts": "export {};", "b.ts": 'export function main(): number {\n  const port = Math.random();\n  if (port) throw port;\n  return `${port}`; // new\n}' }],
+  "with another member from the same pattern": [
+    `${USER}const f = ({ a }: { a?: User; b?: User }) => a.age;`, [["{ a }", "{ b }"], ["a.age;", "b.age; // new"]]],
   "as a second copy of a moved function": [two, { "a.ts": "export {};", "b.ts": two, "c.ts": two.replace('"one";', '"one"; // new') }, {}],
 });
 
@@ -149,6 +151,10 @@ cases("an error stays old", {}, {
   "when its import goes to another file with the function that needs it": [
     'import { z } from "missing";\nexport const f = () => z;\nf();',
     { "a.ts": 'import { f } from "./b";\nf();', "b.ts": 'import { z } from "missing";\nexport const f = () => z;' }],
+  "when a name in a pattern gets an alias": [`${USER}const f = ({ user }: { user?: User }) => user.age;`, [["{ user }", "{ user: who }"], ["user.age", "who.age"]]],
+  "when an import gets an alias": [
+    { "a.ts": 'import { text } from "./b";\ntext.length;', "b.ts": "export declare const text: string | undefined;" },
+    'import { text as label } from "./b";\nlabel.length;'],
   "when its file becomes JSX": [two, { "a.ts": null, "a.tsx": `${two}export const third = 3;\n` }],
   "in a comment that moves with its function": [
     "function f() {\n  // @ts-expect-error\n  return 1;\n}\nfunction g() {}", "function g() {}\nfunction f() {\n  // @ts-expect-error\n  return 1;\n}"],

@@ -36,7 +36,7 @@ impl<'v> Half<'v> {
 
     /// Whether the declaration defines the name itself, as a parameter or a variable.
     pub fn defines(&self, declaration: NodeId, name: u64) -> bool {
-        self.definitions.of(name, Some(declaration)) > 0
+        self.definitions.of(name, Some(declaration)).all > 0
     }
 
     /// Whether the node has a partner with the same text.
@@ -107,7 +107,10 @@ impl<'v> Matching<'v> {
         let is_renamed_in = |old_scope: Option<NodeId>, new_scope: Option<NodeId>| {
             let before = |name| self.old.definitions.of(name, old_scope);
             let after = |name| self.new.definitions.of(name, new_scope);
-            after(old_name) < before(old_name) && after(new_name) > before(new_name)
+            // `{ user }` to `{ user: who }` is a renaming. To `{ who }` it is not: that asks for something else.
+            let is_chosen =
+                after(old_name).chosen < before(old_name).chosen || after(new_name).chosen > before(new_name).chosen;
+            is_chosen && after(old_name).all < before(old_name).all && after(new_name).all > before(new_name).all
         };
         old_name == new_name
             || is_renamed_in(None, None)

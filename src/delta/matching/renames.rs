@@ -6,15 +6,27 @@ use crate::delta::forest::{Forest, NodeId};
 use crate::language::Role;
 
 /// How often each name is defined on one side.
-pub struct Definitions(FxHashMap<(u64, Option<NodeId>), u32>);
+pub struct Definitions(FxHashMap<(u64, Option<NodeId>), Count>);
+
+#[derive(Clone, Copy, Default)]
+pub struct Count {
+    /// Where the name is chosen.
+    pub chosen: u32,
+    /// Also where it is taken over from another place, as in an import.
+    pub all: u32,
+}
 
 impl Definitions {
     pub fn count(nodes: &Forest) -> Self {
-        let mut counts = FxHashMap::default();
-        for id in (0..nodes.len()).filter(|&id| nodes[id].role == Role::Definition) {
+        let mut counts: FxHashMap<_, Count> = FxHashMap::default();
+        for id in (0..nodes.len()).filter(|&id| matches!(nodes[id].role, Role::Definition | Role::Binding)) {
             let node = &nodes[id];
             let mut scopes = nodes.declarations_around(id);
-            let mut add = |scope| *counts.entry((node.label, scope)).or_default() += 1;
+            let mut add = |scope| {
+                let count = counts.entry((node.label, scope)).or_default();
+                count.all += 1;
+                count.chosen += u32::from(node.role == Role::Definition);
+            };
             add(None);
             add(scopes.next());
             // A declaration's own name is also seen by the code around it.
@@ -28,8 +40,8 @@ impl Definitions {
     }
 
     /// Directly in the declaration `scope`, or else anywhere.
-    pub fn of(&self, name: u64, scope: Option<NodeId>) -> u32 {
-        self.0.get(&(name, scope)).copied().unwrap_or(0)
+    pub fn of(&self, name: u64, scope: Option<NodeId>) -> Count {
+        self.0.get(&(name, scope)).copied().unwrap_or_default()
     }
 }
 
