@@ -104,6 +104,7 @@ cases("a new mistake does not take the place of an old one", { fixed: 1 }, {
     { "a.ts": "export {};", "b.ts": 'export function main(): number {\n  const port = Math.random();\n  if (port) throw port;\n  return `${port}`; // new\n}' }],
   "with another member from the same pattern": [
     `${USER}const f = ({ a }: { a?: User; b?: User }) => a.age;`, [["{ a }", "{ b }"], ["a.age;", "b.age; // new"]]],
+  "in a new helper, with other code": [two, [['"one";\n}', 'one();\n}\nfunction one(): number {\n  return "1"; // new\n}']]],
   "as a second copy of a moved function": [two, { "a.ts": "export {};", "b.ts": two, "c.ts": two.replace('"one";', '"one"; // new') }, {}],
 });
 
@@ -155,6 +156,9 @@ cases("an error stays old", {}, {
   "when an import gets an alias": [
     { "a.ts": 'import { text } from "./b";\ntext.length;', "b.ts": "export declare const text: string | undefined;" },
     'import { text as label } from "./b";\nlabel.length;'],
+  "when it is extracted and its type gets a name": [
+    "function f() {\n  const box = { w: 1 };\n  box.nope;\n}",
+    "interface Box { w: number }\nfunction f() {\n  const box = { w: 1 };\n  g(box);\n}\nfunction g(box: Box) {\n  box.nope;\n}"],
   "when its file becomes JSX": [two, { "a.ts": null, "a.tsx": `${two}export const third = 3;\n` }],
   "in a comment that moves with its function": [
     "function f() {\n  // @ts-expect-error\n  return 1;\n}\nfunction g() {}", "function g() {}\nfunction f() {\n  // @ts-expect-error\n  return 1;\n}"],

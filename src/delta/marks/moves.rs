@@ -39,6 +39,14 @@ impl<'m> Moves<'m> {
         let (from, to) = (was.nodes[old.node].declaration, is.nodes[new.node].declaration);
         let (is_extracted, is_inlined) = (self.new.has_taken_out(new, from), self.old.has_taken_out(old, to));
 
+        let (old_statement, new_statement) = (was.nodes[old.node].statement, is.nodes[new.node].statement);
+        if (is_extracted || is_inlined)
+            && was.nodes[old_statement].whole.text == is.nodes[new_statement].whole.text
+            && old.node - old_statement == new.node - new_statement
+        {
+            return true; // Unchanged code, whose types may print differently in its new place.
+        }
+
         // Code that is extracted or inlined may trade variables for parameters.
         let Some(names) = self.matching.changed_names(old.code, new.code) else { return false };
         let is_parameter = |old_name, new_name| {
@@ -51,7 +59,6 @@ impl<'m> Moves<'m> {
             return false;
         }
 
-        let (old_statement, new_statement) = (was.nodes[old.node].statement, is.nodes[new.node].statement);
         if is_extracted || is_inlined {
             true
         } else if was.partner(from) == Some(to) {
