@@ -35,11 +35,7 @@ pub fn compare<'f>(before: &'f Findings, after: &'f Findings, context: &Context)
     reworded.sort_by_key(|(_, present)| present.order());
 
     let (mut hidden, unexplained) = split_off_unchecked(gone, &new, &versions, context);
-    let markers = if unexplained.is_empty() && !suppressions::may_be_added(&versions) {
-        Markers::default()
-    } else {
-        Markers::find(&versions, &matching)
-    };
+    let markers = Markers::find(&versions, &matching, &unexplained);
     let mut hiding = Hiding::new(&markers, &matching, &unexplained);
     let (silenced, mut fixed): (Vec<_>, Vec<_>) = unexplained.iter().partition(|finding| hiding.is_silenced(finding));
     hidden.extend(silenced);

@@ -8,11 +8,11 @@ use super::matching::LazyMatching;
 use super::sequence::diff;
 use super::versions::{Side, Version, Versions};
 use crate::base::hash::hash;
-use crate::language::{Complaint, Covers, Edit, Marker};
+use crate::language::{Complaint, Covers, Edit, Finding, Marker};
 use crate::protocol::{Suppression, SuppressionKind};
 
 /// False where the texts alone show that nothing is added which is always listed.
-pub fn may_be_added(versions: &Versions) -> bool {
+fn may_be_added(versions: &Versions) -> bool {
     versions.new.values().any(|version| {
         let old = versions.predecessor(version.file).map(|file| &versions.old[file]);
         // The same text can say more in a file of another kind.
@@ -58,10 +58,15 @@ pub struct Markers<'v> {
 }
 
 impl<'v> Markers<'v> {
-    pub fn find(versions: &'v Versions<'v>, matching: &LazyMatching<'v>) -> Self {
+    /// Finds none where none could be listed, or explain one of the errors that are `gone`.
+    pub fn find(versions: &'v Versions<'v>, matching: &LazyMatching<'v>, gone: &[&Finding]) -> Self {
+        if gone.is_empty() && !may_be_added(versions) {
+            return Self::default();
+        }
         let opted_out = versions.old.keys().filter(|file| versions.opts_out(file));
         let opted_out = opted_out.filter_map(|file| versions.successor(file)).collect();
-        if versions.new.values().all(|version| version.outline().markers.is_empty()) {
+        let mut markers = versions.new.values().flat_map(|version| &version.outline().markers);
+        if !markers.any(|marker| marker.kind.is_always_listed() || !gone.is_empty()) {
             return Self { all: Vec::new(), opted_out };
         }
         let matching = matching.get();
