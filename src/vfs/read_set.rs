@@ -1,0 +1,290 @@
+//! Answers about the disk, failed look-ups included, with the stamps that tell whether they still hold.
+//!
+//! A folder's stamp stands for all the names looked up in it, so a sweep costs one `stat` for each file that was read
+//! and each folder that was entered, however many look-ups failed.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::rc::Rc;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::file_system::{Entry, FileSystem, Stamp};
+use crate::base::path::{self, FilePath};
+use crate::base::source::Source;
+
+/// A folder's entries, or why it cannot be listed.
+pub type Listing = Result<Rc<BTreeMap<String, Entry>>, String>;
+/// A file's text if it exists, or why it cannot be read.
+pub type Content = Result<Option<Source>, String>;
+
+pub fn list_on_disk(fs: &dyn FileSystem, dir: &str) -> Listing {
+    fs.list(dir).map(|entries| Rc::new(entries.into_iter().collect())).map_err(|cause| cause.to_string())
+}
+
+pub fn read_on_disk(fs: &dyn FileSystem, file: &str) -> Content {
+    let bytes = fs.read(file).map_err(|cause| cause.to_string())?;
+    Ok(bytes.map(|bytes| Source::from_bytes(&bytes)))
+}
+
+/// `None` for a stamp that is too recent to trust: a second write in the same clock tick would leave it equal.
+fn trusted(stamp: Option<Stamp>, now: i128) -> Option<Stamp> {
+    const SECOND: i128 = 1_000_000_000;
+    stamp.filter(|stamp| {
+        let clock_is_coarse = stamp.changed % (SECOND / 1000) == 0;
+        now - stamp.changed > if clock_is_coarse { 3 * SECOND } else { SECOND / 10 }
+    })
+}
+
+#[derive(Clone, Default)]
+struct Folder {
+    stamp: Option<Stamp>,
+    looked_up: FxHashMap<Box<str>, Entry>,
+    listing: Option<Listing>,
+}
+
+#[derive(Clone)]
+struct File {
+    stamp: Option<Stamp>,
+    content: Content,
+}
+
+#[derive(Clone, Default)]
+pub struct ReadSet {
+    folders: FxHashMap<FilePath, Folder>,
+    files: FxHashMap<FilePath, File>,
+    /// Each link that was followed, by its own real path, with the real path that it leads to.
+    pub links: FxHashMap<String, String>,
+    /// The files that were read from a layer, and not from the disk.
+    pub from_layers: FxHashSet<FilePath>,
+    /// What could not be read, with the cause.
+    pub unreadable: BTreeMap<FilePath, String>,
+}
+
+/// The answers of a read set that no longer hold, with those that replace them.
+#[derive(Default)]
+pub struct Outdated {
+    /// `None` for one that is gone.
+    folders: Vec<(FilePath, Option<Folder>)>,
+    files: Vec<(FilePath, File)>,
+    /// The files that came, went or have another text.
+    pub paths: BTreeSet<FilePath>,
+    pub layout_changed: bool,
+}
+
+impl Outdated {
+    pub fn is_empty(&self) -> bool {
+        self.paths.is_empty() && !self.layout_changed
+    }
+
+    fn note_entry(&mut self, dir: &str, name: &str, old: &Entry, new: &Entry) {
+        match (old, new) {
+            _ if old == new => {}
+            (Entry::Missing, Entry::File) | (Entry::File, Entry::Missing) => {
+                self.paths.insert(path::join(dir, name).into());
+            }
+            _ => self.layout_changed = true,
+        }
+    }
+
+    fn note_listing(&mut self, dir: &str, old: &Listing, new: &Listing) {
+        let (Ok(old), Ok(new)) = (old, new) else {
+            self.layout_changed |= old.is_ok() != new.is_ok();
+            return;
+        };
+        for name in old.keys().chain(new.keys()) {
+            self.note_entry(
+                dir,
+                name,
+                old.get(name).unwrap_or(&Entry::Missing),
+                new.get(name).unwrap_or(&Entry::Missing),
+            );
+        }
+    }
+}
+
+impl Folder {
+    /// The same questions, asked again.
+    fn ask_again(&self, fs: &dyn FileSystem, dir: &str, outdated: &mut Outdated) -> Self {
+        let mut fresh = Self::default();
+        for (name, old) in &self.looked_up {
+            let new = fs.entry(&path::join(dir, name));
+            outdated.note_entry(dir, name, old, &new);
+            fresh.looked_up.insert(name.clone(), new);
+        }
+        if let Some(old) = &self.listing {
+            let new = list_on_disk(fs, dir);
+            outdated.note_listing(dir, old, &new);
+            fresh.listing = Some(new);
+        }
+        fresh
+    }
+
+    /// A failure can pass with no change to any stamp, so it is tried again at every sweep.
+    fn has_failure(&self) -> bool {
+        matches!(self.listing, Some(Err(_))) || self.looked_up.values().any(|it| matches!(it, Entry::Unreadable(_)))
+    }
+}
+
+impl ReadSet {
+    pub fn entry(&self, dir: &str, name: &str) -> Option<Entry> {
+        let folder = self.folders.get(dir)?;
+        if let Some(known) = folder.looked_up.get(name) {
+            return Some(known.clone());
+        }
+        let listed = folder.listing.as_ref()?.as_ref().ok()?.get(name);
+        match listed {
+            Some(entry) => Some(entry.clone()),
+            // There, a name that is not listed can be another spelling of one that is.
+            None if cfg!(any(windows, target_os = "macos")) => None,
+            None => Some(Entry::Missing),
+        }
+    }
+
+    pub fn listing(&self, dir: &str) -> Option<Listing> {
+        self.folders.get(dir)?.listing.clone()
+    }
+
+    pub fn content(&self, file: &str) -> Option<Content> {
+        self.files.get(file).map(|file| file.content.clone())
+    }
+
+    /// The stamp is taken before any question, so that a write in between shows at the next sweep.
+    fn folder(&mut self, fs: &dyn FileSystem, dir: &str) -> &mut Folder {
+        if !self.folders.contains_key(dir) {
+            let now = fs.now();
+            self.folders.insert(dir.into(), Folder { stamp: trusted(fs.stamp(dir), now), ..Folder::default() });
+        }
+        self.folders.get_mut(dir).expect("just inserted")
+    }
+
+    pub fn look_up(&mut self, fs: &dyn FileSystem, dir: &str, name: &str) -> Entry {
+        let known = self.entry(dir, name);
+        let folder = self.folder(fs, dir);
+        let entry = known.unwrap_or_else(|| fs.entry(&path::join(dir, name)));
+        if !folder.looked_up.contains_key(name) {
+            folder.looked_up.insert(name.into(), entry.clone());
+        }
+        if let Entry::Unreadable(cause) = &entry {
+            folder.stamp = None;
+            self.unreadable.insert(path::join(dir, name).into(), cause.clone());
+        }
+        entry
+    }
+
+    pub fn list(&mut self, fs: &dyn FileSystem, dir: &str) -> Listing {
+        let folder = self.folder(fs, dir);
+        let listing = folder.listing.get_or_insert_with(|| list_on_disk(fs, dir)).clone();
+        if let Err(cause) = &listing {
+            folder.stamp = None;
+            self.unreadable.insert(dir.into(), cause.clone());
+        }
+        listing
+    }
+
+    pub fn read(&mut self, fs: &dyn FileSystem, file: &str) -> Content {
+        if let Some(known) = self.content(file) {
+            return known;
+        }
+        let now = fs.now();
+        let mut stamp = trusted(fs.stamp(file), now);
+        let content = read_on_disk(fs, file);
+        if let Err(cause) = &content {
+            stamp = None;
+            self.unreadable.insert(file.into(), cause.clone());
+        }
+        self.files.insert(file.into(), File { stamp, content: content.clone() });
+        content
+    }
+
+    pub fn files_read(&self) -> impl Iterator<Item = &FilePath> {
+        self.files.keys().chain(&self.from_layers)
+    }
+
+    pub fn was_read(&self, file: &str) -> bool {
+        self.files.contains_key(file) || self.from_layers.contains(file)
+    }
+
+    /// Whether this very path was asked for, or the missing folder that would hold it.
+    pub fn was_looked_up(&self, file: &str) -> bool {
+        let asked = |path| {
+            let (dir, name) = path::split(path)?;
+            self.folders.get(dir)?.looked_up.get(name)
+        };
+        asked(file).is_some() || path::ancestors(file).any(|dir| asked(dir) == Some(&Entry::Missing))
+    }
+
+    /// Compares every answer with the disk. It changes no answer: only the stamps of those that hold are renewed.
+    pub fn sweep(&mut self, fs: &dyn FileSystem) -> Outdated {
+        let mut outdated = Outdated::default();
+        self.sweep_folders(fs, &mut outdated);
+        self.sweep_files(fs, &mut outdated);
+        outdated
+    }
+
+    fn sweep_folders(&mut self, fs: &dyn FileSystem, outdated: &mut Outdated) {
+        let now = fs.now();
+        for (dir, folder) in &mut self.folders {
+            let stamp = fs.stamp(dir);
+            if folder.stamp.is_some() && folder.stamp == stamp {
+                continue;
+            }
+            let mut fresh = folder.ask_again(fs, dir, outdated);
+            if !fresh.has_failure() {
+                fresh.stamp = trusted(stamp, now);
+            }
+            if fresh.looked_up == folder.looked_up && fresh.listing == folder.listing {
+                folder.stamp = fresh.stamp;
+            } else if stamp.is_none() && !fresh.has_failure() {
+                outdated.folders.push((dir.clone(), None));
+            } else {
+                outdated.folders.push((dir.clone(), Some(fresh)));
+            }
+        }
+    }
+
+    fn sweep_files(&mut self, fs: &dyn FileSystem, outdated: &mut Outdated) {
+        let now = fs.now();
+        for (name, file) in &mut self.files {
+            let stamp = fs.stamp(name);
+            if file.stamp.is_some() && file.stamp == stamp {
+                continue;
+            }
+            let content = read_on_disk(fs, name);
+            let fresh = File { stamp: if content.is_ok() { trusted(stamp, now) } else { None }, content };
+            let hash = |text: &Option<Source>| text.as_ref().map(|text| text.hash);
+            match (&file.content, &fresh.content) {
+                (Ok(old), Ok(new)) if hash(old) == hash(new) => *file = fresh,
+                (Err(_), Err(_)) => {}
+                (old, new) => {
+                    outdated.layout_changed |= old.is_ok() != new.is_ok();
+                    outdated.paths.insert(name.clone());
+                    outdated.files.push((name.clone(), fresh));
+                }
+            }
+        }
+    }
+
+    /// A copy with the outdated answers replaced.
+    pub fn updated(&self, outdated: &Outdated) -> Self {
+        let mut fresh = self.clone();
+        for (dir, folder) in &outdated.folders {
+            match folder {
+                Some(folder) => fresh.folders.insert(dir.clone(), folder.clone()),
+                None => fresh.folders.remove(dir),
+            };
+        }
+        for (name, file) in &outdated.files {
+            match file.content {
+                Ok(None) => fresh.files.remove(name),
+                _ => fresh.files.insert(name.clone(), file.clone()),
+            };
+        }
+        if outdated.layout_changed {
+            // Whoever reads the new snapshot starts again, and so meets those links and failures that still matter.
+            fresh.links.clear();
+            fresh.unreadable.clear();
+            fresh.files.retain(|_, file| file.content.is_ok());
+        }
+        fresh
+    }
+}
