@@ -1,0 +1,176 @@
+//! The seam through which a language enters the engine.
+
+use std::any::Any;
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::{Map, Value};
+
+use super::errors::{Errors, ProjectErrors};
+use super::finding::{Finding, Findings};
+use super::plan::{Found, Job, Plan};
+use super::proposal::{FixSource, Proposals};
+use super::syntax::Syntax;
+use crate::base::error::Result;
+use crate::base::path::FilePath;
+use crate::base::source::Source;
+use crate::protocol::{GapReason, Impact, Warning};
+use crate::vfs::Snapshot;
+
+/// A language with its checker, set to one project.
+pub trait Language {
+    /// Loads the project, leaning on nothing that was loaded before, and plans to check all of it.
+    fn open(&self, snapshot: &Snapshot) -> Result<Planned>;
+
+    /// The checker has been started again, or was interrupted, so nothing that it was told can be relied on.
+    fn forget_checker(&self);
+}
+
+/// What a language knows of one snapshot: its projects, their files, and how those depend on each other.
+pub trait Model: Any {
+    /// The model of `to`, and the checks that turn `errors`, which are this model's, into those of `to`.
+    /// This is the one place that decides what to re-check.
+    fn plan(&self, errors: &Errors, to: &Snapshot, reasons: Reasons) -> Result<Planned>;
+
+    /// Runs a job on `snapshot`. The job may have been planned in another process, for a snapshot near this model's.
+    fn run(&self, job: &Job, snapshot: &Snapshot) -> Result<Vec<Found>>;
+
+    /// Says whether what a job of this model found is what a check of everything would have.
+    fn review(&self, job: &Job, found: Vec<Found>, earlier: &ProjectErrors) -> Review;
+
+    /// Readies the model for being the start of many plans.
+    fn settle(&mut self);
+
+    /// Lets go of what checking this model has left in the checker's memory.
+    fn free_checkers(&self) -> Result<()>;
+
+    /// Lets go of all that the checker holds for this model alone. Whatever is asked later costs loading it again.
+    fn release_views(&self);
+
+    /// Equal for models whose errors are equal.
+    fn fingerprint(&self) -> u64;
+
+    /// By config.
+    fn projects(&self) -> BTreeMap<FilePath, ProjectInfo>;
+
+    /// The checker's names for all that a whole check of this project covers.
+    fn checked_files(&self, project: &str) -> Vec<FilePath>;
+
+    /// An error where there is nothing to check, which must not look like a pass.
+    fn require_inputs(&self) -> Result<()>;
+
+    /// The user's own sources, without libraries and installed packages.
+    fn file_count(&self) -> u32;
+
+    /// The user's own sources and configs, by real path.
+    fn texts(&self) -> BTreeMap<FilePath, Source>;
+
+    /// The folder that holds all of the user's files, for where there is no repository to say.
+    fn workspace(&self) -> String;
+
+    /// The configs of the projects that have this real path as a source.
+    fn holders(&self, file: &str) -> Vec<FilePath>;
+
+    /// Whether a checker read this file, as a source or as configuration.
+    fn reads(&self, file: &str) -> bool;
+
+    /// Whether a file of this name could be a source or a config, here or in another snapshot.
+    fn could_read(&self, file: &str) -> bool;
+
+    /// What a change to this file means for a verdict.
+    fn coverage(&self, file: &str) -> Coverage;
+
+    /// For a file whose change is a gap: a hash of the part of its text that matters, or `None` if no part does.
+    fn digest(&self, file: &str, text: &Source) -> Option<u64>;
+
+    /// Whether files in a folder of this name are the user's own, and not installed or generated ones.
+    fn is_own_folder(&self, dir: &str) -> bool;
+
+    /// The manifests and lock files that could apply to the projects, from `top` down.
+    fn manifests(&self, top: &str) -> Vec<FilePath>;
+
+    /// Differs between two installations of the projects' dependencies.
+    fn installation(&self) -> u64;
+
+    /// Whether a project is checked less than under `options`, which it once had.
+    fn is_looser_than(&self, project: &str, options: &Map<String, Value>) -> bool;
+
+    /// Whether a file that was named `was`, and exists as `now`, is checked less than it was or not at all.
+    fn checks_less(&self, was: &str, now: &str) -> bool;
+
+    fn syntax(&self) -> Box<dyn Syntax + '_>;
+
+    /// What the user should know about the check of these changed files.
+    fn warnings(&self, changed: &[&FilePath], findings: &Findings) -> Vec<Warning>;
+
+    /// What the change from the baseline to this model does to exports, and which code it reaches.
+    fn impact(&self, change: &SinceBaseline) -> Result<Impact>;
+
+    /// Untried fixes for one of this model's errors. They edit only the user's files below `workspace`.
+    fn propose(&self, error: &Finding, source: FixSource, workspace: &str) -> Result<Proposals>;
+
+    /// Splits `files` by whether a change to `changed` can reach them at run time. `None` where that cannot be known.
+    fn reach(&self, request: ReachRequest) -> Result<Option<Reach>>;
+}
+
+/// Whether a plan says why it checks each file.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reasons {
+    Wanted,
+    Unwanted,
+}
+
+pub struct Planned {
+    pub model: Box<dyn Model>,
+    /// The earlier errors as they stand in the new snapshot. The plan's answers replace some.
+    pub carried: Errors,
+    pub plan: Plan,
+}
+
+pub enum Review {
+    /// These are the errors of the job's files.
+    Accept(Vec<Found>),
+    /// What was found could be an effect of checking less than everything. Run this in its place.
+    Redo(Job),
+}
+
+/// What became of one changed file.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Coverage {
+    Checked,
+    /// No checker cares about it.
+    Irrelevant,
+    Gap(GapReason, &'static str),
+}
+
+#[derive(Debug, Clone)]
+pub struct ProjectInfo {
+    pub options: Map<String, Value>,
+    /// The real paths of the files that its config lists.
+    pub roots: BTreeSet<FilePath>,
+}
+
+/// For each file that differs, its text before and after; `None` where it does not exist.
+pub type Texts = BTreeMap<FilePath, (Option<Source>, Option<Source>)>;
+
+/// How a model came about: from the baseline to the disk, and from there by a candidate.
+pub struct SinceBaseline<'a> {
+    pub baseline: &'a BTreeMap<FilePath, ProjectInfo>,
+    pub disk: &'a dyn Model,
+    pub texts: &'a Texts,
+    pub workspace: &'a str,
+}
+
+pub struct ReachRequest<'a> {
+    /// This model's snapshot with the candidate on it.
+    pub snapshot: &'a Snapshot,
+    pub changed: BTreeSet<FilePath>,
+    pub files: Vec<FilePath>,
+    pub workspace: &'a str,
+}
+
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize, ts_rs::TS)]
+pub struct Reach {
+    /// Those that may be tests.
+    pub reached: Vec<FilePath>,
+    pub unreached: Vec<FilePath>,
+}
