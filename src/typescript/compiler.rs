@@ -1,0 +1,97 @@
+//! One compiler, and what all views of it share.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+use std::sync::{Arc, Weak};
+
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
+
+use super::checker::{Checker, CheckerCall, ViewId};
+use super::config::BuildOrder;
+use super::release::Release;
+use super::shown::{Rewriter, ShownFiles};
+use super::syntax::{Facts, read_all_facts};
+use crate::base::error::{Error, Result};
+use crate::base::path::FilePath;
+use crate::base::source::Source;
+use crate::vfs::Snapshot;
+
+pub struct Compiler {
+    checker: Box<dyn Checker>,
+    pub release: Release,
+    pub rewriter: Rc<Rewriter>,
+    last_id: Cell<u32>,
+    /// The views with ids up to this one were lost with the compiler's process.
+    lost_up_to: Cell<u32>,
+    /// Views are dropped at any time, and the compiler can only be told during a request.
+    pub released: RefCell<Vec<ViewId>>,
+    /// Several projects hold the same libraries, which are then parsed once.
+    facts: RefCell<FxHashMap<FilePath, Weak<Facts>>>,
+}
+
+impl Compiler {
+    pub fn new(checker: Box<dyn Checker>, release: Release) -> Self {
+        let (last_id, lost_up_to, released, facts) = Default::default();
+        Self {
+            checker,
+            rewriter: Rc::new(Rewriter::new(release.clone())),
+            release,
+            last_id,
+            lost_up_to,
+            released,
+            facts,
+        }
+    }
+
+    pub fn next_id(&self) -> u32 {
+        self.last_id.set(self.last_id.get() + 1);
+        self.last_id.get()
+    }
+
+    /// The compiler has been started again, or cannot be trusted. Each view opens anew when it is next asked.
+    pub fn forget_views(&self) {
+        self.lost_up_to.set(self.last_id.get());
+    }
+
+    pub fn has_view(&self, id: ViewId) -> bool {
+        id.0 > self.lost_up_to.get()
+    }
+
+    pub fn read_build_order(&self, snapshot: &Snapshot, root: &FilePath) -> BuildOrder {
+        let order = BuildOrder::read(snapshot, root);
+        let referring = order.configs.iter().filter(|config| !config.references.is_empty());
+        self.rewriter.referring_configs.borrow_mut().extend(referring.map(|config| config.path.clone()));
+        order
+    }
+
+    pub fn ask<T: DeserializeOwned>(&self, snapshot: &Snapshot, call: &CheckerCall) -> Result<T> {
+        self.ask_showing(&ShownFiles { snapshot: snapshot.clone(), rewriter: Some(self.rewriter.clone()) }, call)
+    }
+
+    pub fn ask_showing<T: DeserializeOwned>(&self, files: &ShownFiles, call: &CheckerCall) -> Result<T> {
+        let unreadable = |cause| Error::Checker(format!("its answer cannot be read: {cause}"));
+        let reply = self.checker.call(files, call).and_then(|json| serde_json::from_str(&json).map_err(unreadable));
+        reply.inspect_err(|_| self.forget_views())
+    }
+
+    /// The facts of each file with that text.
+    #[tracing::instrument(name = "parse", skip_all, fields(files = files.len()))]
+    pub fn facts_of(&self, files: &[(FilePath, Source)]) -> Vec<Arc<Facts>> {
+        let mut latest = self.facts.borrow_mut();
+        let known = |(file, source): &(FilePath, Source)| {
+            latest.get(file)?.upgrade().filter(|facts| facts.source.hash == source.hash)
+        };
+        let known: Vec<Option<Arc<Facts>>> = files.iter().map(known).collect();
+        let unknown = files.iter().zip(&known).filter(|(_, known)| known.is_none());
+        let mut parsed =
+            read_all_facts(&unknown.map(|((file, source), _)| (&**file, source)).collect::<Vec<_>>()).into_iter();
+        let mut all = Vec::with_capacity(files.len());
+        for ((file, _), known) in files.iter().zip(known) {
+            let facts = known.unwrap_or_else(|| Arc::new(parsed.next().expect("each unknown file was parsed")));
+            latest.insert(file.clone(), Arc::downgrade(&facts));
+            all.push(facts);
+        }
+        all
+    }
+}

@@ -1,0 +1,236 @@
+//! The compiler's view of one project in one snapshot.
+//!
+//! A view is opened when it is first asked something, from the nearest view that the compiler still has. It reads through
+//! its own snapshot alone and lives no longer than that does, so nothing that the compiler remembers can be stale.
+
+use std::cell::{Cell, RefCell};
+use std::rc::Rc;
+
+use rustc_hash::FxHashMap;
+use serde::de::DeserializeOwned;
+
+use super::checker::*;
+use super::codes::code_of;
+use super::compiler::Compiler;
+use super::config::REDIRECT_OPTION;
+use crate::base::error::{Error, Result};
+use crate::base::lines::{LineIndex, Utf16Offset};
+use crate::base::path::FilePath;
+use crate::base::source::Source;
+use crate::language::{Document, Finding, Found};
+use crate::protocol::Category;
+use crate::vfs::Snapshot;
+
+#[derive(Clone)]
+pub struct View(Rc<State>);
+
+struct State {
+    compiler: Rc<Compiler>,
+    config: FilePath,
+    snapshot: RefCell<Snapshot>,
+    id: Cell<Option<ViewId>>,
+    /// The view to start from, and what differs from that. The disk's views forget it once they are open, or each would
+    /// keep all earlier ones alive.
+    origin: RefCell<Option<(View, Notice)>>,
+}
+
+impl Drop for State {
+    fn drop(&mut self) {
+        self.compiler.released.borrow_mut().extend(self.id.get());
+    }
+}
+
+impl Notice {
+    pub fn is_empty(&self) -> bool {
+        self.edited.is_empty() && !self.changes_names()
+    }
+
+    pub fn changes_names(&self) -> bool {
+        !self.created.is_empty() || !self.deleted.is_empty()
+    }
+}
+
+impl View {
+    /// A view for which the compiler reads everything again.
+    pub fn new(compiler: &Rc<Compiler>, config: &FilePath, snapshot: &Snapshot) -> Self {
+        Self(Rc::new(State {
+            compiler: compiler.clone(),
+            config: config.clone(),
+            snapshot: RefCell::new(snapshot.clone()),
+            id: Cell::new(None),
+            origin: RefCell::new(None),
+        }))
+    }
+
+    pub fn compiler(&self) -> &Rc<Compiler> {
+        &self.0.compiler
+    }
+
+    /// The view of a snapshot that differs from this one's by `notice`.
+    pub fn derive(&self, snapshot: &Snapshot, notice: Notice) -> Self {
+        if notice.is_empty() {
+            if snapshot.is_disk() {
+                // Whatever the compiler reads from now on has to be swept with the newer disk.
+                self.0.snapshot.replace(snapshot.clone());
+            }
+            return self.clone();
+        }
+        let derived = Self::new(&self.0.compiler, &self.0.config, snapshot);
+        derived.0.origin.replace(self.origin_of_child(snapshot, notice));
+        derived
+    }
+
+    /// A view that was never opened is skipped, unless it is the disk's and more candidates will start from it.
+    fn origin_of_child(&self, snapshot: &Snapshot, notice: Notice) -> Option<(Self, Notice)> {
+        let serves_others = self.0.snapshot.borrow().is_disk() && !snapshot.is_disk();
+        if self.open_id().is_some() || serves_others {
+            return Some((self.clone(), notice));
+        }
+        match self.0.origin.borrow().clone() {
+            Some((parent, mut earlier)) if !earlier.changes_names() && !notice.changes_names() => {
+                earlier.edited.extend(notice.edited);
+                earlier.edited.sort_unstable();
+                earlier.edited.dedup();
+                earlier.imports_differ |= notice.imports_differ;
+                Some((parent, earlier))
+            }
+            _ => None,
+        }
+    }
+
+    fn open_id(&self) -> Option<ViewId> {
+        self.0.id.get().filter(|id| self.0.compiler.has_view(*id))
+    }
+
+    fn open(&self) -> Result<ViewId> {
+        if let Some(id) = self.open_id() {
+            return Ok(id);
+        }
+        let State { compiler, config, .. } = &*self.0;
+        let is_disk = self.0.snapshot.borrow().is_disk();
+        let origin = if is_disk { self.0.origin.take() } else { self.0.origin.borrow().clone() };
+        let from = match &origin {
+            Some((parent, notice)) => Some(Derivation { parent: parent.open()?, notice: notice.clone() }),
+            None => None,
+        };
+        let _span = tracing::debug_span!("open", %config, derived = from.is_some()).entered();
+        let view = ViewId(compiler.next_id());
+        let mut released = compiler.released.take();
+        released.extend(self.0.id.get());
+        self.call::<()>(CheckerCall::Open(OpenView { view, config: config.clone(), from, released }))?;
+        self.0.id.set(Some(view));
+        Ok(view)
+    }
+
+    fn call<T: DeserializeOwned>(&self, call: CheckerCall) -> Result<T> {
+        let snapshot = self.0.snapshot.borrow().clone();
+        self.0.compiler.ask(&snapshot, &call)
+    }
+
+    #[tracing::instrument(skip_all)]
+    pub fn listing(&self) -> Result<ProjectListing> {
+        let mut listing: ProjectListing = self.call(CheckerCall::Listing(self.open()?))?;
+        listing.options.shift_remove(REDIRECT_OPTION);
+        Ok(listing)
+    }
+
+    #[tracing::instrument(skip_all, fields(files = imports.len()))]
+    pub fn resolve(&self, imports: Vec<ImportsOf>) -> Result<Vec<Vec<Vec<FilePath>>>> {
+        let count = imports.len();
+        if count == 0 {
+            return Ok(Vec::new());
+        }
+        let targets: Vec<_> = self.call(CheckerCall::Resolve(ResolveRequest { view: self.open()?, imports }))?;
+        if targets.len() != count {
+            return Err(Error::Checker("it did not resolve the imports of every file".into()));
+        }
+        Ok(targets)
+    }
+
+    /// The errors that the compiler finds, at their places in the snapshot's own texts.
+    #[tracing::instrument(skip_all, fields(files = files.len()))]
+    pub fn check(&self, files: Vec<FilePath>, passes: Passes) -> Result<Vec<Found>> {
+        let Passes { declarations, globals } = passes;
+        let request = CheckFiles { view: self.open()?, files, declarations, globals };
+        let raw: Vec<RawDiagnostic> = self.call(CheckerCall::Check(request))?;
+        let mut placer = Placer { view: self, files: FxHashMap::default() };
+        let errors = raw.into_iter().filter(|raw| raw.category == Category::Error);
+        Ok(errors.map(|raw| Found { file: raw.file.clone(), finding: placer.place(raw) }).collect())
+    }
+
+    #[tracing::instrument(skip_all, fields(files = files.len()))]
+    pub fn declarations(&self, files: Vec<FilePath>) -> Result<Vec<Printed>> {
+        if files.is_empty() || !self.0.compiler.release.has_full_api() {
+            return Ok(Vec::new());
+        }
+        self.call(CheckerCall::Declarations(PrintFiles { view: self.open()?, files }))
+    }
+
+    /// Closes a candidate's view, which can be opened again from its parent. The disk's stays.
+    pub fn release(&self) {
+        if !self.0.snapshot.borrow().is_disk() {
+            self.0.compiler.released.borrow_mut().extend(self.0.id.take());
+        }
+    }
+
+    pub fn free_checker(&self) -> Result<()> {
+        self.open_id().map_or(Ok(()), |id| self.call(CheckerCall::FreeChecker(id)))
+    }
+
+    fn document(&self, file: &str) -> Document {
+        let original = self.0.snapshot.borrow().peek_text(file).unwrap_or_else(|| Source::new(""));
+        self.0.compiler.rewriter.document(file, original)
+    }
+}
+
+/// The passes of a check besides the syntactic and the semantic one.
+#[derive(Clone, Copy)]
+pub struct Passes {
+    pub declarations: bool,
+    pub globals: bool,
+}
+
+struct PlacedFile {
+    real: FilePath,
+    document: Document,
+    lines: LineIndex,
+}
+
+struct Placer<'v> {
+    view: &'v View,
+    files: FxHashMap<FilePath, PlacedFile>,
+}
+
+impl Placer<'_> {
+    fn file(&mut self, name: FilePath) -> &PlacedFile {
+        self.files.entry(name).or_insert_with_key(|name| {
+            let document = self.view.document(name);
+            let real = self.view.0.snapshot.borrow().peek(name).0.into();
+            PlacedFile { real, lines: LineIndex::new(&document.original.text), document }
+        })
+    }
+
+    fn place(&mut self, raw: RawDiagnostic) -> Finding {
+        let mut finding = Finding {
+            stage: raw.stage,
+            code: code_of(raw.code),
+            category: raw.category,
+            file: None,
+            start: raw.start,
+            length: raw.length,
+            position: None,
+            message: raw.message,
+            related: raw.related.into_iter().map(|related| self.place(related)).collect(),
+        };
+        if let Some(name) = raw.file {
+            let PlacedFile { real, document, lines } = self.file(name);
+            let start = document.to_original(raw.start).unwrap_or_default();
+            let end = document.to_original(Utf16Offset(raw.start.0 + raw.length)).unwrap_or(start);
+            finding.file = Some(real.clone());
+            finding.start = start;
+            finding.length = end.0.saturating_sub(start.0);
+            finding.position = Some(lines.position(start));
+        }
+        finding
+    }
+}
