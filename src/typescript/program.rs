@@ -1,0 +1,72 @@
+//! One project in one snapshot: its options, the compiler's view of it, its graph, and what it builds.
+
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+
+use super::files::is_dependency;
+use super::graph::{Graph, Module};
+use super::project::Project;
+use super::view::View;
+use crate::base::path::FilePath;
+use crate::vfs::{Layer, Snapshot};
+
+#[derive(Clone)]
+pub struct Program {
+    pub project: Rc<Project>,
+    /// With the output of the projects that are built before it.
+    pub snapshot: Snapshot,
+    pub view: View,
+    pub graph: Graph,
+    pub linking: Linking,
+    /// The sources of referenced projects that stand in for their output, where the compiler cannot print that.
+    /// Each is checked in its own project.
+    pub stand_ins: Rc<FxHashSet<FilePath>>,
+    /// `None` where no other project reads it.
+    pub output: Option<Output>,
+}
+
+/// How a program came from the one before.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Linking {
+    /// It has the same files and imports, with other texts.
+    Patched,
+    /// The compiler was asked for its options and files again.
+    Listed,
+}
+
+/// What a clean build of a project leaves for others to read.
+#[derive(Clone, Default)]
+pub struct Output {
+    pub layer: Rc<Layer>,
+    /// For each source, the file that was printed for it.
+    pub by_source: Rc<BTreeMap<FilePath, FilePath>>,
+}
+
+impl Program {
+    pub fn config(&self) -> &FilePath {
+        &self.project.config.path
+    }
+
+    /// The modules whose real path this is. Through links, one file can have several names.
+    pub fn modules_at<'p>(&'p self, real: &str) -> impl Iterator<Item = &'p Module> {
+        self.graph.get(real).into_iter().chain(self.graph.linked()).filter(move |module| &*module.real == real)
+    }
+
+    pub fn module_at(&self, real: &str) -> Option<&Module> {
+        self.graph.get(real).or_else(|| self.modules_at(real).next())
+    }
+
+    /// Whether it is the user's own file, and neither installed nor printed by us.
+    pub fn owns(&self, module: &Module) -> bool {
+        !is_dependency(self.project.home(), &module.real)
+            && self.snapshot.generated().iter().all(|layer| layer.text(&module.real).is_none())
+    }
+
+    /// All that a whole check covers, in the order of `tsc`.
+    pub fn checked_files(&self) -> impl Iterator<Item = &FilePath> {
+        let listing = &self.project.listing;
+        listing.libs.iter().chain(listing.files.iter().filter(|file| !self.stand_ins.contains(*file)))
+    }
+}
