@@ -1,0 +1,64 @@
+//! Turns a choice of files into a job.
+
+use rustc_hash::FxHashMap;
+
+use super::slice;
+use super::transition::Transition;
+use crate::base::path::FilePath;
+use crate::language::{Check, GlobalPass, Job, Reasons, Scope};
+use crate::typescript::files::is_declaration;
+use crate::typescript::graph::Marked;
+use crate::typescript::program::Program;
+use crate::typescript::syntax::Needs;
+
+fn check_of(program: &Program, file: &FilePath) -> Check {
+    let module = program.graph.get(file);
+    let is_skipped = program.project.flag("skipLibCheck") && is_declaration(file);
+    Check {
+        file: file.clone(),
+        own: module.filter(|module| program.owns(module)).map(|module| module.real.clone()),
+        cost: if is_skipped { 0 } else { module.map_or(0, |module| module.facts.source.text.len()) },
+        reason: None,
+        part: None,
+    }
+}
+
+fn job(program: &Program, scope: Scope, checks: Vec<Check>, global_pass: GlobalPass) -> Job {
+    Job {
+        project: program.config().clone(),
+        scope,
+        checks,
+        global_pass,
+        generated: program.snapshot.generated().to_vec(),
+    }
+}
+
+pub fn whole_job(program: &Program, why: String) -> Job {
+    // A global error is that of a missing global type: `using x = open();` with no `Disposable` in the `lib`.
+    let lacks = program.project.lacks();
+    let may_have_globals =
+        lacks.contains(Needs::ES2015) || program.graph.modules().any(|module| module.facts.needs.intersects(lacks));
+    let checks = program.checked_files().map(|file| check_of(program, file)).collect();
+    let global_pass = if may_have_globals { GlobalPass::Required } else { GlobalPass::UnlessShared };
+    job(program, Scope::Everything { why }, checks, global_pass)
+}
+
+pub fn in_program_order(program: &Program, marked: &FxHashMap<FilePath, Marked>) -> Vec<FilePath> {
+    let is_checked_here = |file: &&FilePath| !program.stand_ins.contains(*file);
+    if marked.len() < 2 {
+        return marked.keys().filter(is_checked_here).cloned().collect();
+    }
+    program.graph.order.iter().filter(|file| marked.contains_key(*file)).filter(is_checked_here).cloned().collect()
+}
+
+pub fn narrow_job(transition: &Transition, marked: &FxHashMap<FilePath, Marked>, reasons: Reasons) -> Job {
+    let program = transition.new;
+    let files = in_program_order(program, marked);
+    let mut parts = slice::parts(transition, marked, &files);
+    let check = |file: &FilePath| Check {
+        reason: (reasons == Reasons::Wanted).then(|| marked[file].cause.describe(&program.graph)),
+        part: parts.remove(file),
+        ..check_of(program, file)
+    };
+    job(program, Scope::Files, files.iter().map(check).collect(), GlobalPass::Skip)
+}
