@@ -1,0 +1,50 @@
+//! What a change to a file means for a verdict, by the file's name and by who reads it.
+
+use super::files::{in_node_modules, is_code, is_declaration, is_javascript, is_typescript};
+use super::packages::{self, LOCK_FILES, MANIFEST};
+use super::solution::Solution;
+use crate::base::path;
+use crate::base::source::Source;
+use crate::language::Coverage;
+use crate::protocol::GapReason;
+
+pub fn reads(solution: &Solution, file: &str) -> bool {
+    solution.module_at(file).is_some() || (!is_code(file) && solution.snapshot.was_read(file))
+}
+
+pub fn coverage(solution: &Solution, file: &str) -> Coverage {
+    let name = path::basename(file);
+    if (name == MANIFEST || LOCK_FILES.contains(&name)) && !in_node_modules(file) {
+        let message =
+            "it changes the dependencies, and was checked against the installed ones: install them, and check again";
+        Coverage::Gap(GapReason::DependenciesChanged, message)
+    } else if reads(solution, file) {
+        Coverage::Checked
+    } else if is_typescript(file) {
+        Coverage::Gap(GapReason::NoProject, "no project reads this file: check its path, or include it in a tsconfig")
+    } else if matches!(path::extension(file), "vue" | "svelte" | "astro") {
+        Coverage::Gap(
+            GapReason::UnsupportedLanguage,
+            "no checker of this session reads such a component: run its own checker",
+        )
+    } else {
+        Coverage::Irrelevant
+    }
+}
+
+pub fn digest(file: &str, text: &Source) -> Option<u64> {
+    if path::basename(file) == MANIFEST { packages::dependencies_digest(text) } else { Some(text.hash) }
+}
+
+pub fn is_own_folder(solution: &Solution, dir: &str) -> bool {
+    let outputs = |option| solution.programs.iter().filter_map(move |program| program.project.folder(option));
+    path::basename(dir) != "node_modules"
+        && !outputs("outDir").chain(outputs("declarationDir")).any(|output| output == dir)
+}
+
+pub fn checks_less(solution: &Solution, was: &str, now: &str) -> bool {
+    let Some((program, _)) = solution.module_at(now) else { return is_code(was) && !in_node_modules(now) };
+    let loses_types = is_typescript(was) && is_javascript(now) && !program.project.flag("checkJs");
+    let loses_code = !is_declaration(was) && is_declaration(now);
+    loses_types || loses_code
+}

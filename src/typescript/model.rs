@@ -1,0 +1,192 @@
+//! TypeScript as the engine sees it. Each answer comes from the module that has that job.
+
+use std::any::Any;
+use std::collections::BTreeMap;
+use std::rc::Rc;
+
+use rustc_hash::FxHashSet;
+use serde_json::{Map, Value};
+
+use super::build::{Built, Earlier, build};
+use super::checker::Checker;
+use super::compiler::Compiler;
+use super::files::is_compilable;
+use super::outline::TypeScriptSyntax;
+use super::program::Program;
+use super::release::Release;
+use super::solution::Solution;
+use super::{coverage, impact, narrow, options, packages, repair, run};
+use crate::base::error::{Error, Result};
+use crate::base::path::FilePath;
+use crate::base::source::Source;
+use crate::language::*;
+use crate::protocol::{Impact, Warning};
+use crate::vfs::Snapshot;
+
+#[derive(Clone)]
+pub struct TypeScript {
+    compiler: Rc<Compiler>,
+    config: FilePath,
+}
+
+impl TypeScript {
+    pub fn new(checker: Box<dyn Checker>, version: &str, config: FilePath) -> Self {
+        Self { compiler: Rc::new(Compiler::new(checker, Release::of(version))), config }
+    }
+}
+
+impl Language for TypeScript {
+    fn open(&self, snapshot: &Snapshot) -> Result<Planned> {
+        build(&self.compiler, &self.config, snapshot, None).map(planned)
+    }
+
+    fn forget_checker(&self) {
+        self.compiler.forget_views();
+    }
+}
+
+fn planned(Built { solution, carried, plan }: Built) -> Planned {
+    Planned { model: Box::new(solution), carried, plan }
+}
+
+impl Model for Solution {
+    fn plan(&self, errors: &Errors, to: &Snapshot, reasons: Reasons) -> Result<Planned> {
+        build(&self.compiler, &self.root, to, Some(&Earlier { solution: self, errors, reasons })).map(planned)
+    }
+
+    fn run(&self, job: &Job, snapshot: &Snapshot) -> Result<Vec<Found>> {
+        run::run(self, job, snapshot)
+    }
+
+    fn review(&self, job: &Job, found: Vec<Found>, earlier: &ProjectErrors) -> Review {
+        narrow::review(self.program(&job.project).expect("its own job"), job, found, earlier)
+    }
+
+    fn settle(&mut self) {
+        for program in &mut self.programs {
+            program.graph.settle();
+        }
+    }
+
+    fn free_checkers(&self) -> Result<()> {
+        self.programs.iter().try_for_each(|program| program.view.free_checker())
+    }
+
+    fn release_views(&self) {
+        for program in &self.programs {
+            program.view.release();
+        }
+    }
+
+    fn fingerprint(&self) -> u64 {
+        Solution::fingerprint(self)
+    }
+
+    fn projects(&self) -> BTreeMap<FilePath, ProjectInfo> {
+        let info = |Program { project, graph, .. }: &Program| ProjectInfo {
+            options: project.listing.options.clone(),
+            roots: project.listing.roots.iter().filter_map(|root| Some(graph.get(root)?.real.clone())).collect(),
+        };
+        self.programs.iter().map(|program| (program.config().clone(), info(program))).collect()
+    }
+
+    fn checked_files(&self, project: &str) -> Vec<FilePath> {
+        self.program(project).map(|program| program.checked_files().cloned().collect()).unwrap_or_default()
+    }
+
+    fn require_inputs(&self) -> Result<()> {
+        let has_inputs =
+            |program: &Program| program.project.listing.roots.iter().any(|root| program.graph.get(root).is_some());
+        if self.programs.iter().any(has_inputs) {
+            return Ok(());
+        }
+        Err(match self.snapshot.unreadable().pop_first() {
+            Some((file, cause)) => Error::io("read", &*file, cause),
+            None => Error::NoInputs(self.root.to_string()),
+        })
+    }
+
+    fn file_count(&self) -> u32 {
+        self.own_modules().map(|module| &module.real).collect::<FxHashSet<_>>().len() as u32
+    }
+
+    fn texts(&self) -> BTreeMap<FilePath, Source> {
+        Solution::texts(self)
+    }
+
+    fn workspace(&self) -> String {
+        packages::workspace(self)
+    }
+
+    fn holders(&self, file: &str) -> Vec<FilePath> {
+        self.programs.iter().filter(|program| program.module_at(file).is_some()).map(|it| it.config().clone()).collect()
+    }
+
+    fn reads(&self, file: &str) -> bool {
+        coverage::reads(self, file)
+    }
+
+    fn could_read(&self, file: &str) -> bool {
+        is_compilable(file) || self.snapshot.was_read(file)
+    }
+
+    fn coverage(&self, file: &str) -> Coverage {
+        coverage::coverage(self, file)
+    }
+
+    fn digest(&self, file: &str, text: &Source) -> Option<u64> {
+        coverage::digest(file, text)
+    }
+
+    fn is_own_folder(&self, dir: &str) -> bool {
+        coverage::is_own_folder(self, dir)
+    }
+
+    fn manifests(&self, top: &str) -> Vec<FilePath> {
+        packages::manifests(self, top)
+    }
+
+    fn installation(&self) -> u64 {
+        packages::installation(self)
+    }
+
+    fn is_looser_than(&self, project: &str, before: &Map<String, Value>) -> bool {
+        let Some(Program { project, .. }) = self.program(project) else { return false };
+        project.listing.options != *before && options::loosens(before, &project.listing.options, project.release.major)
+    }
+
+    fn checks_less(&self, was: &str, now: &str) -> bool {
+        coverage::checks_less(self, was, now)
+    }
+
+    fn syntax(&self) -> Box<dyn Syntax + '_> {
+        Box::new(TypeScriptSyntax::new(self))
+    }
+
+    fn warnings(&self, changed: &[&FilePath], findings: &Findings) -> Vec<Warning> {
+        let mut warnings: Vec<_> =
+            changed.iter().flat_map(|file| packages::not_installed(self, file, findings)).collect();
+        if self.programs.iter().any(|program| !program.stand_ins.is_empty()) {
+            let message = format!(
+                "TypeScript {} cannot print declarations, so the sources of referenced projects stand in for their output, \
+                 and `tsc -b` can differ: use 7.1 or later",
+                self.compiler.release.version
+            );
+            warnings.push(Warning::new("sources_stand_in", message));
+        }
+        warnings
+    }
+
+    fn impact(&self, change: &SinceBaseline) -> Result<Impact> {
+        let disk: &dyn Any = change.disk;
+        impact::impact(disk.downcast_ref().expect("a model descends from one of its own language"), self, change)
+    }
+
+    fn propose(&self, error: &Finding, source: FixSource, workspace: &str) -> Result<Proposals> {
+        repair::propose(self, error, source, workspace)
+    }
+
+    fn reach(&self, request: ReachRequest) -> Result<Option<Reach>> {
+        impact::reach(self, request)
+    }
+}

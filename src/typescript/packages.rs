@@ -1,0 +1,132 @@
+//! What package managers keep around a project: manifests, lock files and installed packages.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use serde_json::Value;
+
+use super::families::family;
+use super::files::package_of;
+use super::solution::Solution;
+use crate::base::hash::mix;
+use crate::base::lines::LineIndex;
+use crate::base::path::{self, FilePath};
+use crate::base::source::Source;
+use crate::language::Findings;
+use crate::protocol::Warning;
+use crate::vfs::{Entry, Snapshot};
+
+pub const MANIFEST: &str = "package.json";
+pub const LOCK_FILES: &[&str] =
+    &["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"];
+
+/// The fields of a manifest that decide what gets installed.
+const DEPENDENCY_FIELDS: &[&str] = &[
+    "/dependencies",
+    "/devDependencies",
+    "/peerDependencies",
+    "/optionalDependencies",
+    "/overrides",
+    "/resolutions",
+    "/catalog",
+    "/catalogs",
+    "/workspaces/catalog",
+    "/workspaces/catalogs",
+    "/pnpm/overrides",
+    "/pnpm/patchedDependencies",
+];
+
+/// What a package manager rewrites in `node_modules` with every install.
+const INSTALL_RECORDS: &[&str] = &[".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
+
+const CANNOT_FIND_MODULE: u32 = 2307;
+
+/// A hash of the dependencies that a manifest asks for, in any order; `None` where it asks for none.
+pub fn dependencies_digest(manifest: &Source) -> Option<u64> {
+    let Ok(json) = serde_json::from_str::<Value>(&manifest.text) else { return Some(manifest.hash) };
+    let mut wanted = BTreeMap::new();
+    for field in DEPENDENCY_FIELDS {
+        for (name, version) in json.pointer(field).and_then(Value::as_object).into_iter().flatten() {
+            wanted.insert((field, name), version.to_string());
+        }
+    }
+    (!wanted.is_empty()).then(|| mix(wanted))
+}
+
+/// The folder of each config, and every folder above one.
+fn folders_above(solution: &Solution) -> BTreeSet<&str> {
+    solution.programs.iter().flat_map(|program| path::ancestors(program.project.home())).collect()
+}
+
+pub fn manifests(solution: &Solution, top: &str) -> Vec<FilePath> {
+    let folders = folders_above(solution).into_iter().filter(|dir| *dir == top || path::below(top, dir).is_some());
+    folders.flat_map(|dir| LOCK_FILES.iter().chain([&MANIFEST]).map(move |name| path::join(dir, name).into())).collect()
+}
+
+/// Installing replaces a package's files, and so changes the stamp of its manifest.
+pub fn installation(solution: &Solution) -> u64 {
+    let disk = solution.snapshot.reopened();
+    let mut stamps = Vec::new();
+    for dir in folders_above(solution) {
+        let modules = path::join(dir, "node_modules");
+        let manifests = installed_in(&disk, &modules).into_iter().map(|package| path::join(&package, MANIFEST));
+        let records = INSTALL_RECORDS.iter().map(|name| path::join(&modules, name));
+        stamps.extend(manifests.chain(records).filter_map(|file| Some((disk.peek_stamp(&file)?, file))));
+    }
+    mix(stamps)
+}
+
+/// The workspace's own packages are linked there too. Editing one of those installs nothing.
+fn installed_in(disk: &Snapshot, modules: &str) -> Vec<String> {
+    let folders =
+        |dir: &str| disk.children(dir).folders.into_iter().map(|name| path::join(dir, &name)).collect::<Vec<_>>();
+    let unscoped = |dir: String| if path::basename(&dir).starts_with('@') { folders(&dir) } else { vec![dir] };
+    folders(modules).into_iter().flat_map(unscoped).filter(|dir| disk.peek(dir).0.contains("/node_modules/")).collect()
+}
+
+/// The folder that holds the package manager's workspace and all of the solution's own files.
+pub fn workspace(solution: &Solution) -> String {
+    let snapshot = &solution.snapshot;
+    let is_workspace = |dir: &&str| {
+        let manifest =
+            snapshot.peek_text(&path::join(dir, MANIFEST)).and_then(|it| serde_json::from_str::<Value>(&it.text).ok());
+        snapshot.peek(&path::join(dir, "pnpm-workspace.yaml")).1 == Entry::File
+            || manifest.is_some_and(|json| json.get("workspaces").is_some())
+    };
+    let packages = path::ancestors(solution.home()).find(is_workspace).unwrap_or(solution.home());
+    let texts = solution.texts();
+    let own = texts.keys().filter(|file| path::basename(file) != MANIFEST);
+    own.fold(packages, |dir, file| path::common(dir, path::dirname(file))).to_owned()
+}
+
+/// Everything from a package that is not installed is `any`, so its uses in `file` were not checked.
+pub fn not_installed(solution: &Solution, file: &FilePath, findings: &Findings) -> Vec<Warning> {
+    let unresolved = findings.get(file).into_iter().flat_map(|list| list.iter());
+    let mut unresolved = unresolved.filter(|finding| family(finding) == CANNOT_FIND_MODULE).peekable();
+    let (Some(_), Some((program, module))) = (unresolved.peek(), solution.module_at(file)) else { return Vec::new() };
+    let lines = LineIndex::new(&module.facts.source.text);
+    let patterns = program.project.listing.options.get("paths").and_then(Value::as_object);
+    let is_local = |specifier: &str| {
+        specifier.starts_with(['.', '/', '#', '~'])
+            || specifier.contains(':')
+            || patterns.is_some_and(|paths| paths.keys().any(|pattern| matches_alias(pattern, specifier)))
+    };
+    let is_installed = |package: &str| {
+        let folder = format!("node_modules/{package}");
+        path::ancestors(file).any(|dir| solution.snapshot.peek(&path::join(dir, &folder)).1 != Entry::Missing)
+    };
+    let specifiers = unresolved.map(|finding| lines.text()[finding.bytes(&lines)].trim_matches(['"', '\'', '`']));
+    let packages: BTreeSet<&str> = specifiers.filter(|specifier| !is_local(specifier)).map(package_of).collect();
+    let warning = |package| {
+        let message = format!("{file} imports {package:?}, which is not installed, so its uses were not checked");
+        Warning::new("package_not_installed", message)
+    };
+    packages.into_iter().filter(|package| !is_installed(package)).map(warning).collect()
+}
+
+/// A bare `*` in `paths` matches every package too, and so says nothing.
+fn matches_alias(pattern: &str, specifier: &str) -> bool {
+    match pattern.split_once('*') {
+        Some((start, _)) => !start.is_empty() && specifier.starts_with(start),
+        None => pattern == specifier,
+    }
+}
