@@ -1,0 +1,70 @@
+//! What the host can ask of a session.
+
+use serde::Deserialize;
+use ts_rs::TS;
+
+use super::sharing::{Answers, Outcome, Sharing};
+use crate::language::{Reach, Share};
+use crate::patch::Roots;
+use crate::protocol::{BaselineInfo, Candidate, Diagnostic, JudgeOptions, Warning};
+
+crate::calls! {
+    #[derive(Deserialize)]
+    pub enum EngineCall {
+        /// Loads the project, and checks a share of its files.
+        Begin(Begin) -> Answers,
+        /// Checks what these answers leave open, and takes the result as the baseline.
+        Finish(Vec<Answers>) -> (),
+        /// Catches up with the disk.
+        Sync(Sync) -> (),
+        Judge(Box<Judge>) -> Outcome,
+        /// Takes the disk as the baseline.
+        Refresh(()) -> (),
+        /// Takes this git commit as the baseline.
+        UseCommit(String) -> (),
+        /// Takes the baseline with this id, and says whether the session has it.
+        SelectBaseline(String) -> bool,
+        ImportBaseline(String) -> (),
+        Diagnostics(()) -> Vec<Diagnostic>,
+        /// The errors of the disk, for a session that starts on the same files.
+        Answers(()) -> Answers,
+        Info(()) -> BaselineInfo,
+        FileCount(()) -> u32,
+        Roots(()) -> Roots,
+        /// Those of these files that are in none of the session's projects.
+        Foreign(Vec<String>) -> Vec<String>,
+        Reach(ReachOf) -> Option<Reach>,
+    }
+}
+
+#[derive(Deserialize, TS)]
+pub struct Begin {
+    pub config: String,
+    /// The checker's.
+    pub version: String,
+    pub share: Option<Share>,
+    /// Warnings about the session, which every result carries.
+    pub notes: Vec<Warning>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Sync {
+    /// The checker's process has died since it was last asked.
+    pub checker_was_lost: bool,
+}
+
+#[derive(Deserialize, TS)]
+pub struct Judge {
+    pub candidate: Candidate,
+    #[ts(type = "object")]
+    pub options: JudgeOptions,
+    pub sharing: Sharing,
+}
+
+#[derive(Deserialize, TS)]
+pub struct ReachOf {
+    pub candidate: Candidate,
+    /// The folder whose tests are meant.
+    pub cwd: String,
+}
