@@ -1,0 +1,86 @@
+//! Accounts for every changed file: it was checked, it is irrelevant, or it is a gap.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use super::analysis::Analysis;
+use super::workspace::Workspace;
+use crate::base::path::FilePath;
+use crate::base::text::clip;
+use crate::language::{Coverage, Finding, Stage, Texts};
+use crate::patch::Applied;
+use crate::protocol::{Gap, GapReason};
+
+/// What `analysis`, the disk with the `applied` candidate on it, leaves out. `texts` differ from the baseline's.
+pub fn gaps(workspace: &Workspace, analysis: &Analysis, applied: &Applied, texts: &Texts) -> Vec<Gap> {
+    let changed = texts.keys().chain(workspace.changed_digests.keys());
+    let coverage: BTreeMap<&FilePath, Coverage> = changed.map(|file| (file, analysis.model.coverage(file))).collect();
+    let mut gaps = BTreeSet::new();
+    for (file, coverage) in &coverage {
+        if let Coverage::Gap(reason, message) = coverage
+            && has_changed_unchecked(workspace, analysis, file, *reason)
+        {
+            gaps.insert(Gap::new(file, *reason, *message));
+        }
+    }
+    gaps.extend(broken_configs(analysis, &coverage));
+    gaps.extend(not_applied(workspace, applied));
+    for (file, cause) in analysis.snapshot.unreadable() {
+        gaps.insert(Gap::new(
+            &file,
+            GapReason::Unreadable,
+            format!("it could not be read, and so was not checked: {cause}"),
+        ));
+    }
+    gaps.into_iter().collect()
+}
+
+/// Whether the part of the file that matters differs from the baseline's, with nothing to make up for that.
+fn has_changed_unchecked(workspace: &Workspace, analysis: &Analysis, file: &FilePath, reason: GapReason) -> bool {
+    let on_disk = workspace.digest_in(&workspace.disk.snapshot, file);
+    let known =
+        workspace.changed_digests.get(file).copied().or_else(|| workspace.baseline.digest(file, &*analysis.model));
+    let (before, after) = (known.unwrap_or(on_disk), workspace.digest_in(&analysis.snapshot, file));
+    match reason {
+        _ if before == after => false,
+        // Deleted code has no errors to miss.
+        GapReason::NoProject => after.is_some(),
+        GapReason::DependenciesChanged => after != on_disk || !was_installed_since_baseline(workspace),
+        _ => true,
+    }
+}
+
+fn was_installed_since_baseline(workspace: &Workspace) -> bool {
+    let surroundings = workspace.baseline.surroundings.as_ref();
+    surroundings.is_some_and(|then| then.installation != workspace.disk.model.installation())
+}
+
+fn not_applied(workspace: &Workspace, applied: &Applied) -> Vec<Gap> {
+    let message = "the patch changes it as a binary, a link or a submodule, which could not be followed: send its text in `files`";
+    let of_patch = applied.unreadable.iter().filter(|file| workspace.matters(file));
+    let of_commit = workspace.baseline.surroundings.iter().flat_map(|surroundings| &surroundings.gaps);
+    of_patch.map(|file| Gap::new(file, GapReason::NotApplied, message)).chain(of_commit.cloned()).collect()
+}
+
+/// Under a config with errors of its own, the options in force are not those that its author meant.
+fn broken_configs(analysis: &Analysis, coverage: &BTreeMap<&FilePath, Coverage>) -> Vec<Gap> {
+    let model = &analysis.model;
+    let is_about_config = |finding: &&Finding| {
+        finding.stage == Stage::Project && finding.file.as_ref().is_none_or(|file| model.holders(file).is_empty())
+    };
+    let changes_only_irrelevant_files = !coverage.is_empty()
+        && analysis.jobs.is_empty()
+        && coverage.values().all(|coverage| *coverage == Coverage::Irrelevant);
+    let mut gaps = Vec::new();
+    for (config, errors) in &analysis.errors {
+        let Some(error) = errors.overall.iter().find(is_about_config) else { continue };
+        let cause = clip(error.message.lines().next().unwrap_or_default(), 300);
+        let message = format!("it was judged under {config}, which has an error of its own: {} {cause}", error.code);
+        let mut files: Vec<&FilePath> =
+            coverage.keys().copied().filter(|file| model.holders(file).contains(config)).collect();
+        if files.is_empty() && !changes_only_irrelevant_files {
+            files.push(config);
+        }
+        gaps.extend(files.into_iter().map(|file| Gap::new(file, GapReason::ConfigBroken, message.clone())));
+    }
+    gaps
+}

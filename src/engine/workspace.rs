@@ -1,0 +1,172 @@
+//! What every candidate starts from: the disk as of the last sweep, the baseline, and how the two differ.
+
+use std::cell::OnceCell;
+use std::collections::BTreeSet;
+
+use super::advance::advance;
+use super::analysis::Analysis;
+use super::baseline::{Baseline, id_of};
+use super::watch::{Digests, Watch};
+use crate::base::error::{Error, Result};
+use crate::base::path::{self, FilePath};
+use crate::language::{Coverage, Texts};
+use crate::patch::Roots;
+use crate::protocol::BaselineInfo;
+use crate::vfs::{Entry, Snapshot, commit};
+
+pub struct Workspace {
+    pub roots: Roots,
+    pub disk: Analysis,
+    fingerprint: OnceCell<u64>,
+    watch: Watch,
+    pub baseline: Baseline,
+    /// The sources and configs whose text on the disk is not the baseline's.
+    pub changed_texts: BTreeSet<FilePath>,
+    /// The watched files that differ between the baseline and the disk, each with the digest that it had.
+    pub changed_digests: Digests,
+}
+
+impl Workspace {
+    /// Takes the disk as the baseline. Relative paths in candidates start at `home`.
+    pub fn new(disk: Analysis, fingerprint: u64, home: &str) -> Self {
+        let git = path::ancestors(home).find(|dir| disk.snapshot.peek(&path::join(dir, ".git")).1 != Entry::Missing);
+        let workspace = git.map_or_else(|| disk.model.workspace(), str::to_owned);
+        let watch = Watch::scan(disk.snapshot.reopened(), &*disk.model, &workspace);
+        Self {
+            roots: Roots { project: home.to_owned(), git: git.map(str::to_owned), workspace },
+            baseline: Baseline::of(&disk, fingerprint, watch.digests.clone(), Vec::new()),
+            fingerprint: fingerprint.into(),
+            disk,
+            watch,
+            changed_texts: BTreeSet::new(),
+            changed_digests: Digests::new(),
+        }
+    }
+
+    pub fn fingerprint(&self) -> u64 {
+        *self.fingerprint.get_or_init(|| self.disk.model.fingerprint())
+    }
+
+    /// Catches up with the disk, re-checking what that affects, and says whether it had changed.
+    /// After a failure it is as it was, so the next call meets the same changes again.
+    #[tracing::instrument(skip_all)]
+    pub fn sync(&mut self) -> Result<bool> {
+        let (newer, newer_watched) = (self.disk.snapshot.newer_disk(), self.watch.snapshot.newer_disk());
+        if newer.is_none() && newer_watched.is_none() {
+            return Ok(false);
+        }
+        // Which files are watched depends on which the projects hold.
+        let mut rescans = newer_watched.is_some();
+        if let Some(newer) = newer {
+            let file_count = self.disk.model.file_count();
+            self.disk = advance(&self.disk, newer)?;
+            self.disk.model.settle();
+            self.fingerprint.take();
+            rescans |= self.disk.model.file_count() != file_count
+                || self.watch.digests.keys().any(|file| self.disk.model.coverage(file) == Coverage::Checked);
+        }
+        if rescans {
+            let watched = newer_watched.unwrap_or_else(|| self.watch.snapshot.clone());
+            self.watch = Watch::scan(watched, &*self.disk.model, &self.roots.workspace);
+        }
+        self.compare_with_baseline();
+        Ok(true)
+    }
+
+    /// The id that the disk would have as a baseline.
+    pub fn disk_id(&self) -> String {
+        id_of(self.fingerprint(), &self.watch.digests, &[])
+    }
+
+    pub fn use_disk_as_baseline(&mut self) {
+        self.baseline = Baseline::of(&self.disk, self.fingerprint(), self.watch.digests.clone(), Vec::new());
+        self.changed_texts.clear();
+        self.changed_digests.clear();
+    }
+
+    pub fn use_baseline(&mut self, baseline: Baseline) {
+        self.baseline = baseline;
+        self.compare_with_baseline();
+    }
+
+    /// A commit as a baseline, at the cost of re-checking what differs from the disk.
+    pub fn baseline_at(&self, reference: &str) -> Result<Baseline> {
+        let Some(top) = &self.roots.git else {
+            return Err(Error::Git(format!("--base needs a git repository, and {} is in none", self.roots.project)));
+        };
+        let model = &*self.disk.model;
+        let is_watched = |file: &str| matches!(model.coverage(file), Coverage::Gap(..));
+        let commit = commit::read_commit(top, reference, |file| model.could_read(file) || is_watched(file))?;
+        let mut digests = self.watch.digests.clone();
+        for (file, text) in commit.files.iter().filter(|(file, _)| is_watched(file)) {
+            digests.insert(file.clone(), text.as_ref().and_then(|text| model.digest(file, text)));
+        }
+        let analysis = advance(&self.disk, self.disk.snapshot.with_links(commit.files, commit.links))?;
+        let mut gaps = commit.gaps;
+        gaps.retain(|gap| self.matters(&gap.file));
+        Ok(Baseline::of(&analysis, analysis.model.fingerprint(), digests, gaps))
+    }
+
+    /// Whether a change to this file, link or folder could matter to a checker, whatever it is.
+    pub fn matters(&self, file: &str) -> bool {
+        let Analysis { model, snapshot, .. } = &self.disk;
+        let real = snapshot.peek(file).0;
+        model.coverage(file) != Coverage::Irrelevant
+            || model.coverage(&real) != Coverage::Irrelevant
+            || snapshot.was_looked_up(file)
+            || snapshot.would_list(file)
+    }
+
+    fn compare_with_baseline(&mut self) {
+        let Analysis { model, snapshot, .. } = &self.disk;
+        let (then, now) = (&self.baseline.texts, model.texts());
+        let hash_now =
+            |file: &FilePath| now.get(file).map(|text| text.hash).or_else(|| Some(snapshot.peek_text(file)?.hash));
+        let edited = then.iter().filter(|(file, was)| hash_now(file) != Some(was.hash)).map(|(file, _)| file);
+        // A manifest that the checker happened to read later has not changed.
+        let added = now.keys().filter(|file| !then.contains_key(*file) && !model.holders(file).is_empty());
+        self.changed_texts = edited.chain(added).cloned().collect();
+
+        let watched_then = self.baseline.surroundings.as_ref().map(|surroundings| &surroundings.digests);
+        self.changed_digests.clear();
+        for file in self.watch.digests.keys().chain(watched_then.into_iter().flat_map(Digests::keys)) {
+            let was = match self.baseline.digest(file, &**model) {
+                Some(was) => was,
+                None if watched_then.is_some() => None,
+                None => continue,
+            };
+            if was != self.watch.digests.get(file).copied().unwrap_or_else(|| self.digest_in(snapshot, file)) {
+                self.changed_digests.insert(file.clone(), was);
+            }
+        }
+    }
+
+    pub fn digest_in(&self, snapshot: &Snapshot, file: &str) -> Option<u64> {
+        self.disk.model.digest(file, &snapshot.peek_text(file)?)
+    }
+
+    /// The files that differ between the baseline and `snapshot`, which is the disk with a candidate on it.
+    pub fn texts_since_baseline(&self, snapshot: &Snapshot) -> Texts {
+        let mut texts = Texts::new();
+        for file in self.changed_texts.iter().chain(snapshot.overlay().keys()) {
+            let before = match self.baseline.texts.get(file) {
+                Some(text) => Some(text.clone()),
+                None if self.changed_texts.contains(file) => None,
+                None => self.disk.snapshot.peek_text(file),
+            };
+            let after = snapshot.peek_text(file);
+            if before.as_ref().map(|text| text.hash) != after.as_ref().map(|text| text.hash) {
+                texts.insert(file.clone(), (before, after));
+            }
+        }
+        texts
+    }
+
+    pub fn baseline_info(&self) -> BaselineInfo {
+        BaselineInfo {
+            error_count: self.baseline.error_count(),
+            id: self.baseline.id.clone(),
+            changed_files: self.changed_texts.len() as u32,
+        }
+    }
+}
