@@ -7,13 +7,13 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::base::error::Result;
 use crate::base::path;
-use crate::engine;
 use crate::policy::failure::{self, Interruption, Recovery};
 use crate::policy::hook::{self, HookDecision, HookFacts};
 use crate::policy::task::{self, BaselineSource, FailedSource, TaskStart};
 use crate::protocol::*;
 use crate::render;
-use crate::vfs::{Disk, Vfs};
+use crate::typescript::config::find_config;
+use crate::vfs::{Disk, Snapshot};
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -105,7 +105,7 @@ impl From<Style> for render::Style {
 pub fn answer(call: Call) -> Result<Reply> {
     Ok(match call {
         Call::FindConfig(project) => {
-            Reply::FindConfig(engine::find_config(&Vfs::new(Disk), &path::resolve("", &project))?.to_string())
+            Reply::FindConfig(find_config(&Snapshot::of(Disk), &path::resolve("", &project))?.to_string())
         }
         Call::ParseRequest(text) => {
             let value = parse_json(&text)?;

@@ -1,11 +1,10 @@
 //! A session over files in memory, and the edits that tests make to them.
 
-use std::rc::Rc;
-
 use serde_json::json;
-use veredicto::engine::{Outcome, Session, Sharing};
+use veredicto::engine::{Outcome, Session, Sharing, Starting};
 use veredicto::protocol::{Candidate, CandidateResult, JudgeOptions};
-use veredicto::vfs::Vfs;
+use veredicto::typescript::TypeScript;
+use veredicto::vfs::Snapshot;
 
 use crate::memory::Memory;
 use crate::scripted::{CONFIG, Scripted};
@@ -24,11 +23,10 @@ impl Fixture {
         for (name, text) in files {
             disk.put(&veredicto::base::path::resolve("/p/src", name), text);
         }
-        let vfs = Rc::new(Vfs::new(disk.clone()));
-        let checker = Scripted { vfs: vfs.clone(), checked: Default::default() };
-        let (mut session, answers) =
-            Session::begin(vfs, &checker, CONFIG.into(), "7.1.2".into(), Some((0, 1))).unwrap();
-        session.finish(&checker, vec![answers]).unwrap();
+        let checker = Scripted::default();
+        let language = TypeScript::new(Box::new(checker.clone()), "7.1.2", CONFIG.into());
+        let starting = Starting::load(Box::new(language), Snapshot::of(disk.clone()), "/p").unwrap();
+        let session = starting.finish(Vec::new()).unwrap();
         checker.checked.take();
         Self { disk, checker, session }
     }
@@ -39,8 +37,8 @@ impl Fixture {
         candidate["root"] = json!("src");
         let candidate = Candidate::parse("candidate", candidate).unwrap();
         let options = JudgeOptions { explain: true, ..JudgeOptions::default() };
-        self.session.sync(&self.checker).unwrap();
-        let Outcome::Result(result) = self.session.judge(&self.checker, &candidate, &options, Sharing::Alone) else {
+        self.session.sync().unwrap();
+        let Outcome::Result(result) = self.session.judge(&candidate, &options, Sharing::Alone) else {
             panic!("a session that works alone gives a result");
         };
         assert_eq!(result.error, None);

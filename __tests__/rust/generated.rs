@@ -2,12 +2,20 @@
 
 use veredicto::protocol::generate;
 
+fn engine_bridge() -> String {
+    let mut table = veredicto::protocol::calls::Table::default();
+    veredicto::engine::EngineCall::declare(&mut table);
+    veredicto::typescript::checker::CheckerCall::declare(&mut table);
+    table.typescript(&generate::typescript(), "../../../protocol.js")
+}
+
 /// Each generated file, with the text that it should have.
 fn copies() -> Vec<(&'static str, String)> {
     vec![
         ("docs/veredicto.schema.json", generate::json_schema()),
         ("protocol.d.ts", generate::typescript()),
         ("src/host/generated/stateless.ts", veredicto::stateless::typescript()),
+        ("src/host/generated/engine.ts", engine_bridge()),
     ]
 }
 

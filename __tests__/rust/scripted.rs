@@ -1,49 +1,63 @@
 //! A `Checker` that follows a script, and notes which files it was asked to check.
 //!
-//! The project is every `.ts` file of `/p/src` and all that those import. The word `WRONG` is an error. A line that
-//! starts with `//:` is what the compiler would say of the file's inferred types.
+//! The project is every `.ts` file of `/p/src` and all that those import. The word `WRONG` is an error, and so is an
+//! import that leads nowhere. A line that starts with `//:` is what the compiler would say of the file's inferred types.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
+use serde_json::json;
 use veredicto::base::error::Result;
 use veredicto::base::lines::Utf16Offset;
 use veredicto::base::path::{self, FilePath};
 use veredicto::language::Stage;
 use veredicto::protocol::Category;
 use veredicto::typescript::checker::*;
-use veredicto::vfs::{Entry, Vfs};
+use veredicto::typescript::shown::ShownFiles;
+use veredicto::vfs::{Entry, Snapshot};
 
 pub const CONFIG: &str = "/p/tsconfig.json";
 
+#[derive(Clone, Default)]
 pub struct Scripted {
-    pub vfs: Rc<Vfs>,
-    pub checked: RefCell<BTreeSet<FilePath>>,
+    pub checked: Rc<RefCell<BTreeSet<FilePath>>>,
 }
 
-impl Scripted {
+impl Checker for Scripted {
+    fn call(&self, files: &ShownFiles, call: &CheckerCall) -> Result<String> {
+        let script = Script(&files.snapshot);
+        let reply = match call {
+            CheckerCall::Open(_) | CheckerCall::FreeChecker(_) => json!(null),
+            CheckerCall::Listing(_) => json!(script.listing()),
+            CheckerCall::Resolve(request) => request.imports.iter().map(|it| json!(script.resolve(it))).collect(),
+            CheckerCall::Check(request) => {
+                self.checked.borrow_mut().extend(request.files.iter().cloned());
+                json!(request.files.iter().flat_map(|file| script.errors(file)).collect::<Vec<_>>())
+            }
+            CheckerCall::Declarations(request) => {
+                request.files.iter().map(|file| json!(script.printed(file))).collect()
+            }
+            CheckerCall::Fixes(_) => json!({ "fixes": [] }),
+        };
+        Ok(reply.to_string())
+    }
+}
+
+struct Script<'s>(&'s Snapshot);
+
+impl Script<'_> {
     fn text(&self, file: &str) -> String {
-        self.vfs.read(file).map(|source| source.text.to_string()).unwrap_or_default()
+        self.0.read(file).map(|source| source.text.to_string()).unwrap_or_default()
     }
 
     fn target(&self, importer: &str, specifier: &str) -> Option<FilePath> {
         let file = path::resolve(path::dirname(importer), &format!("{specifier}.ts"));
-        (self.vfs.locate(&file).1 == Entry::File).then(|| file.into())
-    }
-}
-
-impl Checker for Scripted {
-    fn rebase(&self, _: &Notice) -> Result<()> {
-        Ok(())
+        (self.0.locate(&file).1 == Entry::File).then(|| file.into())
     }
 
-    fn overlay(&self, _: &Notice, _: &str) -> Result<()> {
-        Ok(())
-    }
-
-    fn projects(&self) -> Result<Vec<ProjectListing>> {
-        let names = self.vfs.entries("/p/src").0.into_iter().filter(|name| name.ends_with(".ts"));
+    fn listing(&self) -> ProjectListing {
+        let names = self.0.children("/p/src").files.into_iter().filter(|name| name.ends_with(".ts"));
         let roots: Vec<FilePath> = names.map(|name| path::join("/p/src", &name).into()).collect();
         let mut files = roots.clone();
         let mut next = 0;
@@ -55,46 +69,34 @@ impl Checker for Scripted {
             }
             next += 1;
         }
-        Ok(vec![ProjectListing {
-            config: CONFIG.into(),
-            options: serde_json::from_str(&self.text(CONFIG)).unwrap(),
-            references: Vec::new(),
-            roots,
-            files,
-            libs: Vec::new(),
-            emits_declarations: false,
-            resolves_all: true,
-        }])
+        files.retain(|file| self.0.read(file).is_some());
+        ProjectListing { options: serde_json::from_str(&self.text(CONFIG)).unwrap(), roots, files, libs: Vec::new() }
     }
 
-    fn resolve(&self, _: &str, imports: &[ImportsOf]) -> Result<Vec<Vec<Vec<FilePath>>>> {
-        let targets = |file, specifier| self.target(file, specifier).into_iter().collect();
-        Ok(imports.iter().map(|it| it.specifiers.iter().map(|text| targets(it.file, text)).collect()).collect())
+    fn resolve(&self, imports: &ImportsOf) -> Vec<Vec<FilePath>> {
+        imports.specifiers.iter().map(|text| self.target(&imports.file, text).into_iter().collect()).collect()
     }
 
-    fn check(&self, _: &str, files: &[FilePath], _: bool) -> Result<Vec<RawDiagnostic>> {
-        self.checked.borrow_mut().extend(files.iter().cloned());
-        let mut found = Vec::new();
-        for file in files {
-            found.extend(self.text(file).match_indices("WRONG").map(|(at, word)| RawDiagnostic {
-                stage: Stage::Semantic,
-                code: 2304,
-                category: Category::Error,
-                file: Some(file.clone()),
-                start: Utf16Offset(at as u32),
-                length: word.len() as u32,
-                message: "Cannot find name 'WRONG'.".into(),
-                related: Vec::new(),
-            }));
-        }
-        Ok(found)
+    fn errors(&self, file: &FilePath) -> Vec<RawDiagnostic> {
+        let text = self.text(file);
+        let failed_imports = text
+            .match_indices("\".")
+            .filter(|(at, _)| self.target(file, text[at + 1..].split('"').next().unwrap()).is_none());
+        let error = |(at, word): (usize, &str)| RawDiagnostic {
+            stage: Stage::Semantic,
+            code: 2304,
+            category: Category::Error,
+            file: Some(file.clone()),
+            start: Utf16Offset(at as u32),
+            length: word.len() as u32,
+            message: format!("Cannot find {word}."),
+            related: Vec::new(),
+        };
+        text.match_indices("WRONG").chain(failed_imports).map(error).collect()
     }
 
-    fn declarations(&self, _: &str, file: &str) -> Result<Option<String>> {
-        Ok(Some(self.text(file).lines().filter_map(|line| line.strip_prefix("//:")).collect()))
-    }
-
-    fn fixes(&self, _: &str, _: &FixRequest) -> Result<Suggestions> {
-        Ok(Suggestions::default())
+    fn printed(&self, file: &FilePath) -> Printed {
+        let text = self.text(file).lines().filter_map(|line| line.strip_prefix("//:")).collect();
+        Printed { source: file.clone(), output: file.replace(".ts", ".d.ts").into(), text }
     }
 }

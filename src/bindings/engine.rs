@@ -2,141 +2,135 @@
 
 use std::rc::Rc;
 
-use crate::gate;
+use napi::Env;
 use napi::bindgen_prelude::{Buffer, Function};
 use napi_derive::napi;
-use serde::Deserialize;
 
-use super::host::Host;
-use super::{Files, reply, survive};
+use super::host::{Files, Host};
+use super::log;
+use super::reply::{reply, survive};
 use crate::base::error::{Error, Result};
-use crate::engine::{Answers, Outcome, Session, Sharing};
-use crate::protocol::{Candidate, JudgeOptions, Warning};
-use crate::vfs::Vfs;
+use crate::base::path;
+use crate::engine::{Begin, EngineCall, Judge, Outcome, Session, Starting};
+use crate::gate;
+use crate::protocol::Warning;
+use crate::typescript::TypeScript;
+use crate::vfs::{Disk, Snapshot};
 
-#[derive(Deserialize)]
-#[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum Request {
-    Begin {
-        config: String,
-        version: String,
-        share: Option<(usize, usize)>,
-        notes: Vec<Warning>,
-    },
-    Finish(Vec<Answers>),
-    Sync {
-        restart: bool,
-    },
-    Judge {
-        candidate: Candidate,
-        options: JudgeOptions,
-        #[serde(default)]
-        sharing: Sharing,
-    },
-    Refresh(()),
-    RebaseOn(String),
-    SelectBaseline(String),
-    ImportBaseline(String),
-    Diagnostics(()),
-    Answers(()),
-    Info(()),
-    FileCount(()),
-    Roots(()),
-    Foreign(Vec<String>),
-    Reach {
-        candidate: Candidate,
-        cwd: String,
-    },
+#[derive(Default)]
+enum Stage {
+    #[default]
+    Closed,
+    Starting(Box<Starting>),
+    Open(Box<Session>),
 }
 
 #[napi]
 pub struct Engine {
-    vfs: Rc<Vfs>,
-    session: Option<Session>,
+    host: Rc<Host>,
+    stage: Stage,
     /// Warnings about the session, which every result carries.
     notes: Vec<Warning>,
+}
+
+fn closed() -> Error {
+    Error::InvalidRequest("the session is closed".into())
 }
 
 #[napi]
 impl Engine {
     #[napi(constructor, catch_unwind)]
     pub fn new(files: &Files) -> Self {
-        Self { vfs: files.0.clone(), session: None, notes: Vec::new() }
+        log::start();
+        Self { host: files.0.clone(), stage: Stage::Closed, notes: Vec::new() }
     }
 
     /// Frees the session's memory without waiting for the garbage collector.
     #[napi(catch_unwind)]
     pub fn close(&mut self) {
-        self.session = None;
+        self.stage = Stage::Closed;
     }
 
     /// The stored form, as UTF-8. It holds every source text, and most are never read again, so it stays out of a reply.
     #[napi(catch_unwind)]
-    pub fn export_baseline(&self) -> napi::Result<Buffer> {
-        let session = self.session.as_ref().ok_or_else(|| napi::Error::from_reason("the session is closed"))?;
+    pub fn export_baseline(&mut self) -> napi::Result<Buffer> {
+        let session = self.session().map_err(|error| napi::Error::from_reason(error.to_string()))?;
         Ok(session.export_baseline().into_bytes().into())
     }
 
     #[napi(catch_unwind)]
-    pub fn call(&mut self, checker: Function<String, String>, request: String) -> String {
-        let request = serde_json::from_str(&request).map_err(|cause| Error::InvalidRequest(cause.to_string()));
-        survive(|| self.answer(&Host(checker), request?)).unwrap_or_else(|error| {
-            self.session.iter().filter(|_| matches!(error, Error::Checker(_))).for_each(Session::break_down);
+    pub fn call(&mut self, env: Env, checker: Function<String, String>, request: String) -> String {
+        let call = serde_json::from_str(&request).map_err(|cause| Error::InvalidRequest(cause.to_string()));
+        let answer = self.host.clone().during(env, &checker, || survive(|| self.answer(call?)));
+        answer.unwrap_or_else(|error| {
+            if let (Stage::Open(session), Error::Checker(_)) = (&self.stage, &error) {
+                session.forget_checker();
+            }
             reply(Err::<(), _>(error))
         })
     }
 }
 
+fn value(value: impl serde::Serialize) -> String {
+    reply(Ok(value))
+}
+
 impl Engine {
-    fn answer(&mut self, host: &Host, request: Request) -> Result<String> {
-        if let Request::Begin { config, version, share, notes } = request {
-            let (session, answers) = Session::begin(self.vfs.clone(), host, config.into(), version, share)?;
-            (self.session, self.notes) = (Some(session), notes);
-            return Ok(reply(Ok(answers)));
+    fn session(&mut self) -> Result<&mut Session> {
+        match &mut self.stage {
+            Stage::Open(session) => Ok(session),
+            _ => Err(closed()),
         }
-        let session = self.session.as_mut().ok_or_else(|| Error::InvalidRequest("the session is closed".into()))?;
-        Ok(match request {
-            Request::Begin { .. } => unreachable!("answered above"),
-            Request::Finish(answers) => session.finish(host, answers).map(|()| reply(Ok(())))?,
-            Request::Sync { restart } => {
-                if restart {
-                    session.break_down();
+    }
+
+    fn answer(&mut self, call: EngineCall) -> Result<String> {
+        Ok(match call {
+            EngineCall::Begin(Begin { config, version, share, notes }) => {
+                let language = TypeScript::new(Box::new(self.host.clone()), &version, config.as_str().into());
+                let starting = Starting::load(Box::new(language), Snapshot::of(Disk), path::dirname(&config))?;
+                let answers = starting.check_share(share)?;
+                (self.stage, self.notes) = (Stage::Starting(Box::new(starting)), notes);
+                value(answers)
+            }
+            EngineCall::Finish(answers) => {
+                let Stage::Starting(starting) = std::mem::take(&mut self.stage) else { return Err(closed()) };
+                self.stage = Stage::Open(Box::new(starting.finish(answers)?));
+                value(())
+            }
+            EngineCall::FileCount(()) => match &self.stage {
+                Stage::Starting(starting) => value(starting.file_count()),
+                _ => value(self.session()?.file_count()),
+            },
+            EngineCall::Sync(sync) => {
+                if sync.checker_was_lost {
+                    self.session()?.forget_checker();
                 }
-                session.sync(host).map(|()| reply(Ok(())))?
+                reply(self.session()?.sync())
             }
-            Request::Judge { candidate, options, sharing } => {
-                let judged = survive(|| {
-                    if session.is_broken() {
-                        session.sync(host)?;
-                    }
-                    Ok(session.judge(host, &candidate, &options, sharing))
-                });
-                let mut outcome = judged.unwrap_or_else(|error| {
-                    session.break_down();
-                    Outcome::Result(Box::new(session.failure(&candidate.id, error)))
-                });
-                if let Outcome::Result(result) = &mut outcome {
-                    result.warnings.extend(self.notes.iter().cloned());
-                }
-                reply(Ok(outcome))
-            }
-            Request::Refresh(()) => {
-                session.refresh();
-                reply(Ok(()))
-            }
-            Request::RebaseOn(reference) => session.rebase_on(host, &reference).map(|()| reply(Ok(())))?,
-            Request::SelectBaseline(id) => reply(Ok(session.select_baseline(&id))),
-            Request::ImportBaseline(stored) => reply(session.import_baseline(&stored)),
-            Request::Diagnostics(()) => reply(Ok(session.baseline_diagnostics())),
-            Request::Answers(()) => reply(Ok(session.answers())),
-            Request::Info(()) => reply(Ok(session.baseline_info())),
-            Request::FileCount(()) => reply(Ok(session.file_count())),
-            Request::Foreign(files) => reply(Ok(session.foreign(files))),
-            Request::Roots(()) => reply(Ok(session.roots())),
-            Request::Reach { candidate, cwd } => {
-                let reach = session.reach(host, &candidate, gate::code_files(&cwd))?;
-                reply(Ok(reach.map(|(reached, unreached)| gate::Reach { reached, unreached })))
-            }
+            EngineCall::Judge(request) => value(self.judge(*request)?),
+            EngineCall::Refresh(()) => reply(self.session().map(Session::refresh)),
+            EngineCall::UseCommit(reference) => reply(self.session()?.use_commit(&reference)),
+            EngineCall::SelectBaseline(id) => value(self.session()?.select_baseline(&id)),
+            EngineCall::ImportBaseline(stored) => reply(self.session()?.import_baseline(&stored)),
+            EngineCall::Diagnostics(()) => value(self.session()?.baseline_diagnostics()),
+            EngineCall::Answers(()) => value(self.session()?.answers()),
+            EngineCall::Info(()) => value(self.session()?.baseline_info()),
+            EngineCall::Roots(()) => value(self.session()?.roots()),
+            EngineCall::Foreign(files) => value(self.session()?.foreign(files)),
+            EngineCall::Reach(of) => reply(self.session()?.reach(&of.candidate, gate::code_files(&of.cwd))),
         })
+    }
+
+    /// A panic fails its own candidate, and not the request.
+    fn judge(&mut self, Judge { candidate, options, sharing }: Judge) -> Result<Outcome> {
+        let session = self.session()?;
+        let mut outcome = survive(|| Ok(session.judge(&candidate, &options, sharing))).unwrap_or_else(|error| {
+            session.forget_checker();
+            Outcome::Result(Box::new(session.failure(&candidate.id, error)))
+        });
+        if let Outcome::Result(result) = &mut outcome {
+            result.warnings.extend(self.notes.iter().cloned());
+        }
+        Ok(outcome)
     }
 }

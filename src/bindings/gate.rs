@@ -5,7 +5,7 @@ use napi::bindgen_prelude::Object;
 use napi_derive::napi;
 use tokio::sync::watch;
 
-use super::{reply, survive};
+use super::reply::{reply, survive};
 use crate::base::error::Error;
 use crate::gate;
 

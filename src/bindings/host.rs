@@ -1,63 +1,108 @@
-//! The `Checker` trait, over one JavaScript function.
+//! The `Checker` trait, over one JavaScript function, and the files that the compiler reads while it answers.
 
-use napi::bindgen_prelude::Function;
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
-use serde_json::{Value, json};
+use std::cell::RefCell;
+use std::rc::Rc;
+
+use napi::Env;
+use napi::bindgen_prelude::{Function, FunctionRef};
+use napi_derive::napi;
 
 use crate::base::error::{Error, Result};
-use crate::base::path::FilePath;
-use crate::typescript::checker::{Checker, FixRequest, ImportsOf, Notice, ProjectListing, RawDiagnostic, Suggestions};
+use crate::typescript::checker::{Checker, CheckerCall};
+use crate::typescript::shown::ShownFiles;
+use crate::vfs::Entry;
 
-/// Borrowed for one request: a stored reference would keep the engine alive for ever.
-pub struct Host<'js>(pub Function<'js, String, String>);
-
-#[derive(Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum Reply<T> {
-    Value(T),
-    Error(String),
+/// The host's side of the bridge. Both parts are there only while they are needed.
+#[derive(Default)]
+pub struct Host {
+    /// Kept for one request: a stored reference would keep the engine alive for ever.
+    callback: RefCell<Option<(Env, FunctionRef<String, String>)>>,
+    /// Those of the call that is being answered.
+    files: RefCell<Option<ShownFiles>>,
 }
 
-impl Host<'_> {
-    fn call<T: DeserializeOwned>(&self, method: &str, arguments: Value) -> Result<T> {
-        let text =
-            self.0.call(json!([method, arguments]).to_string()).map_err(|cause| Error::Checker(cause.to_string()))?;
-        match serde_json::from_str(&text)
-            .map_err(|cause| Error::Checker(format!("its answer to `{method}` cannot be read: {cause}")))?
-        {
-            Reply::Value(value) => Ok(value),
-            Reply::Error(message) => Err(Error::Checker(message)),
-        }
+impl Host {
+    pub fn during<T>(
+        &self,
+        env: Env,
+        callback: &Function<String, String>,
+        work: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        self.callback.replace(Some((env, callback.create_ref().map_err(failed)?)));
+        let result = work();
+        self.callback.take();
+        result
     }
 }
 
-impl Checker for Host<'_> {
-    fn rebase(&self, notice: &Notice) -> Result<()> {
-        self.call("rebase", json!([notice]))
+fn failed(cause: napi::Error) -> Error {
+    Error::Checker(cause.reason.clone())
+}
+
+impl Checker for Rc<Host> {
+    fn call(&self, files: &ShownFiles, call: &CheckerCall) -> Result<String> {
+        let callback = self.callback.borrow();
+        let (env, function) = callback.as_ref().expect("the checker is asked only during a request");
+        self.files.replace(Some(files.clone()));
+        let request = serde_json::to_string(call).expect("a call is plain data");
+        let reply = function.borrow_back(env).and_then(|function| function.call(request));
+        self.files.take();
+        reply.map_err(failed)
+    }
+}
+
+/// The compiler reads while the engine is waiting for it. That is why this is a class of its own, with no method that
+/// borrows it mutably.
+#[napi]
+pub struct Files(pub(super) Rc<Host>);
+
+#[napi(object)]
+pub struct Entries {
+    pub files: Vec<String>,
+    pub directories: Vec<String>,
+}
+
+#[napi]
+impl Files {
+    #[napi(constructor, catch_unwind)]
+    pub fn new() -> Self {
+        Self(Rc::default())
     }
 
-    fn overlay(&self, notice: &Notice, key: &str) -> Result<()> {
-        self.call("overlay", json!([notice, key]))
+    fn with<T>(&self, read: impl FnOnce(&ShownFiles) -> T) -> napi::Result<T> {
+        let files = self.0.files.borrow();
+        files.as_ref().map(read).ok_or_else(|| napi::Error::from_reason("a file was read while no question was open"))
     }
 
-    fn projects(&self) -> Result<Vec<ProjectListing>> {
-        self.call("projects", json!([]))
+    #[napi(catch_unwind)]
+    pub fn read_file(&self, path: String) -> napi::Result<Option<String>> {
+        self.with(|files| files.read(&path).map(|document| document.shown_text().text.to_string()))
     }
 
-    fn resolve(&self, project: &str, imports: &[ImportsOf]) -> Result<Vec<Vec<Vec<FilePath>>>> {
-        self.call("resolve", json!([project, imports]))
+    /// Equal for equal texts.
+    #[napi(catch_unwind)]
+    pub fn version(&self, path: String) -> napi::Result<String> {
+        self.with(|files| files.snapshot.read(&path).map_or_else(String::new, |source| format!("{:x}", source.hash)))
     }
 
-    fn check(&self, project: &str, files: &[FilePath], globals: bool) -> Result<Vec<RawDiagnostic>> {
-        self.call("check", json!([project, files, globals]))
+    #[napi(catch_unwind)]
+    pub fn file_exists(&self, path: String) -> napi::Result<bool> {
+        self.with(|files| files.snapshot.locate(&path).1 == Entry::File)
     }
 
-    fn declarations(&self, project: &str, file: &str) -> Result<Option<String>> {
-        self.call("declarations", json!([project, file]))
+    #[napi(catch_unwind)]
+    pub fn directory_exists(&self, path: String) -> napi::Result<bool> {
+        self.with(|files| files.snapshot.locate(&path).1 == Entry::Dir)
     }
 
-    fn fixes(&self, project: &str, request: &FixRequest) -> Result<Suggestions> {
-        self.call("fixes", json!([project, request]))
+    #[napi(catch_unwind)]
+    pub fn realpath(&self, path: String) -> napi::Result<String> {
+        self.with(|files| files.snapshot.locate(&path).0)
+    }
+
+    #[napi(catch_unwind)]
+    pub fn entries(&self, path: String) -> napi::Result<Entries> {
+        let children = self.with(|files| files.snapshot.children(&path))?;
+        Ok(Entries { files: children.files, directories: children.folders })
     }
 }

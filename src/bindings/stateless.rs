@@ -2,7 +2,7 @@
 
 use napi_derive::napi;
 
-use super::reply;
+use super::reply::reply;
 use crate::base::error::Error;
 use crate::stateless;
 

@@ -1,75 +1,68 @@
-//! What candidates are judged against: the errors of one state, and the texts needed to follow them through edits.
+//! What candidates are judged against: the errors of one snapshot, and the texts needed to follow them through edits.
 //!
 //! It is plain data, so that a pool can hand it to a new worker and a hook can keep it on disk.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use serde_json::{Map, Value};
-
-use super::state::State;
+use super::analysis::Analysis;
+use super::watch::Digests;
+use crate::base::hash::mix;
 use crate::base::path::FilePath;
 use crate::base::source::Source;
-use crate::language::Findings;
-use crate::protocol::Diagnostic;
-use crate::typescript::files::{is_code, is_dependency};
-use crate::vfs::Vfs;
+use crate::language::{self, Findings, Model, ProjectInfo};
+use crate::protocol::{Diagnostic, Gap};
 
-#[derive(Default)]
 pub struct Baseline {
     pub id: String,
     pub findings: Findings,
     /// The user's own sources and configs, by real path.
     pub texts: BTreeMap<FilePath, Source>,
-    /// By tsconfig.
-    pub projects: BTreeMap<FilePath, BaselineProject>,
+    /// By config.
+    pub projects: BTreeMap<FilePath, ProjectInfo>,
+    /// `None` in a baseline that was stored before these were kept.
+    pub surroundings: Option<Surroundings>,
 }
 
-pub struct BaselineProject {
-    pub options: Map<String, Value>,
-    /// The real paths of the files that it lists.
-    pub roots: BTreeSet<FilePath>,
+/// What no checker read, and a later change to which is a gap.
+#[derive(Clone)]
+pub struct Surroundings {
+    pub digests: Digests,
+    /// `Model::installation`.
+    pub installation: u64,
+    /// What of a commit could not be shown to the checker.
+    pub gaps: Vec<Gap>,
 }
 
-/// The user's own sources and configs in `state`, which `vfs` must show.
-pub fn texts_of(state: &State, vfs: &Vfs, home: &str) -> BTreeMap<FilePath, Source> {
-    let data = vfs
-        .data_files()
-        .into_iter()
-        .map(|(file, _)| file)
-        .chain(state.programs.iter().map(|program| program.config().clone()));
-    let data =
-        data.filter(|file| !is_dependency(home, file)).filter_map(|file| Some((file.clone(), vfs.peek_text(&file)?)));
-    data.chain(state.own_modules().map(|module| (module.real.clone(), module.facts.source.clone()))).collect()
+/// Equal for equal sources, options and watched files.
+pub fn id_of(fingerprint: u64, digests: &Digests, gaps: &[Gap]) -> String {
+    let present: Vec<_> = digests.iter().filter(|(_, digest)| digest.is_some()).collect();
+    let gaps: Vec<_> = gaps.iter().map(|gap| &gap.file).collect();
+    format!("{:016x}", mix((fingerprint, present, gaps)))
 }
 
 impl Baseline {
-    /// `vfs` must show `state`.
-    pub fn of(state: &State, vfs: &Vfs, home: &str, id: String) -> Self {
-        let projects = state.programs.iter().map(|program| {
-            let listing = &program.project.listing;
-            let roots = listing.roots.iter().filter_map(|root| Some(program.graph.get(root)?.real.clone())).collect();
-            (listing.config.clone(), BaselineProject { options: listing.options.clone(), roots })
-        });
-        Self { id, findings: state.findings(), texts: texts_of(state, vfs, home), projects: projects.collect() }
+    pub fn of(analysis: &Analysis, fingerprint: u64, digests: Digests, gaps: Vec<Gap>) -> Self {
+        let model = &analysis.model;
+        Self {
+            id: id_of(fingerprint, &digests, &gaps),
+            findings: analysis.findings.clone(),
+            texts: model.texts(),
+            projects: model.projects(),
+            surroundings: Some(Surroundings { digests, installation: model.installation(), gaps }),
+        }
     }
 
     pub fn error_count(&self) -> u32 {
-        crate::language::count(&self.findings)
+        language::count(&self.findings)
     }
 
     pub fn diagnostics(&self) -> Vec<Diagnostic> {
         self.findings.values().flat_map(|list| list.iter()).map(|finding| finding.diagnostic()).collect()
     }
 
-    /// The files whose text in `now` is not the baseline's.
-    pub fn drift(&self, now: &BTreeMap<FilePath, Source>, vfs: &Vfs) -> BTreeSet<FilePath> {
-        let text_now = |file: &FilePath| now.get(file).cloned().or_else(|| vfs.peek_text(file));
-        let changed = self
-            .texts
-            .iter()
-            .filter(|(file, was)| text_now(file).is_none_or(|is| is.hash != was.hash))
-            .map(|(file, _)| file);
-        // A manifest that the compiler happened to read later has not changed.
-        changed.chain(now.keys().filter(|file| is_code(file) && !self.texts.contains_key(*file))).cloned().collect()
+    /// What a watched file's digest was; `None` where this baseline knows nothing of the file.
+    pub fn digest(&self, file: &str, model: &dyn Model) -> Option<Option<u64>> {
+        let watched = self.surroundings.as_ref().and_then(|surroundings| surroundings.digests.get(file).copied());
+        watched.or_else(|| Some(model.digest(file, self.texts.get(file)?)))
     }
 }

@@ -1,24 +1,17 @@
-//! Tries fixes: each is laid over the candidate and re-checked by the project's own compiler.
+//! Tries fixes: each is laid over the candidate and re-checked by the project's own checker.
 
 use std::rc::Rc;
 
-use super::Session;
-use super::compiler::Compiler;
-use super::link::Step;
-use super::recheck::advance;
-use super::verdict::Trial;
+use super::advance::advance;
+use super::analysis::Analysis;
+use super::verdict::Comparison;
+use super::workspace::Workspace;
 use crate::base::error::Result;
-use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
-use crate::delta::{self, Context, Texts};
-use crate::language::Finding;
+use crate::delta::{self, Context, Delta};
+use crate::language::{Finding, FixSource, Proposal, Texts};
 use crate::patch::Applied;
 use crate::protocol::{CandidateResult, Confidence, JudgeOptions, RepairAction, Repaired, Warning};
-use crate::typescript::checker::{FixRequest, RawFix};
-use crate::typescript::codes::number;
-use crate::typescript::files::is_dependency;
-use crate::typescript::outline::{NoLookup, TypeScriptSyntax};
-use crate::typescript::repair::{Importer, Proposal, derive};
 
 const MOST_ERRORS: usize = 50;
 const MOST_TRIALS: usize = 200;
@@ -28,7 +21,8 @@ const MOST_UNCOVERED: usize = 3;
 /// What came of applying a proposal.
 struct Tried {
     proposal: Proposal,
-    after: Trial,
+    before: Rc<Analysis>,
+    after: Rc<Analysis>,
     gone: Vec<Finding>,
     appeared: Vec<Finding>,
 }
@@ -37,69 +31,74 @@ impl Tried {
     fn verifies(&self, error: &Finding) -> bool {
         self.appeared.is_empty() && self.gone.contains(error)
     }
-}
 
-struct Mender<'a> {
-    session: &'a Session,
-    compiler: &'a Compiler<'a>,
-    quick: bool,
-    trials: usize,
-    /// By the state that they started from.
-    tried: Vec<(u64, Rc<Tried>)>,
-    warnings: Vec<Warning>,
-}
-
-impl Session {
-    pub(super) fn mend(
-        &self,
-        compiler: &Compiler,
-        mut trial: Trial,
-        applied: &Applied,
-        options: &JudgeOptions,
-        result: &mut CandidateResult,
-    ) -> Result<()> {
-        let mut mender = Mender {
-            session: self,
-            compiler,
-            quick: options.quick_fixes,
-            trials: 0,
-            tried: Vec::new(),
-            warnings: Vec::new(),
-        };
-        let new_errors =
-            |trial: &Trial| self.delta(trial, &applied.renames).new.into_iter().cloned().collect::<Vec<_>>();
-        let mut errors = if result.new_diagnostics.is_empty() { Vec::new() } else { new_errors(&trial) };
-        if !errors.is_empty() {
-            trial.state.settle();
-        }
-        if errors.len() > MOST_ERRORS {
-            mender
-                .warn("fix_limit", format!("fixes were sought for the first {MOST_ERRORS} of {} errors", errors.len()));
-        }
-        if options.with_fixes {
-            result.fixes = mender.offer(&trial, &errors)?;
-        }
-        if options.repair {
-            let (mut last, mut actions): (Option<Rc<Tried>>, _) = (None, Vec::new());
-            while let Some((steps, after)) =
-                mender.next_repair(last.as_ref().map_or(&trial, |last| &last.after), &errors)?
-            {
-                actions.extend(steps);
-                errors = new_errors(&after.after);
-                last = Some(after);
-            }
-            let end = last.as_ref().map_or(&trial, |last| &last.after);
-            let files =
-                end.overlay.iter().map(|(file, text)| (file.to_string(), text.as_ref().map(Source::saved))).collect();
-            result.repaired =
-                Some(Repaired { verdict: self.verdict("", end, applied, options).verdict, files, applied: actions });
-        }
-        result.warnings.extend(mender.warnings);
-        Ok(())
+    fn action(&self, error: &Finding, confidence: Confidence) -> RepairAction {
+        RepairAction { verified: self.verifies(error), confidence, ..self.proposal.action(&error.code, error.place()) }
     }
 }
 
-impl Mender<'_> {
+/// Fixes in the order in which they apply, and what they lead to.
+struct Repair {
+    actions: Vec<RepairAction>,
+    result: Rc<Analysis>,
+}
+
+struct Search<'a> {
+    workspace: &'a Workspace,
+    applied: &'a Applied,
+    options: &'a JudgeOptions,
+    trials: usize,
+    tried: Vec<Rc<Tried>>,
+    warnings: Vec<Warning>,
+}
+
+/// Adds `fixes` and `repaired`, as far as `options` ask for them. `result` is that of `analysis`.
+#[tracing::instrument(name = "fixes", skip_all)]
+pub fn add_to(
+    result: &mut CandidateResult,
+    workspace: &Workspace,
+    mut analysis: Analysis,
+    applied: &Applied,
+    options: &JudgeOptions,
+) -> Result<()> {
+    let mut search = Search { workspace, applied, options, trials: 0, tried: Vec::new(), warnings: Vec::new() };
+    let mut errors = Vec::new();
+    if !result.new_diagnostics.is_empty() {
+        errors = search.new_errors(&analysis);
+        analysis.model.settle();
+    }
+    if errors.len() > MOST_ERRORS {
+        search.warn("fix_limit", format!("fixes were sought for the first {MOST_ERRORS} of {} errors", errors.len()));
+    }
+    let analysis = Rc::new(analysis);
+    if options.with_fixes {
+        result.fixes = search.offer(&analysis, &errors[..errors.len().min(MOST_ERRORS)])?;
+    }
+    if options.repair {
+        result.repaired = Some(search.repair_all(analysis, errors)?);
+    }
+    result.warnings.extend(search.warnings);
+    Ok(())
+}
+
+/// What became of the errors between two analyses, the second of which has more laid over it.
+fn difference<'a>(before: &'a Analysis, after: &'a Analysis) -> Delta<'a> {
+    let both = |file: &_| (before.snapshot.peek_text(file), after.snapshot.peek_text(file));
+    let changes = after.snapshot.changes_since(&before.snapshot);
+    let texts: Texts = changes.paths().map(|file| (file.clone(), both(&**file))).collect();
+    let context = Context { texts: &texts, renames: &[], escapes: &|_, _| false, syntax: &*after.model.syntax() };
+    delta::compare(&before.findings, &after.findings, &context)
+}
+
+fn confidence(tried: &Tried, error: &Finding, choices: &[Rc<Tried>]) -> Confidence {
+    if !tried.verifies(error) {
+        return Confidence::Low;
+    }
+    let verified: Vec<&Proposal> = choices.iter().filter(|it| it.verifies(error)).map(|it| &it.proposal).collect();
+    tried.proposal.confidence_among(&verified)
+}
+
+impl Search<'_> {
     fn warn(&mut self, code: &str, message: String) {
         let warning = Warning::new(code, message);
         if !self.warnings.contains(&warning) {
@@ -107,96 +106,72 @@ impl Mender<'_> {
         }
     }
 
-    fn offer(&mut self, trial: &Trial, errors: &[Finding]) -> Result<Vec<RepairAction>> {
+    fn new_errors(&self, analysis: &Analysis) -> Vec<Finding> {
+        Comparison::new(self.workspace, analysis, self.applied).delta().new.into_iter().cloned().collect()
+    }
+
+    /// The fixes for all of `errors`, best first.
+    fn offer(&mut self, analysis: &Rc<Analysis>, errors: &[Finding]) -> Result<Vec<RepairAction>> {
+        // One missing import makes many errors, so the derived fixes for all are tried before the checker is asked for any.
+        for error in errors {
+            self.try_all(analysis, error, FixSource::Derived, &mut Vec::new())?;
+        }
+        let rank = |action: &RepairAction| (action.confidence, !action.verified);
         let mut actions: Vec<RepairAction> = Vec::new();
-        // One missing import makes many errors, so our own fixes for all of them are tried before any provider is asked.
-        let own: Vec<_> =
-            errors.iter().take(MOST_ERRORS).map(|error| self.own_choices(trial, error)).collect::<Result<_>>()?;
-        for (error, own) in errors.iter().zip(own) {
-            for (tried, confidence) in self.choices(trial, error, own)? {
-                let action = tried.proposal.action(number(error), error.place(), tried.verifies(error), confidence);
+        for error in errors {
+            let choices = self.choices(analysis, error)?;
+            for tried in &choices {
+                let action = tried.action(error, confidence(tried, error, &choices));
                 match actions.iter_mut().find(|known| known.edits == action.edits) {
-                    Some(known) if (action.confidence, !action.verified) < (known.confidence, !known.verified) => {
-                        *known = action
-                    }
+                    Some(known) if rank(&action) < rank(known) => *known = action,
                     Some(_) => {}
                     None => actions.push(action),
                 }
             }
         }
-        actions.sort_by_key(|action| (action.confidence, !action.verified));
+        actions.sort_by_key(rank);
         Ok(actions)
     }
 
-    fn own_choices(&mut self, trial: &Trial, error: &Finding) -> Result<Vec<Rc<Tried>>> {
-        let mut all = Vec::new();
-        if let Some((program, module)) = trial.state.module_at(error.place()) {
-            let importer = Importer { graph: &program.graph, module, follows_node: program.project.follows_node() };
-            self.attempt_all(trial, derive(error, &importer), &mut all)?;
-        }
-        Ok(all)
-    }
-
-    /// The fixes for one error, starting from `all` of ours. TypeScript's providers need a program of their own, so they
-    /// are asked only where ours fail.
-    fn choices(
-        &mut self,
-        trial: &Trial,
-        error: &Finding,
-        mut all: Vec<Rc<Tried>>,
-    ) -> Result<Vec<(Rc<Tried>, Confidence)>> {
-        let Some((program, module)) = trial.state.module_at(error.place()) else { return Ok(Vec::new()) };
-        let from = super::compiler::key(&trial.overlay);
-        let mut imports = self.tried.iter().filter(|(start, tried)| *start == from && tried.proposal.name == "import");
-        let is_mended =
-            all.iter().any(|tried| tried.verifies(error)) || imports.any(|(_, tried)| tried.gone.contains(error));
-        if !self.quick && !is_mended {
-            self.compiler.vfs.set_overlay(trial.overlay.clone());
-            let request = FixRequest {
-                state: format!("{from:x}"),
-                file: module.path.clone(),
-                code: number(error),
-                start: error.start,
-                length: error.length,
-            };
-            let suggested = self.compiler.checker.fixes(program.config(), &request)?;
-            if let Some(failure) = suggested.failure {
-                self.warn(
-                    "fix_provider_failed",
-                    format!("TypeScript's fixes for TS{} failed: {failure}", number(error)),
-                );
-            }
-            self.attempt_all(trial, suggested.fixes, &mut all)?;
-        }
-        let verified: Vec<&Proposal> =
-            all.iter().filter(|tried| tried.verifies(error)).map(|tried| &tried.proposal).collect();
-        Ok(all
-            .iter()
-            .map(|tried| (tried.clone(), tried.proposal.confidence(tried.verifies(error), &verified)))
-            .collect())
-    }
-
-    fn attempt_all(&mut self, trial: &Trial, fixes: Vec<RawFix>, all: &mut Vec<Rc<Tried>>) -> Result<()> {
-        let session = self.session;
-        let text_of = |name: &str| {
-            let real: FilePath = session.vfs.peek(name).0.into();
-            let own = path::below(&session.roots.workspace, &real).is_some() && !is_dependency(session.home(), &real);
-            own.then(|| (real.clone(), session.text_in(trial, &real)))
+    /// The fixes for one error. The checker's own need a program of their own, so it is asked only where ours fail.
+    fn choices(&mut self, analysis: &Rc<Analysis>, error: &Finding) -> Result<Vec<Rc<Tried>>> {
+        let mut choices = Vec::new();
+        self.try_all(analysis, error, FixSource::Derived, &mut choices)?;
+        let declares_its_name = |tried: &Rc<Tried>| {
+            Rc::ptr_eq(&tried.before, analysis) && tried.proposal.declares_name && tried.gone.contains(error)
         };
-        for proposal in fixes.into_iter().filter_map(|fix| Proposal::new(fix, text_of)) {
-            if !all.iter().any(|known| known.proposal.means_the_same(&proposal)) {
-                all.extend(self.attempt(trial, proposal)?);
+        let has_a_fix = choices.iter().any(|tried| tried.verifies(error)) || self.tried.iter().any(declares_its_name);
+        if !has_a_fix && !self.options.quick_fixes {
+            self.try_all(analysis, error, FixSource::Checker, &mut choices)?;
+        }
+        Ok(choices)
+    }
+
+    fn try_all(
+        &mut self,
+        analysis: &Rc<Analysis>,
+        error: &Finding,
+        source: FixSource,
+        choices: &mut Vec<Rc<Tried>>,
+    ) -> Result<()> {
+        let proposals = analysis.model.propose(error, source, &self.workspace.roots.workspace)?;
+        if let Some(failure) = proposals.failure {
+            self.warn("fix_provider_failed", format!("the checker's own fixes for {} failed: {failure}", error.code));
+        }
+        for proposal in proposals.list {
+            if choices.iter().all(|known| known.proposal.choice != proposal.choice) {
+                choices.extend(self.try_one(analysis, proposal)?);
             }
         }
         Ok(())
     }
 
     /// `None` for a proposal that adds a suppression, or comes past the limit.
-    fn attempt(&mut self, trial: &Trial, proposal: Proposal) -> Result<Option<Rc<Tried>>> {
-        let from = super::compiler::key(&trial.overlay);
-        if let Some((_, known)) =
-            self.tried.iter().find(|(start, known)| *start == from && known.proposal.edits == proposal.edits)
-        {
+    fn try_one(&mut self, before: &Rc<Analysis>, proposal: Proposal) -> Result<Option<Rc<Tried>>> {
+        let is_same = |known: &&Rc<Tried>| {
+            Rc::ptr_eq(&known.before, before) && known.proposal.edits.spans == proposal.edits.spans
+        };
+        if let Some(known) = self.tried.iter().find(is_same) {
             return Ok(Some(known.clone()));
         }
         if self.trials == MOST_TRIALS {
@@ -204,89 +179,78 @@ impl Mender<'_> {
             return Ok(None);
         }
         self.trials += 1;
-        let (session, compiler) = (self.session, self.compiler);
-        let texts: Texts = proposal
-            .result
-            .iter()
-            .map(|(file, after)| (file.clone(), (session.text_in(trial, file), after.clone())))
-            .collect();
-        compiler.vfs.set_overlay(trial.overlay.clone());
-        let mut changes = compiler.vfs.changes_of(&proposal.result);
-        changes.sought = !changes.created.is_empty();
-        let overlay = trial.overlay.clone().into_iter().chain(proposal.result.clone()).collect();
-        let step = Step { changes: &changes, before: Some(&trial.overlay), after: &overlay, on_disk: false };
-        let mut state = advance(compiler, &trial.state, &step)?;
-        state.settle();
-        let after = Trial::new(state, overlay);
-        let delta = delta::compare(
-            &trial.findings,
-            &after.findings,
-            &Context { texts: &texts, renames: &[], escapes: &|_, _| false, syntax: &TypeScriptSyntax::new(&NoLookup) },
-        );
-        if !delta.suppressions.is_empty() {
+        let mut after = advance(before, before.snapshot.with_overlay(proposal.edits.result.clone()))?;
+        after.model.settle();
+        // Every trial is kept until the search ends, and few are built upon.
+        after.model.release_views();
+        let Delta { fixed, new, suppressions, .. } = difference(before, &after);
+        if !suppressions.is_empty() {
             return Ok(None);
         }
-        let (gone, appeared) = (delta.fixed.into_iter().cloned().collect(), delta.new.into_iter().cloned().collect());
-        let tried = Rc::new(Tried { proposal, after, gone, appeared });
-        self.tried.push((from, tried.clone()));
+        let (gone, appeared) = (fixed.into_iter().cloned().collect(), new.into_iter().cloned().collect());
+        let tried = Rc::new(Tried { proposal, before: before.clone(), after: Rc::new(after), gone, appeared });
+        self.tried.push(tried.clone());
         Ok(Some(tried))
     }
 
-    fn next_repair(&mut self, trial: &Trial, errors: &[Finding]) -> Result<Option<(Vec<RepairAction>, Rc<Tried>)>> {
+    /// Applies high-confidence fixes until none is left.
+    fn repair_all(&mut self, mut analysis: Rc<Analysis>, mut errors: Vec<Finding>) -> Result<Repaired> {
+        let mut applied = Vec::new();
+        while let Some(repair) = self.next_repair(&analysis, &errors)? {
+            applied.extend(repair.actions);
+            analysis = repair.result;
+            errors = self.new_errors(&analysis);
+        }
+        let texts = analysis.snapshot.overlay().iter();
+        Ok(Repaired {
+            verdict: Comparison::new(self.workspace, &analysis, self.applied).result("", self.options).verdict,
+            files: texts.map(|(file, text)| (file.to_string(), text.as_ref().map(Source::saved))).collect(),
+            applied,
+        })
+    }
+
+    fn next_repair(&mut self, analysis: &Rc<Analysis>, errors: &[Finding]) -> Result<Option<Repair>> {
         for depth in [0, MOST_UNCOVERED] {
             for error in errors.iter().take(MOST_ERRORS) {
-                if let Some(found) = self.resolve(trial, error, depth)? {
-                    return Ok(Some(found));
+                if let Some(repair) = self.repair(analysis, error, depth)? {
+                    return Ok(Some(repair));
                 }
             }
         }
         Ok(None)
     }
 
-    /// A high-confidence fix for `error`. A missing name is `any` and hides the errors in its uses, so the only plain fix
-    /// also counts if all that it uncovers can be resolved in turn.
-    fn resolve(
-        &mut self,
-        trial: &Trial,
-        error: &Finding,
-        depth: usize,
-    ) -> Result<Option<(Vec<RepairAction>, Rc<Tried>)>> {
-        let own = self.own_choices(trial, error)?;
-        let choices = self.choices(trial, error, own)?;
-        let action = |tried: &Tried| tried.proposal.action(number(error), error.place(), true, Confidence::High);
-        if let Some((tried, _)) = choices.iter().find(|(_, confidence)| *confidence == Confidence::High) {
-            return Ok(Some((vec![action(tried)], tried.clone())));
-        }
-        let plain = || {
-            choices
-                .iter()
-                .map(|(tried, _)| tried)
-                .filter(|tried| tried.gone.contains(error) && tried.proposal.plainness().is_some())
+    /// A high-confidence fix for `error`. A missing name hides the errors in its uses, so the only plain fix also counts
+    /// if all that it uncovers can be repaired in turn, up to `depth` errors deep.
+    fn repair(&mut self, start: &Rc<Analysis>, error: &Finding, depth: usize) -> Result<Option<Repair>> {
+        let choices = self.choices(start, error)?;
+        let by = |tried: &Tried| Repair {
+            actions: vec![RepairAction { verified: true, ..tried.action(error, Confidence::High) }],
+            result: tried.after.clone(),
         };
-        let best = plain().filter_map(|tried| tried.proposal.plainness()).min();
-        let [first] = plain().filter(|tried| tried.proposal.plainness() == best).collect::<Vec<_>>()[..] else {
+        if let Some(tried) = choices.iter().find(|tried| confidence(tried, error, &choices) == Confidence::High) {
+            return Ok(Some(by(tried)));
+        }
+        let (Some(first), Some(deeper)) = (only_plain_fix(&choices, error), depth.checked_sub(1)) else {
             return Ok(None);
         };
-        let (mut actions, mut last) = (vec![action(first)], first.clone());
-        let Some(deeper) = depth.checked_sub(1) else { return Ok(None) };
+        let mut repair = by(first);
         loop {
-            let texts = |file: &FilePath| {
-                (file.clone(), (self.session.text_in(trial, file), self.session.text_in(&last.after, file)))
-            };
-            let context = Context {
-                texts: &last.after.overlay.keys().map(texts).collect(),
-                renames: &[],
-                escapes: &|_, _| false,
-                syntax: &TypeScriptSyntax::new(&NoLookup),
-            };
-            let Some(open) =
-                delta::compare(&trial.findings, &last.after.findings, &context).new.first().copied().cloned()
-            else {
-                return Ok(Some((actions, last)));
-            };
-            let Some((more, next)) = self.resolve(&last.clone().after, &open, deeper)? else { return Ok(None) };
-            actions.extend(more);
-            last = next;
+            let uncovered = difference(start, &repair.result).new.first().copied().cloned();
+            let Some(uncovered) = uncovered else { return Ok(Some(repair)) };
+            let Some(more) = self.repair(&repair.result, &uncovered, deeper)? else { return Ok(None) };
+            repair.actions.extend(more.actions);
+            repair.result = more.result;
         }
+    }
+}
+
+/// The plain fix that removes `error`, if no other is as plain.
+fn only_plain_fix<'c>(choices: &'c [Rc<Tried>], error: &Finding) -> Option<&'c Tried> {
+    let removing = || choices.iter().filter(|tried| tried.gone.contains(error));
+    let best = removing().filter_map(|tried| tried.proposal.rank()).min()?;
+    match removing().filter(|tried| tried.proposal.rank() == Some(best)).collect::<Vec<_>>()[..] {
+        [only] => Some(only),
+        _ => None,
     }
 }

@@ -1,124 +1,119 @@
 //! One candidate, from its text to its result.
 
-use std::time::Instant;
-
-use serde::{Deserialize, Serialize};
-
-use super::Session;
-use super::compiler::{Compiler, key};
-use super::link::Step;
-use super::recheck::{Answer, Answers, Plan};
-use super::verdict::Trial;
+use super::advance::{Unchecked, answer};
+use super::fixes;
+use super::sharing::{Answers, Shipment};
+use super::verdict::Comparison;
+use super::workspace::Workspace;
 use crate::base::error::{Error, Result};
-use crate::patch;
+use crate::language::{Answer, Language, Reasons, Share, SinceBaseline};
+use crate::patch::{self, Applied};
 use crate::protocol::{Candidate, CandidateResult, DEFAULT_MAX_FILE_BYTES, JudgeOptions};
-use crate::typescript::checker::Checker;
-use crate::vfs::Overlay;
+use crate::vfs::{Overlay, overlay_hash};
 
-/// Below this many bytes of source, a check is over before other processes could help.
+/// Below this cost, a check is over before other processes could help.
 const WORTH_SHARING: usize = 600_000;
 
-/// How a pool spreads one wide check over its workers.
-#[derive(Default, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Sharing {
-    #[default]
-    Alone,
-    /// Stop before a wide check, and say so.
-    Offer,
-    /// Check only this part of so many.
-    Part(usize, usize),
-    /// Take over what the parts found.
-    Join(Vec<Answers>),
+/// A candidate that is applied and planned.
+pub struct Trial {
+    applied: Applied,
+    unchecked: Unchecked,
 }
 
-#[derive(Serialize)]
-#[serde(rename_all = "camelCase")]
-pub enum Outcome {
-    Result(Box<CandidateResult>),
-    Wide(()),
-    Part(Answers),
+pub fn apply(workspace: &Workspace, candidate: &Candidate, options: &JudgeOptions) -> Result<Applied> {
+    let limit = options.max_file_bytes.unwrap_or(DEFAULT_MAX_FILE_BYTES);
+    patch::apply(candidate, &workspace.disk.snapshot, &workspace.roots, limit)
 }
 
-impl Session {
-    /// Judges against the disk as of the last `sync`. A candidate that cannot be judged is a result too.
-    pub fn judge(
-        &self,
-        checker: &dyn Checker,
-        candidate: &Candidate,
+/// Names the disk with an overlay, alike in every process.
+fn snapshot_name(workspace: &Workspace, overlay: &Overlay) -> String {
+    format!("{:x}+{:x}", workspace.fingerprint(), overlay_hash(overlay))
+}
+
+impl Trial {
+    pub fn plan(
+        workspace: &Workspace,
+        language: &dyn Language,
+        applied: Applied,
         options: &JudgeOptions,
-        sharing: Sharing,
-    ) -> Outcome {
-        let started = Instant::now();
-        let mut outcome =
-            self.try_judge(&self.compiler(checker), candidate, options, sharing).unwrap_or_else(|error| {
-                if matches!(error, Error::Checker(_)) {
-                    self.shown.set(None);
-                }
-                Outcome::Result(Box::new(self.failure(&candidate.id, error)))
-            });
-        if let Outcome::Result(result) = &mut outcome {
-            result.summary.checked_ms = (started.elapsed().as_secs_f64() * 1e4).round() / 10.0;
-        }
-        outcome
-    }
-
-    pub fn failure(&self, id: &str, error: Error) -> CandidateResult {
-        CandidateResult::failed(id, self.baseline.error_count(), error.into())
-    }
-
-    /// Whether the checker has failed, so that the next candidate needs a `sync` first.
-    pub fn is_broken(&self) -> bool {
-        self.shown.get().is_none()
-    }
-
-    fn try_judge(
-        &self,
-        compiler: &Compiler,
-        candidate: &Candidate,
-        options: &JudgeOptions,
-        sharing: Sharing,
-    ) -> Result<Outcome> {
-        let applied =
-            patch::apply(candidate, &*self.vfs, &self.roots, options.max_file_bytes.unwrap_or(DEFAULT_MAX_FILE_BYTES))?;
-        let written = self.vfs.changes_of(&applied.overlay);
-        self.mask_outputs(written.deleted.keys());
-        self.vfs.forget_overlay_reads();
-        let shared = if matches!(sharing, Sharing::Part(..) | Sharing::Join(_)) {
-            format!("{}+{:x}", self.disk_id(), key(&applied.overlay))
+    ) -> Result<Self> {
+        let snapshot = workspace.disk.snapshot.with_overlay(applied.overlay.clone());
+        let unchecked = if options.full {
+            Unchecked::from_scratch(language, snapshot, "--full was given")?
         } else {
-            String::new()
+            Unchecked::after(
+                &workspace.disk,
+                snapshot,
+                if options.explain { Reasons::Wanted } else { Reasons::Unwanted },
+            )?
         };
-        let (changes, disk) = (compiler.relevant(written.clone()), Overlay::new());
-        let step = Step { changes: &changes, before: Some(&disk), after: &applied.overlay, on_disk: false };
-        let plan = Plan::new(compiler, &self.disk, &step, options.full)?;
-        if !plan.state.has_inputs() {
-            return Err(Error::NoInputs(format!("after this change, {}", self.config)));
+        match unchecked.planned.model.require_inputs() {
+            Err(Error::NoInputs(config)) => Err(Error::NoInputs(format!("after this change, {config}"))),
+            other => other.map(|()| Self { applied, unchecked }),
         }
-        let answers: Vec<Answer> = match sharing {
-            Sharing::Offer if plan.weight() > WORTH_SHARING => return Ok(Outcome::Wide(())),
-            Sharing::Part(index, count) => {
-                return Ok(Outcome::Part(Answers {
-                    fingerprint: shared,
-                    projects: plan.run_share(compiler, step.after, (index, count))?,
-                }));
-            }
-            Sharing::Join(parts) => {
-                parts.into_iter().filter(|part| part.fingerprint == shared).flat_map(|part| part.projects).collect()
-            }
-            _ => Vec::new(),
+    }
+
+    pub fn name(&self, workspace: &Workspace) -> String {
+        snapshot_name(workspace, &self.applied.overlay)
+    }
+
+    /// Whether it was planned for this overlay, and all that planning read still holds.
+    pub fn serves(&self, overlay: &Overlay) -> bool {
+        overlay_hash(overlay) == overlay_hash(&self.applied.overlay) && self.unchecked.snapshot.overlay_reads_hold()
+    }
+
+    pub fn is_worth_sharing(&self) -> bool {
+        self.unchecked.planned.plan.cost() > WORTH_SHARING
+    }
+
+    pub fn shipments(&self, workspace: &Workspace, count: usize) -> Vec<Shipment> {
+        let shipment = |index| Shipment {
+            disk: format!("{:x}", workspace.fingerprint()),
+            overlay: self.applied.overlay.clone(),
+            jobs: self.unchecked.planned.plan.share(Share { index, count }),
         };
-        let checked = plan.run(compiler, &self.disk, step.after, &answers)?;
-        let explanation = options.explain.then(|| checked.explain());
-        let (file_count, trial) = (checked.file_count, Trial::new(checked.state, applied.overlay.clone()));
-        let mut result = self.verdict(&candidate.id, &trial, &applied, options);
-        (result.summary.checked_files, result.explanation) = (file_count, explanation);
+        (0..count).map(shipment).collect()
+    }
+
+    /// Runs the checks that `answers` leave open, and holds the outcome against the baseline.
+    pub fn finish(
+        self,
+        workspace: &Workspace,
+        id: &str,
+        options: &JudgeOptions,
+        answers: Vec<Answer>,
+    ) -> Result<CandidateResult> {
+        let analysis = self.unchecked.check(answers)?;
+        let comparison = Comparison::new(workspace, &analysis, &self.applied);
+        let mut result = comparison.result(id, options);
         if options.with_impact {
-            result.impact = Some(self.impact(compiler, &trial)?);
+            let change = SinceBaseline {
+                baseline: &workspace.baseline.projects,
+                disk: &*workspace.disk.model,
+                texts: &comparison.texts,
+                workspace: &workspace.roots.workspace,
+            };
+            result.impact = Some(analysis.model.impact(&change)?);
         }
         if options.with_fixes || options.repair {
-            self.mend(compiler, trial, &applied, options, &mut result)?;
+            fixes::add_to(&mut result, workspace, analysis, &self.applied, options)?;
         }
-        Ok(Outcome::Result(Box::new(result)))
+        Ok(result)
     }
+}
+
+/// Runs a share of a plan. `offered` is the trial that this process planned itself, if any.
+pub fn run_shipment(workspace: &Workspace, offered: Option<&Trial>, shipment: Shipment) -> Result<Answers> {
+    if shipment.disk != format!("{:x}", workspace.fingerprint()) {
+        // This process has seen another disk. The one that planned will check these files itself.
+        return Ok(Answers::default());
+    }
+    let about = snapshot_name(workspace, &shipment.overlay);
+    let projects = match offered.filter(|trial| trial.serves(&shipment.overlay)) {
+        Some(Trial { unchecked, .. }) => answer(&*unchecked.planned.model, &unchecked.snapshot, &shipment.jobs)?,
+        None => {
+            answer(&*workspace.disk.model, &workspace.disk.snapshot.with_overlay(shipment.overlay), &shipment.jobs)?
+        }
+    };
+    Ok(Answers { about, projects })
 }

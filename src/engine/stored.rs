@@ -6,15 +6,15 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::baseline::{Baseline, BaselineProject};
+use super::baseline::{Baseline, Surroundings};
 use crate::base::error::{Error, Result};
 use crate::base::lines::{Position, Utf16Offset};
 use crate::base::path::FilePath;
 use crate::base::source::Source;
-use crate::language::{Finding, Stage};
-use crate::protocol::Category;
+use crate::language::{Finding, ProjectInfo, Stage};
+use crate::protocol::{Category, Gap};
 
-/// Format 2 spells a code as its checker does. A later release must still read every earlier format.
+/// Format 2 spells a code as its checker does, and adds `surroundings`. A later release must still read every earlier format.
 const FORMAT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
@@ -24,6 +24,15 @@ struct StoredBaseline {
     findings: BTreeMap<FilePath, Vec<StoredFinding>>,
     texts: BTreeMap<FilePath, String>,
     projects: BTreeMap<FilePath, StoredProject>,
+    #[serde(default)]
+    surroundings: Option<StoredSurroundings>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct StoredSurroundings {
+    digests: BTreeMap<FilePath, Option<u64>>,
+    installation: u64,
+    gaps: Vec<Gap>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -90,13 +99,17 @@ impl From<StoredFinding> for Finding {
 
 pub fn write(baseline: &Baseline) -> String {
     let findings = |list: &[Finding]| list.iter().map(StoredFinding::from).collect();
-    let project = |it: &BaselineProject| StoredProject { options: it.options.clone(), roots: it.roots.clone() };
+    let project = |it: &ProjectInfo| StoredProject { options: it.options.clone(), roots: it.roots.clone() };
     let stored = StoredBaseline {
         format: FORMAT,
         id: baseline.id.clone(),
         findings: baseline.findings.iter().map(|(file, list)| (file.clone(), findings(list))).collect(),
         texts: baseline.texts.iter().map(|(file, text)| (file.clone(), text.saved())).collect(),
         projects: baseline.projects.iter().map(|(config, it)| (config.clone(), project(it))).collect(),
+        surroundings: baseline
+            .surroundings
+            .clone()
+            .map(|Surroundings { digests, installation, gaps }| StoredSurroundings { digests, installation, gaps }),
     };
     serde_json::to_string(&stored).expect("a baseline is plain data")
 }
@@ -115,11 +128,16 @@ pub fn read(text: &str) -> Result<Baseline> {
     }
     let stored: StoredBaseline = serde_json::from_str(text).map_err(unreadable)?;
     let findings = |list: Vec<StoredFinding>| Arc::new(list.into_iter().map(Finding::from).collect());
-    let project = |it: StoredProject| BaselineProject { options: it.options, roots: it.roots };
+    let project = |it: StoredProject| ProjectInfo { options: it.options, roots: it.roots };
     Ok(Baseline {
         id: stored.id,
         findings: stored.findings.into_iter().map(|(file, list)| (file, findings(list))).collect(),
         texts: stored.texts.into_iter().map(|(file, text)| (file, Source::new(&text))).collect(),
         projects: stored.projects.into_iter().map(|(config, it)| (config, project(it))).collect(),
+        surroundings: stored.surroundings.map(|StoredSurroundings { digests, installation, gaps }| Surroundings {
+            digests,
+            installation,
+            gaps,
+        }),
     })
 }

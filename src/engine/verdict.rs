@@ -1,199 +1,155 @@
-//! Holds a checked state against the baseline, and gives the verdict.
+//! Holds an analysis against the baseline, and gives the verdict.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
-use super::Session;
-use super::state::State;
+use super::analysis::Analysis;
+use super::coverage;
+use super::workspace::Workspace;
 use crate::base::lines::LineIndex;
 use crate::base::path::{self, FilePath};
-use crate::base::source::Source;
-use crate::delta::{self, Context, Delta, Texts};
-use crate::language::{Finding, Findings};
+use crate::delta::{self, Context, Delta};
+use crate::language::{self, Finding, Texts};
 use crate::patch::Applied;
 use crate::protocol::*;
-use crate::typescript::families::family;
-use crate::typescript::files::{in_node_modules, is_code, is_declaration, is_javascript, is_json, is_typescript};
-use crate::typescript::outline::{NoLookup, TypeScriptSyntax};
-use crate::vfs::{Entry, Overlay};
 
-/// The disk with an overlay, checked.
-pub struct Trial {
-    pub state: State,
-    pub overlay: Overlay,
-    pub findings: Findings,
+/// The disk with a candidate on it, beside the baseline.
+pub struct Comparison<'a> {
+    workspace: &'a Workspace,
+    analysis: &'a Analysis,
+    applied: &'a Applied,
+    /// The files that differ.
+    pub texts: Texts,
+    gaps: Vec<Gap>,
+    /// The configs of the projects that are checked less than they were.
+    loosened: Vec<&'a FilePath>,
 }
 
-impl Trial {
-    pub fn new(state: State, overlay: Overlay) -> Self {
-        Self { findings: state.findings(), state, overlay }
-    }
-}
-
-impl Session {
-    /// A file's text on the disk. Questions of the compiler may be left showing an overlay.
-    pub(super) fn disk_text(&self, file: &str) -> Option<Source> {
-        self.vfs.set_overlay(Overlay::new());
-        self.vfs.peek_text(file)
-    }
-
-    pub(super) fn text_in(&self, trial: &Trial, file: &str) -> Option<Source> {
-        trial.overlay.get(file).cloned().unwrap_or_else(|| self.disk_text(file))
-    }
-
-    /// The files that differ between the baseline and `trial`.
-    pub(super) fn texts(&self, trial: &Trial) -> Texts {
-        let before = |file: &FilePath| {
-            self.baseline
-                .texts
-                .get(file)
-                .cloned()
-                .or_else(|| (!self.drift.contains(file)).then(|| self.disk_text(file))?)
-        };
-        let both = self
-            .drift
-            .iter()
-            .chain(trial.overlay.keys())
-            .map(|file| (file.clone(), (before(file), self.text_in(trial, file))));
-        both.filter(|(_, (before, after))| before.as_ref().map(|it| it.hash) != after.as_ref().map(|it| it.hash))
-            .collect()
-    }
-
-    fn loosened<'t>(&self, trial: &'t Trial) -> Vec<&'t super::state::Program> {
-        let major = self.version.split('.').next().and_then(|major| major.parse().ok()).unwrap_or(7);
-        let was = |config: &FilePath| self.baseline.projects.get(config).map(|project| &project.options);
-        let loosens = |now: &crate::typescript::checker::ProjectListing| {
-            was(&now.config)
-                .is_some_and(|was| *was != now.options && crate::typescript::options::loosens(was, &now.options, major))
-        };
-        trial.state.programs.iter().filter(|program| loosens(&program.project.listing)).collect()
-    }
-
-    pub(super) fn delta<'t>(&'t self, trial: &'t Trial, renames: &[(FilePath, FilePath)]) -> Delta<'t> {
-        let (texts, loosened) = (self.texts(trial), self.loosened(trial));
-        let escapes = |was: &str, now: &str| match trial.state.module_at(now) {
-            None => {
-                is_code(was) && !in_node_modules(now) && self.text_in(trial, now).is_some()
-                    || (was == NO_FILE || is_json(was)) && !loosened.is_empty()
-            }
-            Some((program, _)) => {
-                let untyped = is_typescript(was) && is_javascript(now) && !program.project.flag("checkJs");
-                let declares_only = !is_declaration(was) && is_declaration(now);
-                untyped || declares_only || loosened.iter().any(|program| program.module_at(now).is_some())
-            }
-        };
-        let mut delta = delta::compare(
-            &self.baseline.findings,
-            &trial.findings,
-            &Context { texts: &texts, renames, escapes: &escapes, syntax: &TypeScriptSyntax::new(&NoLookup) },
-        );
-        delta.suppressions.retain(|suppression| trial.state.module_at(&suppression.file).is_some());
-        let whole = |kind, file: &str| Suppression { kind, file: file.to_owned(), position: None };
-        delta
-            .suppressions
-            .extend(loosened.iter().map(|program| whole(SuppressionKind::ConfigLoosened, program.config())));
-        // Only a config, or a move, can take a listed file out of the program.
-        let mut excluded: Vec<&str> = delta.moved_out.iter().map(|file| &**file).collect();
-        if texts.keys().any(|file| !is_code(file)) {
-            excluded.extend(self.baseline.projects.values().flat_map(|project| &project.roots).map(|root| &**root));
+impl<'a> Comparison<'a> {
+    pub fn new(workspace: &'a Workspace, analysis: &'a Analysis, applied: &'a Applied) -> Self {
+        let texts = workspace.texts_since_baseline(&analysis.snapshot);
+        let projects = workspace.baseline.projects.iter();
+        let loosened = projects.filter(|(config, was)| analysis.model.is_looser_than(config, &was.options));
+        Self {
+            gaps: coverage::gaps(workspace, analysis, applied, &texts),
+            loosened: loosened.map(|(config, _)| config).collect(),
+            workspace,
+            analysis,
+            applied,
+            texts,
         }
-        excluded.retain(|file| trial.state.module_at(file).is_none() && self.text_in(trial, file).is_some());
-        excluded.sort_unstable();
-        excluded.dedup();
-        let excluded: Vec<_> = excluded.into_iter().map(|file| whole(SuppressionKind::FileExcluded, file)).collect();
+    }
+
+    fn exists(&self, file: &str) -> bool {
+        self.analysis.snapshot.peek_text(file).is_some()
+    }
+
+    /// Whether the old errors of the file that was `was`, and is `now`, can have gone without being repaired.
+    fn escapes(&self, was: &str, now: &str) -> bool {
+        let model = &self.analysis.model;
+        let is_unseen = |gap: &Gap| {
+            matches!(gap.reason, GapReason::Unreadable | GapReason::NotApplied)
+                && (gap.file == now || path::below(&gap.file, now).is_some())
+        };
+        let holders = model.holders(now);
+        let is_loosened = if holders.is_empty() {
+            !self.loosened.is_empty() && (was == NO_FILE || model.reads(now))
+        } else {
+            holders.iter().any(|config| self.loosened.contains(&config))
+        };
+        self.gaps.iter().any(is_unseen) || is_loosened || self.is_checked_less(was, now)
+    }
+
+    fn is_checked_less(&self, was: &str, now: &str) -> bool {
+        self.analysis.model.checks_less(was, now) && self.exists(now)
+    }
+
+    #[tracing::instrument(name = "pair", skip_all)]
+    pub fn delta(&self) -> Delta<'a> {
+        let model = &self.analysis.model;
+        let context = Context {
+            texts: &self.texts,
+            renames: &self.applied.renames,
+            escapes: &|was, now| self.escapes(was, now),
+            syntax: &*model.syntax(),
+        };
+        let mut delta = delta::compare(&self.workspace.baseline.findings, &self.analysis.findings, &context);
+        delta.suppressions.retain(|suppression| !model.holders(&suppression.file).is_empty());
+        let of_file = |kind, file: &str| Suppression { kind, file: file.to_owned(), position: None };
+        let excluded: Vec<_> =
+            self.excluded(&delta).into_iter().map(|file| of_file(SuppressionKind::FileExcluded, file)).collect();
+        delta.suppressions.extend(self.loosened.iter().map(|config| of_file(SuppressionKind::ConfigLoosened, config)));
         delta.suppressions.extend(excluded);
         delta
     }
 
-    pub(super) fn verdict(
-        &self,
-        id: &str,
-        trial: &Trial,
-        applied: &Applied,
-        options: &JudgeOptions,
-    ) -> CandidateResult {
-        let delta = self.delta(trial, &applied.renames);
-        let mut lines: BTreeMap<&str, Option<LineIndex>> = BTreeMap::new();
-        let mut new_diagnostics = Vec::new();
-        for finding in &delta.new {
-            let framed = finding.position.filter(|_| options.frames).and_then(|position| {
-                let index = lines
-                    .entry(finding.place())
-                    .or_insert_with(|| self.text_in(trial, finding.place()).map(|it| LineIndex::new(&it.text)));
-                Some(index.as_ref()?.line(position.line as usize - 1).trim_end().to_owned())
-            });
-            new_diagnostics.push(Diagnostic { source_line: framed, ..finding.diagnostic() });
+    /// The files that still exist, and are checked less or not at all.
+    fn excluded<'d>(&'d self, delta: &'d Delta) -> BTreeSet<&'d str> {
+        let model = &self.analysis.model;
+        let is_held = |file: &str| !model.holders(file).is_empty();
+        let was_held =
+            |file: &FilePath| self.workspace.baseline.texts.contains_key(file) && self.texts.contains_key(file);
+        let gone: Vec<&FilePath> = self.texts.keys().filter(|file| was_held(file) && !self.exists(file)).collect();
+        let moved_out = delta.moved_out.iter().filter(|now| gone.iter().any(|was| self.is_checked_less(was, now)));
+        let mut excluded: BTreeSet<&str> = moved_out.map(|file| &**file).collect();
+        // A listed file can leave a project only through a change to something that is no source.
+        if self.texts.keys().any(|file| !is_held(file)) {
+            let listed = self.workspace.baseline.projects.values().flat_map(|project| &project.roots);
+            excluded.extend(listed.filter(|file| !is_held(file) && self.exists(file)).map(|file| &**file));
         }
-        let is_read = |file: &FilePath| {
-            trial.state.module_at(file).is_some()
-                || (!is_code(file) && (self.vfs.was_read(file) || self.vfs.was_read_in_overlay(file)))
-        };
-        let written =
-            trial.overlay.iter().filter(|(file, text)| text.is_some() && !is_read(file)).map(|(file, _)| file);
-        let unchecked_files: Vec<String> = written.chain(&applied.unreadable).map(|file| file.to_string()).collect();
-        let stray = unchecked_files.iter().filter(|file| is_typescript(file));
-        let gaps: Vec<Gap> =
-            stray.map(|file| Gap::new(file, GapReason::NoProject, "no project reads this file")).collect();
-        let uncovered = options.require_coverage && !gaps.is_empty();
-        let forbidden = options.forbid_suppressions && !delta.suppressions.is_empty();
+        excluded
+    }
+
+    fn with_source_lines(&self, findings: &[&Finding]) -> Vec<Diagnostic> {
+        let mut indexes: BTreeMap<&str, Option<LineIndex>> = BTreeMap::new();
+        let mut diagnostics = Vec::new();
+        for finding in findings {
+            let index = indexes.entry(finding.place()).or_insert_with_key(|file| {
+                self.analysis.snapshot.peek_text(file).map(|source| LineIndex::new(&source.text))
+            });
+            let line = index.as_ref().zip(finding.position).map(|(index, at)| index.line(at.line as usize - 1));
+            diagnostics
+                .push(Diagnostic { source_line: line.map(|line| line.trim_end().to_owned()), ..finding.diagnostic() });
+        }
+        diagnostics
+    }
+
+    /// Written by the candidate, and read by no project.
+    fn unchecked_files(&self) -> Vec<String> {
+        let written = self.analysis.snapshot.overlay().iter().filter(|(_, text)| text.is_some()).map(|(file, _)| file);
+        let unread = written.filter(|file| !self.analysis.model.reads(file));
+        unread.chain(&self.applied.unreadable).map(|file| file.to_string()).collect()
+    }
+
+    pub fn result(&self, id: &str, options: &JudgeOptions) -> CandidateResult {
+        let Analysis { model, findings, snapshot, .. } = self.analysis;
+        let delta = self.delta();
+        let passes = delta.new.is_empty()
+            && (delta.suppressions.is_empty() || !options.forbid_suppressions)
+            && (self.gaps.is_empty() || !options.require_coverage);
+        let diagnostics = |findings: &[&Finding]| findings.iter().map(|finding| finding.diagnostic()).collect();
+        let reworded =
+            |(was, is): &(&Finding, &Finding)| ChangedDiagnostic { before: was.diagnostic(), after: is.diagnostic() };
+        let written: Vec<&FilePath> = snapshot.overlay().keys().collect();
         CandidateResult {
-            verdict: if delta.new.is_empty() && !forbidden && !uncovered { Verdict::Pass } else { Verdict::Fail },
-            coverage: if gaps.is_empty() { CoverageLevel::Full } else { CoverageLevel::Partial },
-            gaps,
+            verdict: if passes { Verdict::Pass } else { Verdict::Fail },
+            coverage: if self.gaps.is_empty() { CoverageLevel::Full } else { CoverageLevel::Partial },
+            gaps: self.gaps.clone(),
             summary: Summary {
                 new_errors: delta.new.len() as u32,
                 fixed_errors: delta.fixed.len() as u32,
                 hidden_errors: delta.hidden.len() as u32,
-                total_errors: crate::language::count(&trial.findings),
-                ..Summary::default()
+                total_errors: language::count(findings),
+                checked_files: self.analysis.checked_files(),
+                checked_ms: 0.0,
             },
-            new_diagnostics,
-            fixed_diagnostics: delta.fixed.iter().map(|finding| finding.diagnostic()).collect(),
-            changed_diagnostics: delta
-                .reworded
-                .iter()
-                .map(|(was, is)| ChangedDiagnostic { before: was.diagnostic(), after: is.diagnostic() })
-                .collect(),
+            new_diagnostics: if options.frames { self.with_source_lines(&delta.new) } else { diagnostics(&delta.new) },
+            fixed_diagnostics: diagnostics(&delta.fixed),
+            changed_diagnostics: delta.reworded.iter().map(reworded).collect(),
             suppressions: delta.suppressions,
-            unchecked_files,
-            warnings: applied.warnings.iter().cloned().chain(self.missing_packages(trial)).collect(),
+            unchecked_files: self.unchecked_files(),
+            warnings: self.applied.warnings.iter().cloned().chain(model.warnings(&written, findings)).collect(),
+            explanation: options.explain.then(|| self.analysis.explain()),
             ..CandidateResult::undecided(id, 0)
         }
-    }
-
-    /// Everything from a package that is not installed is `any`, so its uses were not checked.
-    fn missing_packages(&self, trial: &Trial) -> Vec<Warning> {
-        let mut warnings = Vec::new();
-        for (file, findings) in trial.overlay.keys().filter_map(|file| trial.findings.get_key_value(file)) {
-            let Some((program, module)) = trial.state.module_at(file) else { continue };
-            let aliases = program.project.listing.options.get("paths").and_then(|paths| paths.as_object());
-            let unresolved: Vec<&Finding> = findings.iter().filter(|finding| family(finding) == 2307).collect();
-            let lines = (!unresolved.is_empty()).then(|| LineIndex::new(&module.facts.source.text));
-            for (finding, lines) in unresolved.into_iter().zip(std::iter::repeat(lines.as_ref()).flatten()) {
-                let specifier = lines.text()[finding.bytes(lines)].trim_matches(['"', '\'', '`']);
-                let package = specifier
-                    .split('/')
-                    .take(if specifier.starts_with('@') { 2 } else { 1 })
-                    .collect::<Vec<_>>()
-                    .join("/");
-                let aliased = |pattern: &String| {
-                    pattern
-                        .split_once('*')
-                        .map_or(pattern == specifier, |(start, _)| !start.is_empty() && specifier.starts_with(start))
-                };
-                let installed =
-                    |dir: &str| self.vfs.peek(&path::join(dir, &format!("node_modules/{package}"))).1 != Entry::Missing;
-                let local = specifier.starts_with(['.', '/', '#', '~'])
-                    || specifier.contains(':')
-                    || aliases.is_some_and(|paths| paths.keys().any(aliased));
-                let warning = Warning::new(
-                    "package_not_installed",
-                    format!("{file} imports {package:?}, which is not installed, so its uses were not checked"),
-                );
-                if !local && !path::ancestors(file).any(installed) && !warnings.contains(&warning) {
-                    warnings.push(warning);
-                }
-            }
-        }
-        warnings
     }
 }

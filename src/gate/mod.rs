@@ -32,7 +32,7 @@ mod working_tree;
 
 use package::Package;
 pub use process::Cancel;
-pub use request::{Reach, Request};
+pub use request::Request;
 use serde::Serialize;
 pub use test_files::code_files;
 

@@ -1,9 +1,9 @@
 //! What `src/host/verify.ts` sends.
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
 use super::options::Options;
-use crate::base::path::FilePath;
+use crate::language::Reach;
 use crate::patch::Roots;
 use crate::protocol::{Candidate, CandidateResult};
 
@@ -38,11 +38,4 @@ pub struct CheckedCandidate {
     pub check: CandidateResult,
     /// `None` where it was not asked for, or cannot be known.
     pub reach: Option<Reach>,
-}
-
-/// The files that a change can reach through imports, and those that it cannot.
-#[derive(Debug, Clone, Serialize, Deserialize)]
-pub struct Reach {
-    pub reached: Vec<FilePath>,
-    pub unreached: Vec<FilePath>,
 }

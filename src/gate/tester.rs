@@ -11,13 +11,14 @@ use super::options::Options;
 use super::package::Package;
 use super::process::{self, Cancel, Run};
 use super::report;
-use super::request::{CandidateSettings, Reach};
+use super::request::CandidateSettings;
 use super::runner::{Runner, Selection};
 use super::scratch::Scratch;
 use super::test_gate::TestGate;
 use super::test_report::{self, any_passed};
 use crate::base::error::{Error, Result};
 use crate::base::path::{self, FilePath};
+use crate::language::Reach;
 use crate::protocol::{GateName, GateStatus};
 use crate::vfs::Overlay;
 

@@ -4,7 +4,7 @@ import path from "node:path";
 import { codeOf, messageOf, VeredictoError } from "./errors.js";
 import { platform } from "./platform.js";
 
-/** The files as the engine shows them at this moment. */
+/** The files of the question that the compiler is answering. At any other time, each method throws. */
 export interface Files {
   readFile(file: string): string | null;
   version(file: string): string;
@@ -72,7 +72,7 @@ export function decode<T>(reply: string): T {
   return value;
 }
 
-/** One of the requests of `src/bindings/stateless.rs`. */
+/** One of the requests of `src/stateless.rs`. */
 export function compute<T>(name: string, argument: unknown): T {
   return decode(addon().compute(encode({ [name]: argument })));
 }

@@ -1,7 +1,9 @@
 import type * as api from "../../index.js";
 import { compilerChanged } from "./checkers/locate.js";
-import { Engine, type Reach, type Roots } from "./engine.js";
+import { Engine } from "./engine.js";
 import { invalid } from "./errors.js";
+import type { Reach, Roots } from "./generated/engine.js";
+import { resultOf } from "./outcome.js";
 import {
   type CandidateList,
   findConfig,
@@ -26,14 +28,14 @@ export class Session implements api.Session {
     this.#typescript = typescript;
     this.#warnings = optionWarnings(options, SESSION_OPTIONS);
     this.#checker = this.#start((engine) => {
-      if (base !== undefined) engine.call("rebaseOn", base);
+      if (base !== undefined) engine.call("useCommit", base);
     });
   }
 
   #start(setBaseline: (engine: Engine) => unknown): api.CheckerInfo {
     const engine = new Engine(this.project, this.#typescript);
     try {
-      engine.call("finish", [engine.begin([0, 1])]);
+      engine.call("finish", [engine.begin({ index: 0, count: 1 })]);
       setBaseline(engine);
     } catch (error) {
       engine.close();
@@ -65,8 +67,8 @@ export class Session implements api.Session {
     const engine = this.#synced();
     if (given.refresh) engine.call("refresh", null);
     return candidates.map((candidate) => {
-      const { result } = engine.call("judge", { candidate, options, sharing: "alone" });
-      return withWarnings(result as api.CandidateResult, [...shared, ...candidateWarnings(candidate)]);
+      const result = resultOf(engine.call("judge", { candidate, options, sharing: "alone" }));
+      return withWarnings(result, [...shared, ...candidateWarnings(candidate)]);
     });
   }
 
@@ -84,7 +86,7 @@ export class Session implements api.Session {
   }
 
   /** For `verify`. */
-  reach(candidate: api.Candidate, cwd: string): Reach {
+  reach(candidate: api.Candidate, cwd: string): Reach | null {
     return this.#synced().call("reach", { candidate, cwd });
   }
 

@@ -13,7 +13,7 @@ use crate::base::text::words;
 use crate::protocol::{Category, Diagnostic, NO_FILE, Position};
 
 /// The pass of a checker that finds an error, in the order in which they run.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, ts_rs::TS)]
 #[serde(rename_all = "lowercase")]
 pub enum Stage {
     Syntax,

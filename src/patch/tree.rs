@@ -1,7 +1,7 @@
 //! What a candidate is applied to.
 
 use crate::base::source::Source;
-use crate::vfs::{Entry, Vfs};
+use crate::vfs::{Entry, Snapshot};
 
 /// The files that a candidate starts from.
 pub trait Tree {
@@ -10,7 +10,7 @@ pub trait Tree {
     fn text(&self, real: &str) -> Option<Source>;
 }
 
-impl Tree for Vfs {
+impl Tree for Snapshot {
     fn locate(&self, path: &str) -> (String, Entry) {
         self.peek(path)
     }
@@ -21,7 +21,7 @@ impl Tree for Vfs {
 }
 
 /// The folders that a candidate's paths start from, and stay within.
-#[derive(Debug, Clone, serde::Serialize, serde::Deserialize)]
+#[derive(Debug, Clone, serde::Serialize, serde::Deserialize, ts_rs::TS)]
 pub struct Roots {
     /// The folder of the project's configuration.
     pub project: String,

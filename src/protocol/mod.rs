@@ -18,6 +18,7 @@ macro_rules! words {
     )*};
 }
 
+pub mod calls;
 mod coverage;
 pub mod generate;
 mod request;

@@ -2,7 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use super::{CoverageLevel, Gap, GapReason, Suppression};
+use super::coverage::{CoverageLevel, Gap, GapReason};
+use super::suppression::Suppression;
 use crate::base::error::Error;
 pub use crate::base::lines::Position;
 

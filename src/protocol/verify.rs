@@ -1,6 +1,6 @@
 //! What `verify` answers.
 
-use super::CandidateResult;
+use super::response::CandidateResult;
 
 words! {
     #[serde(rename_all = "lowercase")]

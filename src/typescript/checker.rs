@@ -1,56 +1,109 @@
-//! The way out to a TypeScript compiler. An adapter answers questions about the files that the `Vfs` shows it;
-//! it keeps no verdict and chooses nothing.
+//! The way out to a TypeScript compiler. An adapter answers questions; it keeps no verdict and chooses nothing.
+//!
+//! Each question is about a view: one project as one snapshot has it. While it answers, the compiler reads `files`.
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
+use ts_rs::TS;
 
+use super::shown::ShownFiles;
 use crate::base::error::Result;
 use crate::base::lines::Utf16Offset;
 use crate::base::path::FilePath;
-use crate::language::Stage;
+use crate::language::{Stage, TextChange};
 use crate::protocol::Category;
 
-/// The files that differ, under every name that the compiler may know them by.
-#[derive(Debug, Clone, Default, Serialize)]
+pub trait Checker {
+    /// The reply as JSON. After an error, every view is gone.
+    fn call(&self, files: &ShownFiles, call: &CheckerCall) -> Result<String>;
+}
+
+crate::calls! {
+    #[derive(Debug, Serialize)]
+    pub enum CheckerCall {
+        Open(OpenView) -> (),
+        Listing(ViewId) -> ProjectListing,
+        /// For each specifier of each file, the files that the compiler resolved it to.
+        Resolve(ResolveRequest) -> Vec<Vec<Vec<FilePath>>>,
+        /// The diagnostics of the files and of the project itself, from a checker that has done nothing else.
+        Check(CheckFiles) -> Vec<RawDiagnostic>,
+        /// The declaration output of those files for which the compiler can write it without an error.
+        Declarations(PrintFiles) -> Vec<Printed>,
+        /// Drops the types that the view's checker holds.
+        FreeChecker(ViewId) -> (),
+        /// TypeScript's own code fixes for one error. They need no view.
+        Fixes(FixRequest) -> Suggestions,
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize, TS)]
+pub struct ViewId(pub u32);
+
+#[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct OpenView {
+    pub view: ViewId,
+    pub config: FilePath,
+    /// Without one, the compiler reads everything again.
+    pub from: Option<Derivation>,
+    /// Views that will not be asked again.
+    pub released: Vec<ViewId>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct Derivation {
+    pub parent: ViewId,
+    pub notice: Notice,
+}
+
+/// The files that differ from the parent view's, under every name that the compiler may know them by.
+#[derive(Debug, Clone, Default, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub struct Notice {
     pub edited: Vec<String>,
     pub created: Vec<String>,
     pub deleted: Vec<String>,
-    /// Configuration or layout changed: read everything again.
-    pub reload: bool,
-    /// No edit changes an import, so the program keeps its files.
-    pub same_imports: bool,
+    /// An import may differ, and with it the program's files. This only chooses between two ways to the same program.
+    pub imports_differ: bool,
 }
 
 /// One tsconfig, as the compiler understood it.
-#[derive(Debug, Clone, Deserialize)]
-#[serde(rename_all = "camelCase")]
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct ProjectListing {
-    pub config: FilePath,
     /// The effective `compilerOptions`.
+    #[ts(type = "object")]
     pub options: Map<String, Value>,
-    pub references: Vec<FilePath>,
     pub roots: Vec<FilePath>,
     /// In program order, without the compiler's own libraries.
     pub files: Vec<FilePath>,
     pub libs: Vec<FilePath>,
-    /// Whether `tsc` would report declaration diagnostics.
-    pub emits_declarations: bool,
-    /// False where `resolve` cannot see an import of a file that is no module.
-    pub resolves_all: bool,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Debug, Serialize, TS)]
+pub struct ResolveRequest {
+    pub view: ViewId,
+    pub imports: Vec<ImportsOf>,
+}
+
+#[derive(Debug, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub struct ImportsOf<'a> {
-    pub file: &'a str,
-    pub specifiers: Vec<&'a str>,
+pub struct ImportsOf {
+    pub file: FilePath,
+    pub specifiers: Vec<String>,
     /// The file may import one specifier both as an ES module and as CommonJS.
     pub mixed_modes: bool,
 }
 
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Serialize, TS)]
+pub struct CheckFiles {
+    pub view: ViewId,
+    pub files: Vec<FilePath>,
+    /// The passes to run besides the syntactic and the semantic one.
+    pub declarations: bool,
+    pub globals: bool,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
 pub struct RawDiagnostic {
     pub stage: Stage,
     pub code: u32,
@@ -62,53 +115,41 @@ pub struct RawDiagnostic {
     pub related: Vec<RawDiagnostic>,
 }
 
-#[derive(Debug, Clone, Serialize)]
+#[derive(Debug, Serialize, TS)]
+pub struct PrintFiles {
+    pub view: ViewId,
+    pub files: Vec<FilePath>,
+}
+
+#[derive(Debug, Clone, Serialize, Deserialize, TS)]
+pub struct Printed {
+    pub source: FilePath,
+    /// Where a build would write it.
+    pub output: FilePath,
+    pub text: String,
+}
+
+#[derive(Debug, Clone, Serialize, TS)]
 pub struct FixRequest {
-    /// Equal for requests about the same files.
-    pub state: String,
+    pub config: FilePath,
+    /// Equal for requests about the same snapshot.
+    pub snapshot: u32,
     pub file: FilePath,
     pub code: u32,
     pub start: Utf16Offset,
     pub length: u32,
 }
 
-#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct TextChange {
-    pub file: FilePath,
-    pub start: Utf16Offset,
-    pub length: u32,
-    pub new_text: String,
-}
-
-#[derive(Debug, Clone, Deserialize)]
+#[derive(Debug, Clone, Deserialize, TS)]
 pub struct RawFix {
     pub name: String,
     pub description: String,
     pub changes: Vec<TextChange>,
 }
 
-#[derive(Debug, Clone, Default, Deserialize)]
+#[derive(Debug, Clone, Default, Deserialize, TS)]
 pub struct Suggestions {
     pub fixes: Vec<RawFix>,
     /// What a provider threw.
     pub failure: Option<String>,
-}
-
-pub trait Checker {
-    /// The disk itself has changed. Any overlay is dropped.
-    fn rebase(&self, notice: &Notice) -> Result<()>;
-    /// Later questions are about the disk with these differences; an empty notice returns to the disk.
-    /// Between two rebases, equal keys mean equal overlays.
-    fn overlay(&self, notice: &Notice, key: &str) -> Result<()>;
-    /// The root project and all that it references, transitively. A config that does not exist is left out.
-    fn projects(&self) -> Result<Vec<ProjectListing>>;
-    /// For each specifier of each file, the files that the compiler resolved it to.
-    fn resolve(&self, project: &str, imports: &[ImportsOf]) -> Result<Vec<Vec<Vec<FilePath>>>>;
-    /// The diagnostics of `files` and of the project itself; with `globals`, also those that have no file.
-    fn check(&self, project: &str, files: &[FilePath], globals: bool) -> Result<Vec<RawDiagnostic>>;
-    /// The declaration file of `file`; `None` where the compiler cannot write it without an error.
-    fn declarations(&self, project: &str, file: &str) -> Result<Option<String>>;
-    /// TypeScript's own code fixes for one error.
-    fn fixes(&self, project: &str, request: &FixRequest) -> Result<Suggestions>;
 }

@@ -10,3 +10,19 @@ pub fn code_of(number: u32) -> String {
 pub fn number(finding: &Finding) -> u32 {
     finding.code.strip_prefix("TS").and_then(|digits| digits.parse().ok()).unwrap_or(0)
 }
+
+/// Circular types: `const a = b; const b = a;`
+pub const CIRCULAR: &[u32] = &[2303, 2310, 2313, 2456, 2502, 2506, 2577, 2615, 4109, 4110, 7022, 7023, 7024];
+/// The checker gave up at some depth, which counts what it has not worked out before.
+const TOO_DEEP: &[u32] = &[2321, 2589, 2590, 2859, 5088];
+
+/// About a file's place in the program, and reported at whichever import brought it in first.
+pub const ABOUT_INCLUSION: &[u32] = &[1149, 1261, 6053, 6059, 6305, 6307, 6504];
+
+/// "Declared but never used".
+pub const UNUSED: &[u32] = &[6133, 6138, 6192, 6196, 6198, 6199, 6205];
+
+/// Whether the place of this error depends on where the checker started.
+pub fn depends_on_order(finding: &Finding) -> bool {
+    [CIRCULAR, TOO_DEEP].iter().any(|numbers| numbers.contains(&number(finding)))
+}

@@ -37,3 +37,9 @@ pub fn is_declaration(path: &str) -> bool {
     let name = basename(path);
     name.ends_with(".d.mts") || name.ends_with(".d.cts") || (name.ends_with(".ts") && name.contains(".d."))
 }
+
+/// The `@scope/name` of `@scope/name/entry`.
+pub fn package_of(specifier: &str) -> &str {
+    let slashes = usize::from(specifier.starts_with('@'));
+    specifier.match_indices('/').nth(slashes).map_or(specifier, |(at, _)| &specifier[..at])
+}

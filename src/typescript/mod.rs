@@ -1,12 +1,41 @@
-//! Every rule about TypeScript.
+//! Every rule about TypeScript. A module imports only from the groups above it.
 
-pub mod checker;
 pub mod codes;
+pub mod config;
 pub mod families;
 pub mod files;
-pub mod graph;
 pub mod options;
-pub mod outline;
-pub mod repair;
-pub mod syntax;
+mod release;
 pub mod test_files;
+
+pub mod syntax;
+
+pub mod graph;
+pub mod outline;
+
+pub mod checker;
+mod compiler;
+pub mod shown;
+mod view;
+
+mod link;
+mod notice;
+mod program;
+mod project;
+mod solution;
+
+mod narrow;
+mod output;
+
+mod build;
+mod run;
+
+mod coverage;
+mod impact;
+mod lookup;
+mod packages;
+mod repair;
+
+mod model;
+
+pub use model::TypeScript;

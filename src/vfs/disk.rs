@@ -1,10 +1,12 @@
 //! The real file system, read-only.
 #![allow(clippy::disallowed_methods)]
 
-use std::fs::{self, Metadata};
+use std::fs::{self, FileType, Metadata};
+use std::io::{self, ErrorKind};
+use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::{Entry, FileSystem, Stamp};
+use super::file_system::{Entry, FileSystem, Stamp};
 use crate::base::path;
 
 pub struct Disk;
@@ -37,29 +39,62 @@ fn true_spelling(file: &str) -> Option<String> {
     (asked != found).then(|| found.to_owned())
 }
 
-impl FileSystem for Disk {
-    fn entry(&self, file: &str) -> Entry {
-        let Ok(meta) = fs::symlink_metadata(file) else { return Entry::Missing };
-        if meta.is_symlink() {
-            fs::read_link(file).map_or(Entry::Missing, |target| Entry::Link(target.to_string_lossy().into_owned()))
-        } else if let Some(name) = true_spelling(file) {
-            Entry::Link(name)
-        } else if meta.is_dir() {
+/// Whether the error only says that nothing is there.
+fn means_missing(error: &io::Error) -> bool {
+    use ErrorKind::*;
+    matches!(error.kind(), NotFound | NotADirectory | IsADirectory | InvalidFilename | InvalidInput)
+}
+
+fn entry_of(file: &Path, kind: io::Result<FileType>) -> Entry {
+    let entry = kind.and_then(|kind| {
+        Ok(if kind.is_symlink() {
+            Entry::Link(fs::read_link(file)?.to_string_lossy().into_owned())
+        } else if kind.is_dir() {
             Entry::Dir
-        } else if meta.is_file() {
+        } else if kind.is_file() {
             Entry::File
         } else {
+            // Reading a pipe or a device could block for ever.
             Entry::Missing
+        })
+    });
+    match entry {
+        Ok(entry) => entry,
+        Err(error) if means_missing(&error) => Entry::Missing,
+        Err(error) => Entry::Unreadable(error.to_string()),
+    }
+}
+
+impl FileSystem for Disk {
+    fn entry(&self, file: &str) -> Entry {
+        let entry = entry_of(Path::new(file), fs::symlink_metadata(file).map(|meta| meta.file_type()));
+        match entry {
+            Entry::File | Entry::Dir => true_spelling(file).map_or(entry, Entry::Link),
+            other => other,
         }
     }
 
-    fn list(&self, dir: &str) -> Vec<String> {
-        let entries = fs::read_dir(dir).into_iter().flatten().flatten();
-        entries.filter_map(|entry| entry.file_name().into_string().ok()).collect()
+    fn list(&self, dir: &str) -> io::Result<Vec<(String, Entry)>> {
+        let children = match fs::read_dir(dir) {
+            Err(error) if means_missing(&error) => return Ok(Vec::new()),
+            other => other?,
+        };
+        let mut entries = Vec::new();
+        for child in children {
+            let child = child?;
+            entries.push(match child.file_name().into_string() {
+                Ok(name) => (name, entry_of(&child.path(), child.file_type())),
+                Err(name) => (name.to_string_lossy().into_owned(), Entry::Unreadable("its name is not UTF-8".into())),
+            });
+        }
+        Ok(entries)
     }
 
-    fn read(&self, file: &str) -> Option<Vec<u8>> {
-        fs::read(file).ok()
+    fn read(&self, file: &str) -> io::Result<Option<Vec<u8>>> {
+        match fs::read(file) {
+            Err(error) if means_missing(&error) => Ok(None),
+            other => other.map(Some),
+        }
     }
 
     fn stamp(&self, file: &str) -> Option<Stamp> {

@@ -1,82 +1,31 @@
-// The `Checker` trait of `src/typescript/checker.rs`, which documents each method.
+// The `Checker` trait of `src/typescript/checker.rs`, which documents each call.
 import type { Category } from "../../../index.js";
+import type { CheckerCall, Notice, ViewId } from "../generated/engine.js";
 
-export interface Notice {
-  edited: string[];
-  created: string[];
-  deleted: string[];
-  reload: boolean;
-  sameImports: boolean;
-}
+type Calls = Omit<CheckerCall, "fixes">;
 
-export interface ProjectListing {
-  config: string;
-  options: object;
-  references: string[];
-  roots: readonly string[];
-  files: string[];
-  libs: string[];
-  emitsDeclarations: boolean;
-  resolvesAll: boolean;
-}
-
-export interface ImportsOf {
-  file: string;
-  specifiers: string[];
-  mixedModes: boolean;
-}
-
-export type Stage = "syntax" | "project" | "global" | "semantic" | "declaration";
-
-export interface RawDiagnostic {
-  stage: Stage;
-  code: number;
-  category: Category;
-  file: string | null;
-  start: number;
-  length: number;
-  message: string;
-  related: RawDiagnostic[];
-}
-
-export interface Adapter {
-  rebase(notice: Notice): void;
-  overlay(notice: Notice, key: string): void;
-  projects(): ProjectListing[];
-  resolve(project: string, imports: ImportsOf[]): string[][][];
-  check(project: string, files: string[], globals: boolean): RawDiagnostic[];
-  declarations(project: string, file: string): string | null;
+/** A call whose reply is `null` in Rust returns nothing. */
+export type Adapter = {
+  [Name in keyof Calls]: Calls[Name] extends (argument: infer Argument) => null
+    ? (argument: Argument) => void
+    : Calls[Name];
+} & {
   /** False once the compiler's process has died. */
   isAlive(): boolean;
-  /** Frees all that it holds. A `rebase` with `reload` starts it again. */
+  /** Frees all that it holds. The next `open` starts it again. */
   close(): void;
-}
+};
 
 export function categoryOf(category: number): Category {
   return (["warning", "error", "suggestion", "message"] as const)[category] ?? "error";
 }
 
-export function isStructural({ created, deleted, reload }: Notice): boolean {
-  return reload || created.length > 0 || deleted.length > 0;
+export function changesNames({ created, deleted }: Notice): boolean {
+  return created.length > 0 || deleted.length > 0;
 }
 
-export function isEmpty(notice: Notice): boolean {
-  return !isStructural(notice) && notice.edited.length === 0;
-}
-
-/** The tsconfig that a project reference names. */
-export function referencedConfig({ path }: { path: string }): string {
-  return path.endsWith(".json") ? path : `${path.replace(/\/$/, "")}/tsconfig.json`;
-}
-
-/** `root` and all that it references, nearest first. `referencesOf` gives nothing for a config that is missing. */
-export function configsFrom(root: string, referencesOf: (config: string) => string[] | undefined): string[] {
-  const seen = new Set([root]);
-  const found: string[] = [];
-  for (const config of seen) {
-    const references = referencesOf(config);
-    if (references) found.push(config);
-    for (const reference of references ?? []) seen.add(reference);
-  }
-  return found;
+export function viewIn<View>(views: Map<ViewId, View>, id: ViewId): View {
+  const view = views.get(id);
+  if (!view) throw new Error(`view ${id} is not open`);
+  return view;
 }

@@ -4,29 +4,12 @@ import path from "node:path";
 import type * as ts from "typescript";
 import type { Files } from "../addon.js";
 import { messageOf } from "../errors.js";
+import type { FixRequest, Suggestions } from "../generated/engine.js";
 import { fileHost, parseConfig } from "./javascript-host.js";
-
-interface FixRequest {
-  state: string;
-  file: string;
-  code: number;
-  start: number;
-  length: number;
-}
-
-interface Suggestions {
-  fixes: {
-    name: string;
-    description: string;
-    changes: { file: string; start: number; length: number; newText: string }[];
-  }[];
-  failure?: string;
-}
 
 export class FixProvider {
   private service: { project: string; language: ts.LanguageService } | undefined;
   private parsed: ts.ParsedCommandLine | undefined;
-  private diskChanges = 0;
   private version = "";
 
   constructor(
@@ -34,14 +17,10 @@ export class FixProvider {
     private readonly files: Files,
   ) {}
 
-  diskChanged(): void {
-    this.diskChanges++;
-  }
-
-  suggest(project: string, { state, file, code, start, length }: FixRequest): Suggestions {
+  suggest({ config: project, snapshot, file, code, start, length }: FixRequest): Suggestions {
     try {
       const api = this.load();
-      const version = `${project} ${this.diskChanges} ${state}`;
+      const version = `${project} ${snapshot}`;
       if (version !== this.version) this.parsed = parseConfig(api, this.files, project);
       this.version = version;
       const format = api.getDefaultFormatCodeSettings("\n");
@@ -53,10 +32,10 @@ export class FixProvider {
           textChanges.map(({ span, newText }) => ({ file: fileName, ...span, newText })),
         ),
       }));
-      return { fixes };
+      return { fixes, failure: null };
     } catch (error) {
       this.close();
-      return { fixes: [], failure: messageOf(error).split("\n")[0] };
+      return { fixes: [], failure: messageOf(error).split("\n")[0] ?? "" };
     }
   }
 
@@ -75,6 +54,7 @@ export class FixProvider {
         const text = files.readFile(file);
         return text === null ? undefined : api.ScriptSnapshot.fromString(text);
       },
+      useSourceOfProjectReferenceRedirect: () => true,
       hasInvalidatedResolutions: () => true,
     };
     this.service = { project, language: api.createLanguageService(host) };

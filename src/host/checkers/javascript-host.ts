@@ -48,7 +48,6 @@ export function fileHost(api: typeof ts, files: Files, cwd: string) {
     getDefaultLibFileName: (options: ts.CompilerOptions): string =>
       api.getDefaultLibFilePath(options).replaceAll("\\", "/"),
     useCaseSensitiveFileNames: (): boolean => caseSensitive,
-    useSourceOfProjectReferenceRedirect: (): boolean => true,
   };
 }
 
@@ -59,7 +58,7 @@ export function parseConfig(api: typeof ts, files: Files, config: string): ts.Pa
     onUnRecoverableConfigFileDiagnostic: (): void => {},
   };
   const parsed = files.fileExists(config) ? api.getParsedCommandLineOfConfigFile(config, undefined, host) : undefined;
-  // This option is for editors, and would make dependents read stale output.
+  // This option is for editors. The engine decides whether a referenced project is read as output or as sources.
   if (parsed) delete parsed.options.disableSourceOfProjectReferenceRedirect;
   return parsed;
 }

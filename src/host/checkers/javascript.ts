@@ -1,20 +1,19 @@
-// TypeScript 5 and 6. Each program is built from the one before it, and all share their parsed files.
+// TypeScript 5 and 6. Each view's program is built from its parent's, and all share their parsed files.
 import path from "node:path";
 import type * as ts from "typescript";
 import type { Files } from "../addon.js";
-import {
-  type Adapter,
-  categoryOf,
-  configsFrom,
-  type ImportsOf,
-  isEmpty,
-  isStructural,
-  type Notice,
-  type ProjectListing,
-  type RawDiagnostic,
-  referencedConfig,
-  type Stage,
-} from "./checker.js";
+import type {
+  CheckFiles,
+  OpenView,
+  Printed,
+  PrintFiles,
+  ProjectListing,
+  RawDiagnostic,
+  ResolveRequest,
+  Stage,
+  ViewId,
+} from "../generated/engine.js";
+import { type Adapter, categoryOf, changesNames, viewIn } from "./checker.js";
 import { fileHost, parseConfig } from "./javascript-host.js";
 import { forgetUses } from "./javascript-symbols.js";
 
@@ -27,133 +26,139 @@ interface WithResolutions {
   resolvedModules?: Map<string, Resolutions>;
 }
 
+interface Parsed {
+  /** The file's name, and all settings that parsing depends on. */
+  key: string;
+  file: ts.SourceFile;
+}
+
+interface View {
+  config: string;
+  commandLine?: ts.ParsedCommandLine;
+  /** By name, the files that are known to have this view's text. */
+  parsed: Map<string, Parsed>;
+  program?: ts.Program;
+  /** Until it has a program: one with the same files, whose resolutions it takes over. */
+  similar?: ts.Program;
+  /** Its program's checker has worked, and so would not meet things in the order of `tsc`. */
+  isUsed: boolean;
+}
+
 export class JavaScriptAdapter implements Adapter {
-  private readonly configs = new Map<string, ts.ParsedCommandLine | undefined>();
-  private readonly programs = new Map<string, { program: ts.Program; generation: number }>();
-  /** By parse settings and name. A trusted file is known to have the text that is on the disk. */
-  private readonly parsed = new Map<string, { file: ts.SourceFile; trusted: boolean }>();
-  private readonly parsedInOverlay = new Map<string, ts.SourceFile>();
+  private readonly views = new Map<ViewId, View>();
+  /** The latest version of each file that any view has parsed. */
+  private readonly latest = new Map<string, WeakRef<ts.SourceFile>>();
   private readonly registry: ts.DocumentRegistry;
-  private shown: Notice | undefined;
-  private overlaid = new Set<string>();
-  private generation = 0;
-  private reportsUnused = false;
 
   constructor(
     private readonly api: typeof ts,
     private readonly files: Files,
-    private readonly root: string,
   ) {
     this.registry = api.createDocumentRegistry();
   }
 
-  rebase(notice: Notice): void {
-    const changed = new Set([...notice.edited, ...notice.created, ...notice.deleted]);
-    for (const [key, entry] of this.parsed) {
-      if (changed.has(entry.file.fileName) || (notice.reload && !entry.trusted)) this.parsed.delete(key);
-      else if (notice.reload) entry.trusted = false;
+  open({ view: id, config, from, released }: OpenView): void {
+    const view: View = { config, parsed: new Map(), isUsed: false };
+    if (from) {
+      const { edited, created, deleted } = from.notice;
+      const parent = viewIn(this.views, from.parent);
+      view.parsed = new Map(parent.parsed);
+      for (const name of [...edited, ...created, ...deleted]) view.parsed.delete(name);
+      if (!changesNames(from.notice)) {
+        view.commandLine = parent.commandLine;
+        view.similar = parent.program ?? parent.similar;
+      }
     }
-    // The engine watches only what is looked up with no overlay, so no resolution made under one may be reused.
-    if (!notice.sameImports) this.programs.clear();
-    this.switchTo(undefined, isStructural(notice));
-    // A program holds on to its checker, and so to every type of the baseline.
-    if (isEmpty(notice)) for (const config of [...this.programs.keys()]) this.program(config);
-  }
-
-  overlay(notice: Notice): void {
-    this.switchTo(isEmpty(notice) ? undefined : notice, isStructural(notice));
-  }
-
-  private switchTo(notice: Notice | undefined, structural: boolean): void {
-    if (structural || (this.shown && isStructural(this.shown))) {
-      this.configs.clear();
-      this.programs.clear();
-    }
-    this.shown = notice;
-    this.overlaid = new Set(notice ? [...notice.edited, ...notice.created, ...notice.deleted] : []);
-    this.parsedInOverlay.clear();
-    if (this.reportsUnused) for (const { file } of this.parsed.values()) forgetUses(this.api, file);
-    this.generation++;
-  }
-
-  private config(config: string): ts.ParsedCommandLine | undefined {
-    if (!this.configs.has(config)) this.configs.set(config, parseConfig(this.api, this.files, config));
-    return this.configs.get(config);
+    for (const old of released) this.views.delete(old);
+    this.views.set(id, view);
   }
 
   private sourceFile(
+    view: View,
     settings: string,
     name: string,
     how: ts.ScriptTarget | ts.CreateSourceFileOptions,
   ): ts.SourceFile | undefined {
     const key = `${settings}|${typeof how === "object" ? how.impliedNodeFormat : ""}|${name}`;
-    const overlaid = this.overlaid.has(name);
-    const known = overlaid ? undefined : this.parsed.get(key);
-    const kept = overlaid ? this.parsedInOverlay.get(key) : known?.trusted && known.file;
-    if (kept) return kept;
+    const known = view.parsed.get(name);
+    if (known?.key === key) return known.file;
     const text = this.files.readFile(name);
     if (text === null) return undefined;
-    const file = known?.file.text === text ? known.file : this.api.createSourceFile(name, text, how);
-    if (overlaid) this.parsedInOverlay.set(key, file);
-    else this.parsed.set(key, { file, trusted: this.shown === undefined });
+    let file = this.latest.get(key)?.deref();
+    if (file?.text !== text) {
+      file = this.api.createSourceFile(name, text, how);
+      this.latest.set(key, new WeakRef(file));
+    }
+    view.parsed.set(name, { key, file });
     return file;
   }
 
-  private program(config: string): ts.Program {
-    const last = this.programs.get(config);
-    if (last?.generation === this.generation) return last.program;
-    const parsed = this.config(config);
-    if (!parsed) throw new Error(`${config} cannot be read`);
-    this.reportsUnused ||= Boolean(parsed.options.noUnusedLocals);
-    const settings = this.registry.getKeyForCompilationSettings(parsed.options);
-    const system = fileHost(this.api, this.files, path.posix.dirname(config));
+  private program(view: View): ts.Program {
+    if (view.program) return view.program;
+    view.commandLine ??= parseConfig(this.api, this.files, view.config);
+    const { commandLine, similar } = view;
+    if (!commandLine) throw new Error(`${view.config} cannot be read`);
+    if (!similar) this.forgetOverwrittenResolutions(view.config);
+    const settings = this.registry.getKeyForCompilationSettings(commandLine.options);
+    const system = fileHost(this.api, this.files, path.posix.dirname(view.config));
     const host: ts.CompilerHost = {
       ...system,
-      getSourceFile: (name, how) => this.sourceFile(settings, name, how),
-      getParsedCommandLine: (referenced) => this.config(referenced),
+      getSourceFile: (name, how) => this.sourceFile(view, settings, name, how),
+      getParsedCommandLine: (referenced) => this.referencedConfig(similar, referenced),
       getCanonicalFileName: (name) => (system.useCaseSensitiveFileNames() ? name : name.toLowerCase()),
       getDefaultLibLocation: () => path.posix.dirname(system.getDefaultLibFileName({})),
       getNewLine: () => "\n",
       writeFile: () => {},
       jsDocParsingMode: this.api.JSDocParsingMode?.ParseForTypeErrors,
     };
-    const program = this.api.createProgram({
-      rootNames: parsed.fileNames,
-      options: parsed.options,
-      projectReferences: parsed.projectReferences,
-      configFileParsingDiagnostics: this.api.getConfigFileParsingDiagnostics(parsed),
-      oldProgram: last?.program,
+    view.program = this.api.createProgram({
+      rootNames: commandLine.fileNames,
+      options: commandLine.options,
+      projectReferences: commandLine.projectReferences,
+      configFileParsingDiagnostics: this.api.getConfigFileParsingDiagnostics(commandLine),
+      oldProgram: similar,
       host,
     });
-    this.programs.set(config, { program, generation: this.generation });
-    return program;
+    view.similar = undefined;
+    return view.program;
   }
 
-  /** Before 5.6, `tsc` finds declaration errors only while it emits. */
-  private emitsDeclarations({ declaration, composite, noEmit }: ts.CompilerOptions): boolean {
-    return Boolean(declaration || composite) && !(noEmit && /^5\.[0-5]$/.test(this.api.versionMajorMinor));
+  /** A program is reused only if each config that it references is the very same object. */
+  private referencedConfig(similar: ts.Program | undefined, config: string): ts.ParsedCommandLine | undefined {
+    const references = new Set(similar?.getResolvedProjectReferences());
+    for (const reference of references) {
+      if (reference?.sourceFile.fileName === config) return reference.commandLine;
+      for (const further of reference?.references ?? []) references.add(further);
+    }
+    return parseConfig(this.api, this.files, config);
   }
 
-  projects(): ProjectListing[] {
-    const referencesOf = (config: string): string[] | undefined => {
-      const parsed = this.config(config);
-      return parsed && (parsed.projectReferences ?? []).map(referencedConfig);
-    };
+  /** Before 5.3 a program writes its resolutions on the parsed files, over those of any other that shares them. */
+  private forgetOverwrittenResolutions(config: string): void {
+    if (!/^5\.[0-2]$/.test(this.api.versionMajorMinor)) return;
+    for (const other of this.views.values()) {
+      if (other.config === config) Object.assign(other, { program: undefined, similar: undefined, isUsed: false });
+    }
+  }
+
+  /** A program holds on to its checker, and so to every type that it has worked out. */
+  freeChecker(id: ViewId): void {
+    const view = viewIn(this.views, id);
+    if (!view.isUsed) return;
+    Object.assign(view, { similar: view.program, program: undefined, isUsed: false });
+    this.program(view);
+  }
+
+  listing(id: ViewId): ProjectListing {
+    const program = this.program(viewIn(this.views, id));
     const libs = `${path.posix.dirname(this.api.getDefaultLibFilePath({}).replaceAll("\\", "/"))}/lib.`;
-    return configsFrom(this.root, referencesOf).map((config) => {
-      const program = this.program(config);
-      const names = program.getSourceFiles().map((file) => file.fileName);
-      return {
-        config,
-        options: program.getCompilerOptions(),
-        references: referencesOf(config) ?? [],
-        roots: program.getRootFileNames(),
-        files: names.filter((name) => !name.startsWith(libs)),
-        libs: names.filter((name) => name.startsWith(libs)),
-        emitsDeclarations: this.emitsDeclarations(program.getCompilerOptions()),
-        resolvesAll: true,
-      };
-    });
+    const names = program.getSourceFiles().map((file) => file.fileName);
+    return {
+      options: program.getCompilerOptions(),
+      roots: [...program.getRootFileNames()],
+      files: names.filter((name) => !name.startsWith(libs)),
+      libs: names.filter((name) => name.startsWith(libs)),
+    };
   }
 
   private file(program: ts.Program, name: string): ts.SourceFile {
@@ -162,8 +167,8 @@ export class JavaScriptAdapter implements Adapter {
     return file;
   }
 
-  resolve(project: string, imports: ImportsOf[]): string[][][] {
-    const program = this.program(project);
+  resolve({ view, imports }: ResolveRequest): string[][][] {
+    const program = this.program(viewIn(this.views, view));
     return imports.map(({ file: name, specifiers }) => {
       const file = this.file(program, name) as ts.SourceFile & { path: string; resolvedModules?: Resolutions };
       const found = new Map(specifiers.map((specifier) => [specifier, new Set<string>()]));
@@ -176,15 +181,27 @@ export class JavaScriptAdapter implements Adapter {
     });
   }
 
-  check(project: string, names: string[], globals: boolean): RawDiagnostic[] {
-    const program = this.program(project);
+  /** The view's program, with a checker that has done nothing yet. */
+  private unusedProgram(id: ViewId): ts.Program {
+    this.freeChecker(id);
+    const view = viewIn(this.views, id);
+    const program = this.program(view);
+    if (program.getCompilerOptions().noUnusedLocals) {
+      for (const file of program.getSourceFiles()) forgetUses(this.api, file);
+    }
+    view.isUsed = true;
+    return program;
+  }
+
+  check({ view, files: names, declarations, globals }: CheckFiles): RawDiagnostic[] {
+    const needsChecker = names.length > 0 || globals;
+    const program = needsChecker ? this.unusedProgram(view) : this.program(viewIn(this.views, view));
     const files = names.map((name) => this.file(program, name));
-    const declares = this.emitsDeclarations(program.getCompilerOptions());
     const stages: [Stage, readonly ts.Diagnostic[]][] = [
       ["project", [...program.getConfigFileParsingDiagnostics(), ...program.getOptionsDiagnostics()]],
       ["syntax", files.flatMap((file) => program.getSyntacticDiagnostics(file))],
       ["semantic", files.flatMap((file) => program.getSemanticDiagnostics(file))],
-      ["declaration", declares ? files.flatMap((file) => program.getDeclarationDiagnostics(file)) : []],
+      ["declaration", declarations ? files.flatMap((file) => program.getDeclarationDiagnostics(file)) : []],
       ["global", globals ? program.getGlobalDiagnostics() : []],
     ];
     return stages.flatMap(([stage, found]) => found.map((diagnostic) => this.raw(stage, diagnostic)));
@@ -203,17 +220,20 @@ export class JavaScriptAdapter implements Adapter {
     };
   }
 
-  declarations(project: string, name: string): string | null {
-    const program = this.program(project);
-    const file = program.getSourceFile(name);
-    if (!file || program.getCompilerOptions().outFile) return null;
-    let printed: string | null = null;
-    const write = (output: string, text: string): void => {
-      if (!output.endsWith(".map")) printed = text;
-    };
+  declarations({ view: id, files }: PrintFiles): Printed[] {
+    const view = viewIn(this.views, id);
+    const program = this.program(view);
+    view.isUsed = true;
     // The last argument emits declarations whatever the options say, as the builder does for its signatures.
     const emit = program.emit as (...rest: unknown[]) => ts.EmitResult;
-    return emit(file, write, undefined, true, undefined, true).diagnostics.length === 0 ? printed : null;
+    return files.flatMap((source) => {
+      const file = program.getSourceFile(source);
+      const printed: Printed[] = [];
+      const write = (output: string, text: string): void => {
+        if (!output.endsWith(".map") && !output.endsWith(".tsbuildinfo")) printed.push({ source, output, text });
+      };
+      return file && emit(file, write, undefined, true, undefined, true).diagnostics.length === 0 ? printed : [];
+    });
   }
 
   isAlive(): boolean {
@@ -221,7 +241,7 @@ export class JavaScriptAdapter implements Adapter {
   }
 
   close(): void {
-    this.parsed.clear();
-    this.switchTo(undefined, true);
+    this.views.clear();
+    this.latest.clear();
   }
 }

@@ -25,7 +25,7 @@ const javascriptApi = (dir: string): typeof ts => requireFrom(dir)("./lib/typesc
 export function loadCompiler(
   installed: Installed,
   files: Files,
-  config: string,
+  cwd: string,
 ): { adapter: Adapter; fixes: FixProvider } {
   const { path: dir, version, major, minor } = installed;
   if ((loadedVersions.get(dir) ?? version) !== version) {
@@ -38,9 +38,9 @@ export function loadCompiler(
     loadedVersions.set(dir, version);
     // The native API has no code fixes, so our own TypeScript 6 suggests them. It is loaded at the first request.
     const fixes = new FixProvider(() => javascriptApi(major < 7 ? dir : ownCompiler()), files);
-    if (major < 7) return { adapter: new JavaScriptAdapter(javascriptApi(dir), files, config), fixes };
+    if (major < 7) return { adapter: new JavaScriptAdapter(javascriptApi(dir), files), fixes };
     const Native = major === 7 && minor === 0 ? Native70Adapter : Native71Adapter;
-    return { adapter: new Native(requireFrom(dir), files, config), fixes };
+    return { adapter: new Native(requireFrom(dir), files, cwd), fixes };
   } catch (error) {
     throw new VeredictoError(
       "unsupported_compiler",

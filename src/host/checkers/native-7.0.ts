@@ -1,18 +1,16 @@
 // TypeScript 7.0. It has one snapshot at a time, no declaration emit and no call for resolved modules, so the engine
-// widens more often.
-import path from "node:path";
-import { parse } from "jsonc-parser";
+// widens more often. Each project has a process of its own, which is moved to the view that is asked.
 import type { Files } from "../addon.js";
-import {
-  type Adapter,
-  configsFrom,
-  type ImportsOf,
-  isStructural,
-  type Notice,
-  type ProjectListing,
-  type RawDiagnostic,
-  referencedConfig,
-} from "./checker.js";
+import type {
+  CheckFiles,
+  OpenView,
+  Printed,
+  ProjectListing,
+  RawDiagnostic,
+  ResolveRequest,
+  ViewId,
+} from "../generated/engine.js";
+import { type Adapter, changesNames, viewIn } from "./checker.js";
 import {
   answers,
   callbacks,
@@ -47,83 +45,107 @@ interface Api {
 /** A source that is in no program, which makes the engine treat its importer as depending on everything. */
 const UNKNOWN = "/(unknown).ts";
 
+const MOST_PROCESSES = 8;
+
+interface View {
+  config: string;
+  /** The nearest view, itself included, in which files came or went or imports changed. */
+  layout: ViewId;
+  /** The layout from which a process can move to that one without starting again. */
+  enteredFrom?: ViewId;
+  /** For each file that was edited since the project was loaded, the view that did so last. */
+  edits: Map<string, ViewId>;
+}
+
+interface Process {
+  api: Api;
+  snapshot: Snapshot;
+  view: View;
+  /** Its checker has worked, and so would not meet things in the order of `tsc`. */
+  isUsed: boolean;
+}
+
 export class Native70Adapter implements Adapter {
   private readonly start: () => Api;
   private readonly sourceFileKind: number;
-  private api: Api | undefined;
-  private snapshot: Snapshot | undefined;
-  private shown: Notice | undefined;
+  private readonly views = new Map<ViewId, View>();
+  /** By config, the least recently used first. */
+  private readonly processes = new Map<string, Process>();
 
   constructor(
     load: (name: string) => unknown,
     private readonly files: Files,
-    private readonly root: string,
+    cwd: string,
   ) {
     const { API } = load("typescript/unstable/sync") as { API: new (options: object) => Api };
     this.sourceFileKind = (
       load("typescript/unstable/ast") as { SyntaxKind: { SourceFile: number } }
     ).SyntaxKind.SourceFile;
-    this.start = () => new API({ cwd: path.dirname(root), fs: callbacks(files, undefined, null) });
+    this.start = () => new API({ cwd, fs: callbacks(files, undefined, null) });
   }
 
-  rebase(notice: Notice): void {
-    // The engine watches only what is looked up with no overlay, so no resolution made under one may be reused.
-    this.overlay({ ...notice, reload: notice.reload || !notice.sameImports });
-    this.shown = undefined;
-  }
-
-  overlay(notice: Notice): void {
-    const { api, shown, snapshot } = this;
-    // Undoing a change of configs or files does not restore a project, so the process starts again.
-    if (!api || isStructural(notice) || (shown && isStructural(shown))) {
-      this.close();
-      this.api = this.start();
-      this.snapshot = this.api.updateSnapshot({ openProjects: this.configs() });
-    } else {
-      const changed = [...new Set([...(shown?.edited ?? []), ...notice.edited])];
-      this.snapshot = api.updateSnapshot({ fileChanges: { changed }, openProjects: this.configs() });
-      snapshot?.dispose();
+  open({ view: id, config, from, released }: OpenView): void {
+    let view: View = { config, layout: id, edits: new Map() };
+    if (from && !changesNames(from.notice)) {
+      const parent = viewIn(this.views, from.parent);
+      const edits = new Map([...parent.edits, ...from.notice.edited.map((file) => [file, id] as const)]);
+      view = from.notice.importsDiffer
+        ? { config, layout: id, enteredFrom: parent.layout, edits }
+        : { ...parent, edits };
     }
-    this.shown = notice;
+    for (const old of released) this.views.delete(old);
+    this.views.set(id, view);
   }
 
-  private referencesOf(config: string): string[] | undefined {
-    const text = this.files.readFile(config);
-    if (text === null) return undefined;
-    const written: unknown = parse(text)?.references;
-    const paths = (Array.isArray(written) ? written : [])
-      .map((reference) => reference?.path)
-      .filter((name) => typeof name === "string");
-    return paths.map((name) =>
-      referencedConfig({ path: path.resolve(path.dirname(config), name.replaceAll("\\", "/")).replaceAll("\\", "/") }),
-    );
+  /** Undoing a change of files does not restore a project, and what an import once found is never read again. */
+  private processAt(view: View): Process {
+    const { config } = view;
+    let process = this.processes.get(config);
+    if (process && process.view.layout !== view.layout && process.view.layout !== view.enteredFrom) {
+      this.stop(config);
+      process = undefined;
+    }
+    if (!process) {
+      const api = this.start();
+      process = { api, snapshot: api.updateSnapshot({ openProjects: [config] }), view, isUsed: false };
+    } else if (process.view !== view) {
+      const [shown, wanted] = [process.view.edits, view.edits];
+      const changed = [...new Set([...shown.keys(), ...wanted.keys()])].filter(
+        (file) => shown.get(file) !== wanted.get(file),
+      );
+      const snapshot = process.api.updateSnapshot({ fileChanges: { changed }, openProjects: [config] });
+      process.snapshot.dispose();
+      process = { api: process.api, snapshot, view, isUsed: false };
+    }
+    this.processes.delete(config);
+    this.processes.set(config, process);
+    for (const idle of [...this.processes.keys()].slice(0, -MOST_PROCESSES)) this.stop(idle);
+    return process;
   }
 
-  private configs(): string[] {
-    return configsFrom(this.root, (config) => this.referencesOf(config));
+  private stop(config: string): void {
+    answers(() => this.processes.get(config)?.api.close());
+    this.processes.delete(config);
   }
 
-  private project(config: string): Project {
-    const project = this.snapshot?.getProject(config);
-    if (!project) throw new Error(`${config} is not open`);
+  private project(id: ViewId): Project {
+    const view = viewIn(this.views, id);
+    const project = this.processAt(view).snapshot.getProject(view.config);
+    if (!project) throw new Error(`${view.config} is not open`);
     return project;
   }
 
-  projects(): ProjectListing[] {
-    return this.configs().map((config) => {
-      const { program, rootFiles } = this.project(config);
-      return listing(program, {
-        config,
-        references: this.referencesOf(config) ?? [],
-        roots: rootFiles ?? [],
-        resolvesAll: false,
-      });
-    });
+  /** The next edit frees it, and only a new process could do so sooner. */
+  freeChecker(): void {}
+
+  listing(id: ViewId): ProjectListing {
+    const { program, rootFiles } = this.project(id);
+    return listing(program, rootFiles ?? []);
   }
 
   /** Asks which module each quoted occurrence of a specifier names. */
-  resolve(config: string, imports: ImportsOf[]): string[][][] {
-    const { checker } = this.project(config);
+  resolve({ view, imports }: ResolveRequest): string[][][] {
+    const { checker } = this.project(view);
     return imports.map(({ file, specifiers }) => {
       const text = this.files.readFile(file) ?? "";
       const places = specifiers.map((specifier) => occurrences(text, specifier));
@@ -140,22 +162,29 @@ export class Native70Adapter implements Adapter {
     });
   }
 
-  check(config: string, files: string[], globals: boolean): RawDiagnostic[] {
-    const { program } = this.project(config);
-    return diagnose(program, (stage) => files.flatMap((file) => program[stage](file)), globals);
+  check(request: CheckFiles): RawDiagnostic[] {
+    const view = viewIn(this.views, request.view);
+    if (request.files.length > 0) {
+      if (this.processAt(view).isUsed) this.stop(view.config);
+      this.processAt(view).isUsed = true;
+    }
+    const { program } = this.project(request.view);
+    return diagnose(program, (stage) => request.files.flatMap((file) => program[stage](file)), request);
   }
 
-  declarations(): null {
-    return null;
+  declarations(): Printed[] {
+    return [];
   }
 
   isAlive(): boolean {
-    return answers(() => this.snapshot?.getProject(this.root)?.program.getConfigFileParsingDiagnostics());
+    return [...this.processes].every(([config, { snapshot }]) =>
+      answers(() => snapshot.getProject(config)?.program.getConfigFileParsingDiagnostics()),
+    );
   }
 
   close(): void {
-    answers(() => this.api?.close());
-    this.api = this.snapshot = this.shown = undefined;
+    for (const config of [...this.processes.keys()]) this.stop(config);
+    this.views.clear();
   }
 }
 

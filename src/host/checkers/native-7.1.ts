@@ -1,18 +1,18 @@
-// TypeScript 7.1 and later. One snapshot stands for the disk, and each overlay is derived from it.
-import path from "node:path";
+// TypeScript 7.1 and later. Each view is one of the compiler's own snapshots, derived from its parent's.
 import { parseTree } from "jsonc-parser";
 import type { Files } from "../addon.js";
-import {
-  type Adapter,
-  configsFrom,
-  type ImportsOf,
-  isEmpty,
-  isStructural,
-  type Notice,
-  type ProjectListing,
-  type RawDiagnostic,
-  referencedConfig,
-} from "./checker.js";
+import type {
+  CheckFiles,
+  Notice,
+  OpenView,
+  Printed,
+  PrintFiles,
+  ProjectListing,
+  RawDiagnostic,
+  ResolveRequest,
+  ViewId,
+} from "../generated/engine.js";
+import { type Adapter, changesNames, viewIn } from "./checker.js";
 import {
   answers,
   callbacks,
@@ -28,9 +28,11 @@ type Resolved = { resolvedFileName: string } | undefined;
 
 interface Program extends NativeProgram, Record<FileStage, (files: string[]) => NativeDiagnostic[]> {
   getRootFileNames(): string[];
-  getProjectReferences(): { path: string }[] | undefined;
   getResolvedModule: { gen(file: string, specifier: string, mode: number): unknown };
-  getDeclarationEmit(files: string[]): { diagnostics?: unknown[]; outputFiles: Map<string, { text: string }> };
+  getDeclarationEmit(files: string[]): {
+    diagnostics?: NativeDiagnostic[];
+    outputFiles: Map<string, { text: string; sourceFileName?: string }>;
+  };
 }
 
 interface Snapshot {
@@ -53,174 +55,120 @@ const MODES = [99, 1, 0];
 const LONGEST_CHAIN = 56;
 const BATCH = 5000;
 
+interface View {
+  config: string;
+  snapshot: Snapshot;
+  /** Its checker has worked, and so would not meet things in the order of `tsc`. */
+  isUsed: boolean;
+}
+
+type Notifications = { changed: string[]; created?: string[]; deleted?: string[] };
+
 export class Native71Adapter implements Adapter {
   private readonly start: () => Api;
   private api: Api | undefined;
-  private disk: Snapshot | undefined;
-  private shown: Snapshot | undefined;
-  /** The key of the shown overlay, until a check has used its checker. */
-  private unchecked: string | undefined;
-  /** The overlay shown before. Printing goes back and forth between two, and each can cost a new program. */
-  private spare: { key: string; snapshot: Snapshot } | undefined;
+  private readonly views = new Map<ViewId, View>();
   private likeliestModes = MODES;
-  /** Texts that the compiler is shown for one step, in place of the real ones. */
+  /** Texts that the compiler is shown for one update, in place of the real ones. */
   private standIns = new Map<string, string>();
-  /** A checker keeps every node that it has printed, and the disk's lives long. So no file is printed twice. */
-  private readonly printed = new WeakMap<Snapshot, Map<string, string | null>>();
 
   constructor(
     load: (name: string) => unknown,
     private readonly files: Files,
-    private readonly root: string,
+    cwd: string,
   ) {
     const { API } = load("typescript/sync") as { API: new (options: object) => Api };
     const { serverFS } = load("typescript/fs") as { serverFS: Record<string, symbol> };
     const refused = { stat: serverFS.useOS, writeFile: serverFS.error, removeFile: serverFS.error };
     const fs = { ...callbacks(files, serverFS.useOS, undefined, (file) => this.standIns.get(file)), ...refused };
-    this.start = () => new API({ cwd: path.dirname(root), fs });
+    this.start = () => new API({ cwd, fs });
   }
 
-  rebase(notice: Notice): void {
-    this.release();
-    this.dropSpare();
-    const old = this.disk;
-    this.disk =
-      old && isEmpty(notice) ? this.withoutCheckers(old) : this.derive({ ...notice, reload: isStructural(notice) });
-    if (old !== this.disk) old?.dispose();
-  }
-
-  overlay(notice: Notice, key: string): void {
-    const kept = !notice.reload && this.spare?.key === key ? this.spare.snapshot : undefined;
-    if (kept) this.spare = undefined;
-    if (this.shown && this.shown !== this.disk && this.unchecked) {
-      this.dropSpare();
-      this.spare = { key: this.unchecked, snapshot: this.shown };
-      this.shown = undefined;
+  open({ view, config, from, released }: OpenView): void {
+    const derived = from && this.derive(viewIn(this.views, from.parent), from.notice);
+    this.views.set(view, { config, snapshot: derived ?? this.load(config), isUsed: false });
+    // The compiler keeps a parsed file only while some snapshot has it, so the old ones go last.
+    for (const old of released) {
+      this.views.get(old)?.snapshot.dispose();
+      this.views.delete(old);
     }
-    this.release();
-    this.shown = kept ?? this.derive(notice);
-    this.unchecked = key;
   }
 
-  private release(): void {
-    if (this.shown !== this.disk) this.shown?.dispose();
-    this.shown = undefined;
+  /** A new snapshot, because invalidating an old one misses `extends`. */
+  private load(config: string): Snapshot {
+    this.api ??= this.start();
+    return this.api.createSnapshot({ openProjects: [config], ensurePrograms: true });
   }
 
-  private dropSpare(): void {
-    this.spare?.snapshot.dispose();
-    this.spare = undefined;
+  private derive(parent: View, notice: Notice): Snapshot | undefined {
+    if (changesNames(notice)) return this.withOtherFiles(parent, notice);
+    const { edited, importsDiffer } = notice;
+    const updates = importsDiffer || edited.length > LONGEST_CHAIN ? [edited] : edited.map((file) => [file]);
+    let snapshot = parent.snapshot;
+    for (const changed of updates) {
+      const next = this.update(snapshot, { changed });
+      if (snapshot !== parent.snapshot) snapshot.dispose();
+      snapshot = next;
+    }
+    return snapshot;
   }
 
-  private derive(notice: Notice): Snapshot {
-    const { edited } = notice;
-    if (notice.reload || !this.disk) return this.open();
-    if (isEmpty(notice)) return this.disk;
-    if (isStructural(notice)) return this.relisted(this.disk, notice) ?? this.open();
-    const steps = notice.sameImports && edited.length <= LONGEST_CHAIN ? edited.map((file) => [file]) : [edited];
-    return steps.reduce((snapshot, changed) => this.step(snapshot, { fileNotifications: { changed } }), this.disk);
-  }
-
-  /** Without `ensurePrograms`, a snapshot silently answers for its parent. */
-  private step(snapshot: Snapshot, changes: object): Snapshot {
-    const next = snapshot.update({ ...changes, ensurePrograms: true });
-    if (next !== snapshot && snapshot !== this.disk) snapshot.dispose();
-    return next;
-  }
-
-  private stepWith(
-    snapshot: Snapshot,
-    standIns: Map<string, string>,
-    { edited, created, deleted }: Partial<Notice> = {},
-  ): Snapshot {
+  private update(snapshot: Snapshot, fileNotifications: Notifications, standIns = new Map<string, string>()): Snapshot {
     this.standIns = standIns;
     try {
-      return this.step(snapshot, {
-        fileNotifications: { changed: [...(edited ?? []), ...standIns.keys()], created, deleted },
-      });
+      // Without `ensurePrograms`, a snapshot silently answers for its parent.
+      return snapshot.update({ fileNotifications, ensurePrograms: true });
     } finally {
       this.standIns = new Map();
     }
   }
 
   /**
-   * A derived snapshot globs over its cache: the roots come in a random order, and a `.d.ts` hides a `.js`. So each config
-   * is shown with its roots spelt out. That would reword a project's own errors, so one that has any starts afresh.
+   * A derived snapshot globs over its cache: the roots come in a random order, and a `.d.ts` hides a `.js`. So the config
+   * is shown with its roots spelt out. That would reword a project's own errors, so one that has any is loaded afresh.
    */
-  private relisted(disk: Snapshot, notice: Notice): Snapshot | undefined {
-    const configs = this.configs();
-    const spelt = configs.map((config): [string, string] => [
-      config,
-      withRoots(this.files.readFile(config) ?? "", this.api?.parseConfigFile(config).fileNames ?? []),
-    ]);
-    const snapshot = this.stepWith(disk, new Map(spelt), notice);
-    const isPlain = (config: string): boolean => {
-      const program = snapshot.getConfiguredProject(config)?.program;
-      return (
-        program !== undefined && !program.getCompilerOptions().composite && projectDiagnostics(program).length === 0
-      );
-    };
-    if (configs.every(isPlain)) return snapshot;
-    if (snapshot !== disk) snapshot.dispose();
+  private withOtherFiles(parent: View, { edited, created, deleted }: Notice): Snapshot | undefined {
+    const { config } = parent;
+    if (programOf(parent).getCompilerOptions().composite) return undefined;
+    const spelt = withRoots(this.files.readFile(config) ?? "", this.api?.parseConfigFile(config).fileNames ?? []);
+    const snapshot = this.update(
+      parent.snapshot,
+      { changed: [...edited, config], created, deleted },
+      new Map([[config, spelt]]),
+    );
+    const program = snapshot.getConfiguredProject(config)?.program;
+    if (program && projectDiagnostics(program).length === 0) return snapshot;
+    snapshot.dispose();
     return undefined;
   }
 
-  /** A program holds on to its checker, and so to every type of the baseline, until one of its files changes. */
-  private withoutCheckers(disk: Snapshot): Snapshot {
-    const sources = this.configs().map((config) =>
-      this.program(config)
-        .getRootFileNames()
-        .find((file) => /\.tsx?$/.test(file)),
-    );
-    const renew = (snapshot: Snapshot, file: string): Snapshot => {
-      const changed = this.stepWith(snapshot, new Map([[file, `${this.files.readFile(file)} `]]));
-      return this.step(changed, { fileNotifications: { changed: [file] } });
-    };
-    return sources.filter((file) => file !== undefined).reduce(renew, disk);
+  /** A program holds on to its checker, and so to every type that it has worked out, until one of its files changes. */
+  freeChecker(id: ViewId): void {
+    const view = viewIn(this.views, id);
+    if (!view.isUsed) return;
+    const used = view.snapshot;
+    const file = programOf(view)
+      .getRootFileNames()
+      .find((name) => /\.[cm]?[jt]sx?$/.test(name) && this.files.fileExists(name));
+    if (file === undefined) {
+      view.snapshot = this.load(view.config);
+    } else {
+      const touched = this.update(used, { changed: [file] }, new Map([[file, `${this.files.readFile(file)} `]]));
+      view.snapshot = this.update(touched, { changed: [file] });
+      touched.dispose();
+    }
+    used.dispose();
+    view.isUsed = false;
   }
 
-  /** A new snapshot, because invalidating an old one misses `extends`. References are not opened for us. */
-  private open(): Snapshot {
-    this.api ??= this.start();
-    let snapshot = this.api.createSnapshot({});
-    configsFrom(this.root, (config) => {
-      if (this.files.fileExists(config)) snapshot = this.step(snapshot, { openProjects: [config] });
-      return referencesOf(snapshot, config);
-    });
-    return snapshot;
-  }
-
-  private current(): Snapshot {
-    const snapshot = this.shown ?? this.disk;
-    if (!snapshot) throw new Error("its process has ended");
-    return snapshot;
-  }
-
-  private program(config: string): Program {
-    const project = this.current().getConfiguredProject(config);
-    if (!project) throw new Error(`${config} is not open`);
-    return project.program;
-  }
-
-  private configs(): string[] {
-    return configsFrom(this.root, (config) => referencesOf(this.current(), config));
-  }
-
-  projects(): ProjectListing[] {
-    return this.configs().map((config) => {
-      const program = this.program(config);
-      return listing(program, {
-        config,
-        references: referencesOf(this.current(), config) ?? [],
-        roots: program.getRootFileNames(),
-        resolvesAll: true,
-      });
-    });
+  listing(id: ViewId): ProjectListing {
+    const program = programOf(viewIn(this.views, id));
+    return listing(program, program.getRootFileNames());
   }
 
   /** The API wants the mode of each import, which only its syntax tree tells. Trying the three is far cheaper. */
-  resolve(project: string, imports: ImportsOf[]): string[][][] {
-    const program = this.program(project);
+  resolve({ view, imports }: ResolveRequest): string[][][] {
+    const program = programOf(viewIn(this.views, view));
     const wanted = imports.map(({ file, specifiers, mixedModes }) =>
       specifiers.map((specifier) => ({ file, specifier, mixedModes, found: new Set<string>() })),
     );
@@ -240,19 +188,25 @@ export class Native71Adapter implements Adapter {
     return wanted.map((ofFile) => ofFile.map(({ found }) => [...found].sort()));
   }
 
-  check(project: string, files: string[], globals: boolean): RawDiagnostic[] {
-    this.dropSpare();
-    this.unchecked = undefined;
-    const program = this.program(project);
-    return diagnose(program, (stage) => (files.length > 0 ? program[stage](files) : []), globals);
+  check(request: CheckFiles): RawDiagnostic[] {
+    const { files, globals } = request;
+    const view = viewIn(this.views, request.view);
+    if (files.length > 0 || globals) {
+      this.freeChecker(request.view);
+      view.isUsed = true;
+    }
+    const program = programOf(view);
+    return diagnose(program, (stage) => (files.length > 0 ? program[stage](files) : []), request);
   }
 
-  declarations(project: string, file: string): string | null {
-    const [snapshot, key] = [this.current(), `${project}\0${file}`];
-    const known = this.printed.get(snapshot) ?? new Map<string, string | null>();
-    this.printed.set(snapshot, known);
-    if (!known.has(key)) known.set(key, declarationsOf(this.program(project), file));
-    return known.get(key) ?? null;
+  declarations({ view: id, files }: PrintFiles): Printed[] {
+    const view = viewIn(this.views, id);
+    view.isUsed = true;
+    const { diagnostics = [], outputFiles } = programOf(view).getDeclarationEmit(files);
+    const failed = new Set(diagnostics.map(({ fileName }) => fileName));
+    return [...outputFiles].flatMap(([output, { text, sourceFileName: source }]) =>
+      source === undefined || output.endsWith(".map") || failed.has(source) ? [] : [{ source, output, text }],
+    );
   }
 
   isAlive(): boolean {
@@ -261,14 +215,15 @@ export class Native71Adapter implements Adapter {
 
   close(): void {
     answers(() => this.api?.close());
-    this.api = this.disk = this.shown = this.spare = undefined;
+    this.api = undefined;
+    this.views.clear();
   }
 }
 
-function declarationsOf(program: Program, file: string): string | null {
-  const { diagnostics = [], outputFiles } = program.getDeclarationEmit([file]);
-  const printed = [...outputFiles].find(([name]) => !name.endsWith(".map"));
-  return diagnostics.length === 0 && printed ? printed[1].text : null;
+function programOf({ snapshot, config }: View): Program {
+  const project = snapshot.getConfiguredProject(config);
+  if (!project) throw new Error(`${config} is not open`);
+  return project.program;
 }
 
 /** A tsconfig's text, listing exactly `roots`. Of two equal keys, the later counts. */
@@ -276,9 +231,4 @@ function withRoots(text: string, roots: string[]): string {
   const last = parseTree(text)?.children?.at(-1);
   const at = last ? last.offset + last.length : text.lastIndexOf("}");
   return `${text.slice(0, at)}${last ? "," : ""}"include":[],"files":${JSON.stringify(roots)}${text.slice(at)}`;
-}
-
-function referencesOf(snapshot: Snapshot, config: string): string[] | undefined {
-  const program = snapshot.getConfiguredProject(config)?.program;
-  return program && (program.getProjectReferences() ?? []).map(referencedConfig);
 }

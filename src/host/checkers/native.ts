@@ -1,7 +1,8 @@
 // What the native compilers, 7.0 and 7.1, have in common. They read every file through the engine, by callbacks:
 // that shows them an overlay under any link, and tells the engine what they looked for.
 import type { Files } from "../addon.js";
-import { categoryOf, type ProjectListing, type RawDiagnostic, type Stage } from "./checker.js";
+import type { CheckFiles, ProjectListing, RawDiagnostic, Stage } from "../generated/engine.js";
+import { categoryOf } from "./checker.js";
 
 export interface NativeDiagnostic {
   fileName?: string;
@@ -15,7 +16,6 @@ export interface NativeDiagnostic {
 }
 
 export interface NativeOptions {
-  declaration?: boolean;
   composite?: boolean;
 }
 
@@ -42,10 +42,7 @@ export function callbacks(
   return {
     readFile: (file: string): unknown => {
       if (OWN_LIBRARY.test(file)) return fromDisk;
-      const text = standIn?.(file) ?? files.readFile(file);
-      // This option is for editors, and would make dependents read stale output. `null` keeps every offset.
-      const option = /("disableSourceOfProjectReferenceRedirect"\s*:\s*)true/;
-      return (file.endsWith(".json") ? text?.replace(option, "$1null") : text) ?? missing;
+      return standIn?.(file) ?? files.readFile(file) ?? missing;
     },
     fileExists: (file: string): boolean => files.fileExists(file),
     directoryExists: (dir: string): boolean => files.directoryExists(dir),
@@ -72,11 +69,6 @@ function raw(stage: Stage, diagnostic: NativeDiagnostic): RawDiagnostic {
   };
 }
 
-const emitsDeclarations = (program: NativeProgram): boolean => {
-  const { declaration, composite } = program.getCompilerOptions();
-  return Boolean(declaration || composite);
-};
-
 export function projectDiagnostics(program: NativeProgram): NativeDiagnostic[] {
   return [...program.getConfigFileParsingDiagnostics(), ...program.getProgramDiagnostics()];
 }
@@ -84,29 +76,25 @@ export function projectDiagnostics(program: NativeProgram): NativeDiagnostic[] {
 export function diagnose(
   program: NativeProgram,
   ofFiles: (stage: FileStage) => NativeDiagnostic[],
-  globals: boolean,
+  { declarations, globals }: CheckFiles,
 ): RawDiagnostic[] {
   const stages: [Stage, NativeDiagnostic[]][] = [
     ["project", projectDiagnostics(program)],
     ["syntax", ofFiles("getSyntacticDiagnostics")],
     ["semantic", ofFiles("getSemanticDiagnostics")],
-    ["declaration", emitsDeclarations(program) ? ofFiles("getDeclarationDiagnostics") : []],
+    ["declaration", declarations ? ofFiles("getDeclarationDiagnostics") : []],
     ["global", globals ? program.getGlobalDiagnostics() : []],
   ];
   return stages.flatMap(([stage, found]) => found.map((diagnostic) => raw(stage, diagnostic)));
 }
 
-export function listing(
-  program: NativeProgram,
-  known: Pick<ProjectListing, "config" | "references" | "roots" | "resolvesAll">,
-): ProjectListing {
+export function listing(program: NativeProgram, roots: string[]): ProjectListing {
   const names = program.getSourceFileNames();
   return {
-    ...known,
+    roots,
     options: program.getCompilerOptions(),
     files: names.filter((name) => !OWN_LIBRARY.test(name)),
     libs: names.filter((name) => OWN_LIBRARY.test(name)),
-    emitsDeclarations: emitsDeclarations(program),
   };
 }
 

@@ -1,7 +1,8 @@
 // One candidate on the pool: its deadline, its cancellation, and the spreading of a wide check.
 import type { BaselineInfo, Candidate, CandidateResult, CheckOptions } from "../../../index.js";
-import type { Answers, Outcome, Sharing } from "../engine.js";
 import { thrown, VeredictoError } from "../errors.js";
+import type { Outcome, Sharing, Shipment } from "../generated/engine.js";
+import { resultOf } from "../outcome.js";
 import { askRust } from "../stateless.js";
 import { startTimer } from "../timers.js";
 import type { Baseline } from "./child.js";
@@ -76,8 +77,9 @@ class Attempt {
     this.stopIn(prepareMs, () => new VeredictoError("timeout", late));
     try {
       signal?.throwIfAborted();
-      const { result } = await this.ask(worker, mostWorkers > 1 && workers.hasIdle ? "offer" : "alone");
-      return result ?? (await this.spread(worker));
+      const available = Math.min(mostWorkers, 1 + workers.idleCount);
+      const outcome = await this.ask(worker, available > 1 ? { offer: available } : "alone");
+      return "wide" in outcome ? await this.spread(worker, outcome.wide) : resultOf(outcome);
     } finally {
       clearTimeout(this.timer);
       signal?.removeEventListener("abort", cancel);
@@ -118,19 +120,17 @@ class Attempt {
     throw new VeredictoError("checker_crashed", "the checker did not take the baseline");
   }
 
-  /** What a lost helper leaves unchecked, the first worker checks itself. */
-  private async spread(first: Worker): Promise<CandidateResult> {
-    this.held.push(...this.batch.workers.takeIdle(this.batch.mostWorkers - 1));
-    const count = this.held.length;
-    const parts =
-      count === 1
-        ? []
-        : await Promise.allSettled(this.held.map((worker, index) => this.ask(worker, { part: [index, count] })));
-    const failed = parts[0]?.status === "fulfilled" ? parts[0].value.result : undefined;
-    const join = parts.flatMap((part): Answers[] =>
-      part.status === "fulfilled" && part.value.part ? [part.value.part] : [],
+  /** What a lost or busy helper leaves unchecked, the first worker checks itself. */
+  private async spread(first: Worker, shipments: Shipment[]): Promise<CandidateResult> {
+    this.held.push(...this.batch.workers.takeIdle(shipments.length - 1));
+    const running = this.held.map((worker, index) => this.ask(worker, { part: shipments[index] as Shipment }));
+    const outcomes = (await Promise.allSettled(running)).map((it) =>
+      it.status === "fulfilled" ? it.value : undefined,
     );
-    const result = failed ?? ((await this.ask(first, { join })).result as CandidateResult);
+    const [own] = outcomes;
+    const join = outcomes.flatMap((outcome) => (outcome && "part" in outcome ? [outcome.part] : []));
+    // A share that fails comes back as a failed result.
+    const result = resultOf(own && "result" in own ? own : await this.ask(first, { join }));
     result.summary.checkedMs = this.elapsed();
     return result;
   }

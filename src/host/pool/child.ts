@@ -1,8 +1,9 @@
 // A worker's process: one engine, answering the parent's messages one at a time.
 import type { BaselineInfo, Candidate, CheckerInfo, CheckOptions, Diagnostic } from "../../../index.js";
 import { addon } from "../addon.js";
-import { type Answers, Engine, type Outcome, type Reach, type Roots, type Share, type Sharing } from "../engine.js";
+import { Engine } from "../engine.js";
 import { thrown } from "../errors.js";
+import type { Answers, Outcome, Reach, Roots, Share, Sharing } from "../generated/engine.js";
 import type { Thrown } from "../generated/stateless.js";
 
 export interface Project {
@@ -60,7 +61,7 @@ const operations = {
   capture({ base }: { base?: string }): { baseline: Baseline; seed: Answers; files: number } {
     engine.sync();
     if (base === undefined) engine.call("refresh", null);
-    else engine.call("rebaseOn", base);
+    else engine.call("useCommit", base);
     const baseline = {
       info: engine.call("info", null),
       stored: engine.exportBaseline(),
@@ -71,7 +72,7 @@ const operations = {
 
   foreign: (files: string[]): string[] => engine.call("foreign", files),
 
-  reach(request: { candidate: Candidate; cwd: string }): Reach {
+  reach(request: { candidate: Candidate; cwd: string }): Reach | null {
     engine.sync();
     return engine.call("reach", request);
   },

@@ -2,8 +2,8 @@
 import os from "node:os";
 import type * as api from "../../../index.js";
 import { compilerChanged, locateCompiler } from "../checkers/locate.js";
-import type { Answers, Reach, Roots, Share } from "../engine.js";
 import { codeOf, positiveInteger, thrown, VeredictoError } from "../errors.js";
+import type { Answers, Reach, Roots, Share } from "../generated/engine.js";
 import { findConfig, judgeOptions, PROTOCOL_VERSION, validateCandidate, validateCandidateList } from "../requests.js";
 import { askRust } from "../stateless.js";
 import { CHECK_OPTIONS, candidateWarnings, optionWarnings, POOL_OPTIONS, withWarnings } from "../warnings.js";
@@ -102,7 +102,9 @@ export class Pool implements api.SessionPool {
   private async start(): Promise<void> {
     const began = performance.now();
     const workers = Array.from({ length: this.workers.size }, () => this.workers.spawn());
-    const parts = await Promise.all(workers.map((worker, index) => this.begin(worker, [index, workers.length])));
+    const parts = await Promise.all(
+      workers.map((worker, index) => this.begin(worker, { index, count: workers.length })),
+    );
     for (const { roots } of await Promise.all(workers.map((worker) => worker.call("finish", parts))))
       this.roots = roots;
     this.deadlines = new Deadlines(performance.now() - began, workers.length);
@@ -163,7 +165,7 @@ export class Pool implements api.SessionPool {
     return this.onAnyWorker((worker) => worker.call("foreign", files));
   }
 
-  reach(candidate: api.Candidate, cwd: string): Promise<Reach> {
+  reach(candidate: api.Candidate, cwd: string): Promise<Reach | null> {
     return this.onAnyWorker((worker) => worker.call("reach", { candidate, cwd }));
   }
 

@@ -112,8 +112,8 @@ export class Workers {
     for (const waiter of this.waiting) waiter.reject(cause);
   }
 
-  get hasIdle(): boolean {
-    return this.idle.some((worker) => worker.alive);
+  get idleCount(): number {
+    return this.idle.filter((worker) => worker.alive).length;
   }
 
   /** The most recently used first: its caches are the warmest. */

@@ -5,8 +5,9 @@ use super::names;
 use super::section::{Action, Section};
 use crate::base::error::{Error, Result};
 use crate::patch::draft::Draft;
+use crate::patch::markers;
+use crate::patch::prose;
 use crate::patch::rows::{Row, split_rows};
-use crate::patch::{markers, prose};
 
 pub fn sections<'p>(draft: &mut Draft, patch: &'p str) -> Result<Vec<Section<'p>>> {
     let rows = split_rows(patch);

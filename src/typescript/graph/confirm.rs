@@ -9,10 +9,10 @@ use std::sync::Arc;
 use rustc_hash::FxHashSet;
 
 use super::diff::{Key, diff};
-use super::route::{Change, Hit, Router};
+use super::route::{Arrival, Change, Extent, Hit, Router};
 use super::{Graph, Module};
 use crate::base::source::Source;
-use crate::typescript::syntax::{Def, Facts, Level, Meaning, Name, Target, read_facts_while};
+use crate::typescript::syntax::{Def, Facts, Level, Meaning, Name, Target, read_all_facts};
 
 pub fn seed<'g, 'k>(router: &mut Router<'g>, module: &'g Module, keys: impl IntoIterator<Item = &'k Key<'k>>) {
     for key in keys {
@@ -39,15 +39,15 @@ pub fn spread<'g>(
     through_all: bool,
     start: impl FnOnce(&mut Router<'g>),
 ) -> Spread<'g> {
-    let mut router = Router::new(graph, true);
+    let mut router = Router::new(graph, Extent::WithinFile);
     start(&mut router);
     let (mut found, mut fired) = (Spread::default(), FxHashSet::default());
     loop {
-        router.run();
-        if router.hits.is_empty() {
+        let arrivals = router.run();
+        if arrivals.is_empty() {
             return found;
         }
-        for (_, hit, _) in std::mem::take(&mut router.hits) {
+        for Arrival { hit, .. } in arrivals {
             if let Hit::Use(used) = hit {
                 found.users.push(used.unit);
             }
@@ -75,7 +75,7 @@ pub fn unchanged_exports(written: [&Facts; 2], printed: [&str; 2]) -> FxHashSet<
     let sources = printed.map(Source::new);
     let distinct: Vec<_> =
         sources.iter().take(if printed[0] == printed[1] { 1 } else { 2 }).map(|it| ("/printed.d.ts", it)).collect();
-    let facts: Vec<Arc<Facts>> = read_facts_while(&distinct, || ()).0.into_iter().map(Arc::new).collect();
+    let facts: Vec<Arc<Facts>> = read_all_facts(&distinct).into_iter().map(Arc::new).collect();
     let (old, new) = (&facts[0], &facts[facts.len() - 1]);
     let differences = diff(old, new);
     let mut changed = differences.changed;
@@ -114,7 +114,7 @@ pub fn unchanged_exports(written: [&Facts; 2], printed: [&str; 2]) -> FxHashSet<
 }
 
 /// The exports of `new` that are, or name within the file, a declaration whose type may differ from that in `old`.
-pub fn exports_reached(graph: &Graph, old: &Facts, new: &Module) -> Vec<Name> {
+pub fn exports_reached(graph: &Graph, old: &Facts, new: &Module) -> FxHashSet<Name> {
     let differences = diff(old, &new.facts);
     let Spread { exports, .. } = spread(graph, new, true, |router| {
         differences.appeared.iter().for_each(|name| router.local(new, *name, Change::WHOLE));

@@ -15,8 +15,14 @@ pub enum Origin<'g> {
     Unknown,
 }
 
-/// Every name that `module` exports, through `export *` too, and whether that list is complete.
-pub fn export_names<'g>(graph: &'g Graph, module: &'g Module) -> (BTreeMap<Name, &'g str>, bool) {
+pub struct Exports<'g> {
+    /// Each with its spelling.
+    pub names: BTreeMap<Name, &'g str>,
+    pub is_complete: bool,
+}
+
+/// Every name that `module` exports, through `export *` too.
+pub fn export_names<'g>(graph: &'g Graph, module: &'g Module) -> Exports<'g> {
     let (mut names, mut complete) = (BTreeMap::new(), true);
     let (mut pending, mut seen) = (vec![module], FxHashSet::from_iter([&module.path]));
     while let Some(at) = pending.pop() {
@@ -35,14 +41,17 @@ pub fn export_names<'g>(graph: &'g Graph, module: &'g Module) -> (BTreeMap<Name,
             }
         }
     }
-    (names, complete)
+    Exports { names, is_complete: complete }
 }
 
 /// What `module` exports as `name`. Empty where it has no such export.
 pub fn origins<'g>(graph: &'g Graph, module: &'g Module, name: Name) -> Vec<Origin<'g>> {
-    let mut search = Search { graph, seen: FxHashSet::default(), found: Vec::new() };
-    search.target(module, Target::Export(name));
-    search.found
+    Search::run(graph, module, Target::Export(name))
+}
+
+/// What `name` stands for within `module`.
+pub fn origins_of_local<'g>(graph: &'g Graph, module: &'g Module, name: Name) -> Vec<Origin<'g>> {
+    Search::run(graph, module, Target::Local(name))
 }
 
 struct Search<'g> {
@@ -52,6 +61,12 @@ struct Search<'g> {
 }
 
 impl<'g> Search<'g> {
+    fn run(graph: &'g Graph, module: &'g Module, target: Target) -> Vec<Origin<'g>> {
+        let mut search = Self { graph, seen: FxHashSet::default(), found: Vec::new() };
+        search.target(module, target);
+        search.found
+    }
+
     fn target(&mut self, module: &'g Module, target: Target) {
         if !self.seen.insert((&module.path, target)) {
             return;

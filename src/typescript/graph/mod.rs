@@ -11,13 +11,14 @@ mod plan;
 mod reach;
 mod route;
 
+use std::cell::OnceCell;
 use std::sync::Arc;
 
 pub use confirm::exports_reached;
-pub use exports::{Origin, export_names, origins};
+pub use exports::{Origin, export_names, origins, origins_of_local};
 pub use needs::needed_by;
 pub use plan::{Cause, Marked, Planner, Printer, Scope};
-pub use reach::{Reached, reached_by, references};
+pub use reach::{Reached, Seeds, reached_by, references};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::path::{self, FilePath};
@@ -57,6 +58,15 @@ pub struct Settings {
     pub node_modules_format: bool,
 }
 
+impl Settings {
+    /// For a graph over several projects, where whatever holds for one can hold for a file.
+    pub fn merge(&mut self, other: &Self) {
+        self.jsx_factories.extend(&other.jsx_factories);
+        self.emits_declarations |= other.emits_declarations;
+        self.node_modules_format |= other.node_modules_format;
+    }
+}
+
 type Importers = FxHashMap<FilePath, Vec<(FilePath, u32)>>;
 
 /// Cloning is cheap, and a clone is patched without disturbing its original.
@@ -72,6 +82,7 @@ pub struct Graph {
     patch: FxHashMap<FilePath, Option<Arc<Module>>>,
     relinked: FxHashSet<FilePath>,
     patch_importers: Importers,
+    takers_of_this: OnceCell<FxHashSet<Name>>,
 }
 
 fn index(importers: &mut Importers, module: &Module) {
@@ -116,8 +127,10 @@ impl Graph {
             && self.get(file).is_some_and(|module| module.exports(Name::of("default")))
     }
 
-    fn takers_of_this(&self) -> FxHashSet<Name> {
-        self.modules().flat_map(|module| &module.facts.takes_this).copied().collect()
+    /// The names of all functions that declare a `this` parameter.
+    fn takers_of_this(&self) -> &FxHashSet<Name> {
+        self.takers_of_this
+            .get_or_init(|| self.modules().flat_map(|module| &module.facts.takes_this).copied().collect())
     }
 
     /// Whether `from` imports `to`, directly or not.
@@ -133,6 +146,7 @@ impl Graph {
 
     /// Puts a module in. Each file is put at most once between two calls of `settle`.
     pub fn put(&mut self, module: Module) {
+        self.takers_of_this.take();
         if self.get(&module.path).is_none_or(|old| old.targets != module.targets) {
             self.relinked.insert(module.path.clone());
             index(&mut self.patch_importers, &module);

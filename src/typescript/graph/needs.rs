@@ -1,8 +1,6 @@
 //! Which declarations the checker can consult while it checks some code. It follows names forwards, where `route`
 //! follows them backwards, and it too may over-approximate, never under.
 
-use std::cell::OnceCell;
-
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::{Graph, Module};
@@ -36,9 +34,9 @@ pub fn needed_by<'g>(graph: &'g Graph, checked: &[(&'g Module, u32)], watched: &
     if graph.modules().any(|module| module.blind) {
         return None;
     }
-    let (indexes, seen, needed, takes_this) = Default::default();
+    let (indexes, seen, needed) = Default::default();
     let steps = checked.iter().map(|(module, unit)| Step::Unit(module, *unit, true)).collect();
-    let mut walk = Walk { graph, steps, indexes, seen, needed, takes_this };
+    let mut walk = Walk { graph, steps, indexes, seen, needed };
     for module in relevant {
         // Any code can see these without an import.
         let is_ambient = |def: &Def| module.facts.script || matches!(def, Def::Global | Def::Augment(..));
@@ -60,7 +58,6 @@ struct Walk<'g> {
     indexes: FxHashMap<&'g str, Index<'g>>,
     seen: FxHashSet<(&'g str, Option<Root>, Members)>,
     needed: Needed<'g>,
-    takes_this: OnceCell<FxHashSet<Name>>,
 }
 
 impl<'g> Walk<'g> {
@@ -110,7 +107,7 @@ impl<'g> Walk<'g> {
         for used in
             self.indexes[&*module.path].uses[unit as usize].iter().filter(|it| checked || it.level < Level::Sealed)
         {
-            let whole = used.passes_this(self.takes_this.get_or_init(|| self.graph.takers_of_this()));
+            let whole = used.passes_this(self.graph.takers_of_this());
             self.steps.push(Step::Name(module, used.root, if whole { Members::NONE } else { used.members }));
         }
     }

@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::confirm;
 use super::diff::{Key, diff, edited_units};
 use super::exports::{Origin, export_names, origins};
-use super::route::{Change, Hit, Router, Via};
+use super::route::{Change, Extent, Hit, Router, Via};
 use super::{Graph, Module};
 use crate::base::error::Result;
 use crate::base::path::FilePath;
@@ -69,7 +69,7 @@ impl<'g> Planner<'g> {
             old,
             new,
             has_errors,
-            router: Router::new(new, false),
+            router: Router::new(new, Extent::Project),
             marked,
             fired,
             whole,
@@ -130,7 +130,7 @@ impl<'g> Planner<'g> {
         }
         self.router.export(&module.path, Change::WHOLE);
         if self.new.get(&module.path).is_none() {
-            self.routes_removed(module, export_names(self.old, module).0.into_keys());
+            self.routes_removed(module, export_names(self.old, module).names.into_keys());
         }
     }
 
@@ -200,10 +200,10 @@ impl<'g> Planner<'g> {
             .iter()
             .filter_map(|file| Some(export_names(graph, graph.get(file)?)))
             .collect();
-        if lists.is_empty() || lists.iter().any(|(_, complete)| !complete) {
+        if lists.is_empty() || lists.iter().any(|list| !list.is_complete) {
             self.router.export(&module.path, Change::WHOLE);
         }
-        lists.into_iter().flat_map(|(names, _)| names.into_keys()).collect()
+        lists.into_iter().flat_map(|list| list.names.into_keys()).collect()
     }
 
     /// A declaration file names an inferred type through some export of it, in a file that may never mention it.
@@ -283,11 +283,11 @@ impl<'g> Planner<'g> {
     /// Follows what is queued, until nothing is left or more than `most` files are marked.
     fn run(&mut self, most: usize) {
         while self.widened.is_none() && self.marked.len() <= most {
-            self.router.run();
-            if self.router.hits.is_empty() {
+            let arrivals = self.router.run();
+            if arrivals.is_empty() {
                 return;
             }
-            std::mem::take(&mut self.router.hits).into_iter().for_each(|(module, hit, via)| self.hit(module, hit, via));
+            arrivals.into_iter().for_each(|it| self.hit(it.module, it.hit, it.via));
         }
     }
 
@@ -302,9 +302,9 @@ impl<'g> Planner<'g> {
             }
             // Imports and exports belong to no unit, and are checked whenever their file is.
             Hit::Alias(_) => self.mark(module, cause, Some(u32::MAX)),
-            Hit::Implied | Hit::Reshaped { whole: true } => self.mark(module, cause, None),
-            Hit::Reshaped { .. } if (self.has_errors)(module) => self.mark(module, || Cause::HasErrors, None),
-            Hit::Reshaped { .. } => {}
+            Hit::Implied | Hit::AnyExportMayDiffer => self.mark(module, cause, None),
+            Hit::ExportCameOrWent if (self.has_errors)(module) => self.mark(module, || Cause::HasErrors, None),
+            Hit::ExportCameOrWent => {}
             Hit::Export(_) if module.facts.umd => self.changed(module, Key::Global),
             Hit::Export(_) if !std::mem::replace(&mut self.exports_changed, true) => {
                 self.new.modules().filter(|module| module.blind).for_each(|module| self.changed(module, Key::Whole));
@@ -404,7 +404,7 @@ impl Cause {
             Self::Uses(file, name) => {
                 let label = graph.get(file).and_then(|module| {
                     let direct = module.facts.aliases_to(Target::Export(*name)).next().map(|alias| &*alias.label);
-                    direct.or_else(|| export_names(graph, module).0.get(name).copied())
+                    direct.or_else(|| export_names(graph, module).names.get(name).copied())
                 });
                 label.map_or_else(
                     || format!("uses a changed or removed export of {file}"),

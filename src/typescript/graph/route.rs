@@ -1,7 +1,5 @@
 //! Carries one changed name through imports, re-exports and namespaces to the code that uses it.
 
-use std::cell::OnceCell;
-
 use rustc_hash::FxHashSet;
 
 use super::{Graph, Module};
@@ -59,10 +57,10 @@ impl Change {
 pub enum Hit<'g> {
     Use(&'g Use),
     Alias(&'g Alias),
-    /// The file imports a module that gained or lost a name; with `whole`, any name.
-    Reshaped {
-        whole: bool,
-    },
+    /// The file imports a module that gained or lost a name.
+    ExportCameOrWent,
+    /// The file imports a module of which any name can be another thing now.
+    AnyExportMayDiffer,
     /// Through an import that the options imply.
     Implied,
     Export(Change),
@@ -70,6 +68,21 @@ pub enum Hit<'g> {
 
 /// The export by which a change entered a file.
 pub type Via<'g> = Option<(&'g FilePath, Name)>;
+
+#[derive(Clone, Copy)]
+pub struct Arrival<'g> {
+    pub module: &'g Module,
+    pub hit: Hit<'g>,
+    pub via: Via<'g>,
+}
+
+/// How far a router carries a change.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Extent {
+    /// To the exports of the file where it starts.
+    WithinFile,
+    Project,
+}
 
 #[derive(Clone, Copy)]
 enum Event<'g> {
@@ -80,19 +93,17 @@ enum Event<'g> {
 #[derive(Clone)]
 pub struct Router<'g> {
     graph: &'g Graph,
-    /// Stop at the exports of the file where a change starts.
-    contained: bool,
+    extent: Extent,
     queue: Vec<Event<'g>>,
     seen: FxHashSet<(&'g str, Name, Change)>,
     passed_as_this: FxHashSet<(&'g str, Name)>,
-    takes_this: OnceCell<FxHashSet<Name>>,
-    pub hits: Vec<(&'g Module, Hit<'g>, Via<'g>)>,
+    arrivals: Vec<Arrival<'g>>,
 }
 
 impl<'g> Router<'g> {
-    pub fn new(graph: &'g Graph, contained: bool) -> Self {
-        let (queue, seen, passed_as_this, takes_this, hits) = Default::default();
-        Self { graph, contained, queue, seen, passed_as_this, takes_this, hits }
+    pub fn new(graph: &'g Graph, extent: Extent) -> Self {
+        let (queue, seen, passed_as_this, arrivals) = Default::default();
+        Self { graph, extent, queue, seen, passed_as_this, arrivals }
     }
 
     pub fn local(&mut self, module: &'g Module, name: Name, change: Change) {
@@ -122,21 +133,22 @@ impl<'g> Router<'g> {
         self.through_aliases(module, Root::Local(name), Change::WHOLE, None);
     }
 
-    /// Delivers all that is queued, adding to `hits`.
-    pub fn run(&mut self) {
+    /// Delivers all that is queued, and tells where it arrived.
+    pub fn run(&mut self) -> Vec<Arrival<'g>> {
         while let Some(event) = self.queue.pop() {
             match event {
                 Event::Local(module, name, change, via) => self.deliver(module, Root::Local(name), change, via),
                 Event::Export(file, change) => self.publish(file, change),
             }
         }
+        std::mem::take(&mut self.arrivals)
     }
 
     fn publish(&mut self, file: &'g FilePath, change: Change) {
         let (graph, default) = (self.graph, Name::of("default"));
         let exporter = graph.get(file);
-        self.hits.extend(exporter.map(|module| (module, Hit::Export(change), None)));
-        if self.contained {
+        self.arrivals.extend(exporter.map(|module| Arrival { module, hit: Hit::Export(change), via: None }));
+        if self.extent == Extent::WithinFile {
             return;
         }
         let own_default = graph.has_own_default(file);
@@ -151,27 +163,31 @@ impl<'g> Router<'g> {
 
     fn arrive(&mut self, importer: &'g Module, specifier: u32, change: Change, via: Via<'g>) {
         if specifier as usize >= importer.facts.specifiers.len() {
-            self.hits.push((importer, Hit::Implied, via));
+            self.arrivals.push(Arrival { module: importer, hit: Hit::Implied, via });
             return self.enqueue_local(importer, Name::JSX, Change::WHOLE, via);
         }
         if change.meaning.contains(Meaning::SHAPE) {
-            self.hits.push((importer, Hit::Reshaped { whole: change.members == Members::NONE }, via));
+            let hit = if change.members == Members::NONE { Hit::AnyExportMayDiffer } else { Hit::ExportCameOrWent };
+            self.arrivals.push(Arrival { module: importer, hit, via });
         }
         self.deliver(importer, Root::Module(specifier), change, via);
     }
 
     fn deliver(&mut self, module: &'g Module, root: Root, change: Change, via: Via<'g>) {
         let concerned = module.facts.uses_near(root, change.members).filter(|used| change.concerns(used));
-        self.hits.extend(concerned.map(|used| (module, Hit::Use(used), via)));
+        self.arrivals.extend(concerned.map(|used| Arrival { module, hit: Hit::Use(used), via }));
         if let Root::Local(name) = root
             && change.members != Members::NONE
             && change.meaning.contains(Meaning::VALUE)
             && self.passed_as_this.insert((&module.path, name))
         {
-            let takers = self.takes_this.get_or_init(|| self.graph.takers_of_this());
+            let takers = self.graph.takers_of_this();
             let passes = |used: &&Use| used.passes_this(takers);
-            self.hits
-                .extend(module.facts.uses_of(root).iter().filter(passes).map(|used| (module, Hit::Use(used), via)));
+            self.arrivals.extend(module.facts.uses_of(root).iter().filter(passes).map(|used| Arrival {
+                module,
+                hit: Hit::Use(used),
+                via,
+            }));
         }
         if change.meaning != Meaning::NARROWED {
             self.through_aliases(module, root, change, via);
@@ -182,7 +198,7 @@ impl<'g> Router<'g> {
         if matches!(root, Root::Local(name) if self.graph.settings.jsx_factories.contains(&name)) {
             self.enqueue_local(module, Name::JSX, Change::WHOLE, via);
         }
-        for alias in module.facts.aliases_of(root) {
+        for alias in module.facts.aliases_near(root, change.members) {
             let Some(change) = change.at(alias.members) else { continue };
             match alias.to {
                 Target::Star if change.members.head() == Name::of("default") => continue,
@@ -192,7 +208,7 @@ impl<'g> Router<'g> {
             }
             // A namespace as such is none the worse for a change in one of its members.
             if change.members == Members::NONE || alias.to == Target::Star {
-                self.hits.push((module, Hit::Alias(alias), via));
+                self.arrivals.push(Arrival { module, hit: Hit::Alias(alias), via });
             }
         }
     }

@@ -7,8 +7,8 @@ use super::imports::Importer;
 use crate::base::lines::LineIndex;
 use crate::base::path::FilePath;
 use crate::base::text::is_word;
-use crate::language::Finding;
-use crate::typescript::checker::{RawFix, TextChange};
+use crate::language::{Finding, TextChange};
+use crate::typescript::checker::RawFix;
 use crate::typescript::codes::number;
 use crate::typescript::syntax::{Site, read_site};
 

@@ -1,16 +1,18 @@
-//! A fix mapped onto a candidate's texts, and how far it can be trusted.
+//! Gathers the fixes for one error, and says of each how plainly it follows from the code.
 
 use std::collections::BTreeMap;
 
-use sha2::{Digest, Sha256};
-
-use crate::base::lines::{LineIndex, Utf16Offset};
-use crate::base::path::FilePath;
-use crate::base::source::Source;
-use crate::base::text::{BOM, line_end, with_line_ends};
-use crate::protocol::{Confidence, RepairAction, RepairEdit};
-use crate::typescript::checker::{RawFix, TextChange};
-use crate::vfs::Overlay;
+use super::derive::derive;
+use super::imports::Importer;
+use crate::base::error::Result;
+use crate::base::hash::mix;
+use crate::base::path::{self, FilePath};
+use crate::language::{Edits, Finding, FixSource, Nature, Proposal, Proposals, TextChange};
+use crate::typescript::checker::{CheckerCall, FixRequest, RawFix, Suggestions};
+use crate::typescript::codes::number;
+use crate::typescript::files::is_dependency;
+use crate::typescript::shown::ShownFiles;
+use crate::typescript::solution::Solution;
 
 /// Fixes that only do what the code plainly meant, in order of preference. The names are TypeScript's.
 const PLAIN: &[&str] = &[
@@ -36,75 +38,32 @@ const STUBS: &[&str] =
 /// Fixes that silence the checker.
 const SUPPRESSING: &[&str] = &["disableJsDiagnostics", "addConvertToUnknownForNonOverlappingTypes"];
 
-/// A fix, mapped onto the texts that it edits.
-#[derive(Debug, Clone)]
-pub struct Proposal {
-    pub name: String,
-    description: String,
-    pub edits: Vec<RepairEdit>,
-    preconditions: Vec<String>,
-    /// The edited files afterwards.
-    pub result: Overlay,
-}
-
-/// What a fix does to one file.
-struct FileChanges {
-    /// `None` for a file that the fix creates.
-    source: Option<Source>,
-    changes: Vec<TextChange>,
-}
-
-struct EditedFile {
-    text: Source,
-    edits: Vec<RepairEdit>,
-}
-
-impl FileChanges {
-    fn precondition(&self, file: &str) -> String {
-        match &self.source {
-            Some(source) => format!("sha256({file}) = {:x}", Sha256::digest(source.saved())),
-            None => format!("absent({file})"),
+pub fn propose(solution: &Solution, error: &Finding, source: FixSource, workspace: &str) -> Result<Proposals> {
+    let Some((program, module)) = solution.module_at(error.place()) else { return Ok(Proposals::default()) };
+    let Suggestions { fixes, failure } = match source {
+        FixSource::Derived => {
+            let graph = solution.source_graph();
+            let Some(module) = graph.get(&module.path) else { return Ok(Proposals::default()) };
+            let importer = Importer { graph, module, follows_node: program.project.follows_node() };
+            Suggestions { fixes: derive(error, &importer), failure: None }
         }
-    }
-
-    /// `None` where two changes overlap.
-    fn apply(mut self, file: &str) -> Option<EditedFile> {
-        self.changes.sort_by_key(|change| (change.start, change.length));
-        let old = self.source.clone().unwrap_or_else(|| Source::new(""));
-        let lines = LineIndex::new(&old.text);
-        let line_end = line_end(&old.text);
-        let mut text = if old.bom { BOM.to_string() } else { String::new() };
-        let mut copied_up_to = 0;
-        let mut edits = Vec::new();
-        for change in &self.changes {
-            let start = lines.byte(change.start);
-            if start < copied_up_to {
-                return None;
-            }
-            let new_text = with_line_ends(&change.new_text, line_end);
-            text.push_str(old.text.get(copied_up_to..start)?);
-            text.push_str(&new_text);
-            copied_up_to = lines.byte(Utf16Offset(change.start.0 + change.length));
-
-            let position = if self.source.is_some() { Some(lines.position(change.start)) } else { None };
-            let edit =
-                RepairEdit { file: file.to_owned(), position, offset: change.start.0, length: change.length, new_text };
-            push_or_merge(&mut edits, edit);
+        FixSource::Checker => {
+            let (config, file) = (program.config().clone(), module.path.clone());
+            let request = FixRequest {
+                config,
+                snapshot: solution.id,
+                file,
+                code: number(error),
+                start: error.start,
+                length: error.length,
+            };
+            // Like an editor, it reads the sources of referenced projects, so that it never suggests importing from `dist`.
+            let files = ShownFiles { snapshot: solution.snapshot.clone(), rewriter: None };
+            solution.compiler.ask_showing(&files, &CheckerCall::Fixes(request))?
         }
-        text.push_str(&old.text[copied_up_to..]);
-        Some(EditedFile { text: Source::new(&text), edits })
-    }
-}
-
-/// Edits at one place become one, so that the order in which a client applies them cannot matter.
-fn push_or_merge(edits: &mut Vec<RepairEdit>, edit: RepairEdit) {
-    match edits.last_mut() {
-        Some(last) if last.offset == edit.offset => {
-            last.length = edit.length;
-            last.new_text += &edit.new_text;
-        }
-        _ => edits.push(edit),
-    }
+    };
+    let honest = fixes.into_iter().filter(|fix| !fix.changes.is_empty() && !suppresses(fix));
+    Ok(Proposals { list: honest.filter_map(|fix| proposal(solution, fix, workspace)).collect(), failure })
 }
 
 fn suppresses(fix: &RawFix) -> bool {
@@ -114,106 +73,43 @@ fn suppresses(fix: &RawFix) -> bool {
         || fix.changes.iter().any(|change| change.new_text.contains("@ts-"))
 }
 
-impl Proposal {
-    /// `None` for a fix that suppresses, changes nothing, overlaps itself, or edits a file that `text_of` refuses.
-    /// `text_of` gives a file's real path, and its text if it exists.
-    pub fn new(fix: RawFix, text_of: impl Fn(&str) -> Option<(FilePath, Option<Source>)>) -> Option<Self> {
-        if fix.changes.is_empty() || suppresses(&fix) {
+/// `None` for a fix that overlaps itself, or edits a file that is not the user's.
+fn proposal(solution: &Solution, fix: RawFix, workspace: &str) -> Option<Proposal> {
+    let nature = nature_of(&fix);
+    let mut by_file: BTreeMap<FilePath, Vec<TextChange>> = BTreeMap::new();
+    for change in fix.changes {
+        by_file.entry(solution.snapshot.peek(&change.file).0.into()).or_default().push(change);
+    }
+    let mut edits = Edits::default();
+    for (file, changes) in by_file {
+        if path::below(workspace, &file).is_none() || is_dependency(solution.home(), &file) {
             return None;
         }
-        let mut files: BTreeMap<FilePath, FileChanges> = BTreeMap::new();
-        for change in fix.changes {
-            let (real, source) = text_of(&change.file)?;
-            files.entry(real).or_insert(FileChanges { source, changes: Vec::new() }).changes.push(change);
-        }
-        let mut proposal = Self {
-            name: fix.name,
-            description: fix.description,
-            edits: Vec::new(),
-            preconditions: Vec::new(),
-            result: Overlay::new(),
-        };
-        for (file, changes) in files {
-            proposal.preconditions.push(changes.precondition(&file));
-            let edited = changes.apply(&file)?;
-            proposal.edits.extend(edited.edits);
-            proposal.result.insert(file, Some(edited.text));
-        }
-        Some(proposal)
+        edits.add(file.clone(), solution.snapshot.peek_text(&file), changes)?;
     }
-
-    /// Two spellings of one import are one choice, and so are `import type { A }` and `import { type A }`.
-    pub fn means_the_same(&self, other: &Self) -> bool {
-        let both_add_type_modifier = self.name == other.name && self.name.starts_with("convertToTypeOnly");
-        both_add_type_modifier || self.texts_without_formatting() == other.texts_without_formatting()
-    }
-
-    fn texts_without_formatting(&self) -> Vec<String> {
-        let is_formatting = |letter: char| letter.is_whitespace() || "'\";".contains(letter);
-        self.result.values().flatten().map(|source| source.text.replace(is_formatting, "")).collect()
-    }
-
-    /// Where a plain fix stands among the plain ones. Lower is better.
-    pub fn plainness(&self) -> Option<usize> {
-        PLAIN.iter().position(|name| *name == self.name)
-    }
-
-    /// `rivals` are all the verified proposals for its error, itself included.
-    pub fn confidence(&self, verified: bool, rivals: &[&Self]) -> Confidence {
-        if !verified || self.makes_up_code() {
-            return Confidence::Low;
-        }
-        let Some(own_rank) = self.plainness() else { return Confidence::Medium };
-        let as_plain = rivals.iter().filter_map(|rival| rival.plainness()).filter(|rank| *rank <= own_rank);
-        if as_plain.count() == 1 { Confidence::High } else { Confidence::Medium }
-    }
-
-    fn makes_up_code(&self) -> bool {
-        STUBS.contains(&&*self.name) || self.edits.iter().any(|edit| edit.new_text.contains("not implemented"))
-    }
-
-    pub fn action(&self, code: u32, file: &str, verified: bool, confidence: Confidence) -> RepairAction {
-        RepairAction {
-            for_code: format!("TS{code}"),
-            file: file.to_owned(),
-            fix_name: self.name.clone(),
-            description: self.description.clone(),
-            edits: self.edits.clone(),
-            verified,
-            confidence,
-            preconditions: self.preconditions.clone(),
-        }
-    }
+    let choice = choice_of(&fix.name, &edits);
+    Some(Proposal {
+        declares_name: fix.name == "import",
+        name: fix.name,
+        description: fix.description,
+        nature,
+        choice,
+        edits,
+    })
 }
 
-#[cfg(test)]
-mod tests {
-    use super::*;
-    use crate::protocol::Position;
-
-    fn change(file: &str, start: u32, length: u32, text: &str) -> TextChange {
-        TextChange { file: file.into(), start: Utf16Offset(start), length, new_text: text.into() }
+fn nature_of(fix: &RawFix) -> Nature {
+    if STUBS.contains(&&*fix.name) || fix.changes.iter().any(|change| change.new_text.contains("not implemented")) {
+        return Nature::Stub;
     }
+    PLAIN.iter().position(|name| *name == fix.name).map_or(Nature::Redesign, |rank| Nature::Plain { rank })
+}
 
-    fn propose(changes: Vec<TextChange>) -> Option<Proposal> {
-        let text_of = |file: &str| Some((file.into(), (file == "/a.ts").then(|| Source::new("\u{feff}🎉;\r\nxy\r\n"))));
-        Proposal::new(RawFix { name: "any".into(), description: String::new(), changes }, text_of)
+/// Two spellings of one import are one choice, and so are `import type { A }` and `import { type A }`.
+fn choice_of(name: &str, edits: &Edits) -> u64 {
+    if name.starts_with("convertToTypeOnly") {
+        return mix(name);
     }
-
-    #[test]
-    fn spans_count_utf16_without_the_mark_and_keep_line_ends() {
-        let proposal =
-            propose(vec![change("/a.ts", 6, 1, "z"), change("/a.ts", 6, 0, "\n"), change("/b.ts", 0, 0, "new\n")])
-                .unwrap();
-        assert_eq!(proposal.result["/a.ts"].as_ref().unwrap().saved(), "\u{feff}🎉;\r\nx\r\nz\r\n");
-        let places: Vec<_> = proposal.edits.iter().map(|edit| (edit.position, edit.length, &*edit.new_text)).collect();
-        assert_eq!(places, [(Some(Position { line: 2, col: 2 }), 1, "\r\nz"), (None, 0, "new\n")]);
-        assert_eq!(proposal.preconditions[1], "absent(/b.ts)");
-    }
-
-    #[test]
-    fn overlapping_and_suppressing_fixes_are_dropped() {
-        assert!(propose(vec![change("/a.ts", 5, 2, "a"), change("/a.ts", 6, 1, "b")]).is_none());
-        assert!(propose(vec![change("/a.ts", 5, 0, "// @ts-ignore\n")]).is_none());
-    }
+    let is_formatting = |letter: char| letter.is_whitespace() || "'\";".contains(letter);
+    mix(edits.result.values().flatten().map(|source| source.text.replace(is_formatting, "")).collect::<Vec<_>>())
 }

@@ -10,7 +10,6 @@ use rustc_hash::FxHashSet;
 
 use super::facts::*;
 use super::flow::{self, Draft, Kind};
-use super::hollow::Hollow;
 use super::lexical;
 use super::scan::{FileScan, Scan, dotted, entity, name};
 use crate::base::hash::hash;
@@ -52,7 +51,10 @@ pub fn opaque(source: &Source, specifiers: &[&str], global: bool) -> Facts {
         takes_this: Vec::new(),
         private_members: Vec::new(),
         quoted_keys: Vec::new(),
+        aliases_by_target: Vec::new(),
+        declarers: Vec::new(),
     }
+    .indexed()
 }
 
 struct Extractor<'p> {
@@ -141,6 +143,17 @@ fn meaning_of(declaration: &Declaration) -> Meaning {
         Declaration::TSModuleDeclaration(namespace) if !holds_values(namespace) => Meaning::NAMESPACE,
         _ => Meaning::ANY,
     }
+}
+
+/// All of a declaration but its name. An enum or a namespace has none: what it holds decides what kind of name it is.
+fn blank_of(declaration: &Declaration) -> Option<Blank> {
+    let (open, close) = match declaration {
+        Declaration::FunctionDeclaration(_) => ("(){", "}"),
+        Declaration::ClassDeclaration(_) | Declaration::TSInterfaceDeclaration(_) => ("{", "}"),
+        Declaration::TSTypeAliasDeclaration(_) => ("=0", ";"),
+        _ => return None,
+    };
+    Some(Blank { range: declaration.id()?.span.end..declaration.span().end, open, close })
 }
 
 /// Whether an initializer can leave a variable of this type narrower than it is written.
@@ -360,7 +373,7 @@ impl<'a> Extractor<'_> {
                 };
                 let draft =
                     self.unit(label, declaration.span(), defs, kind, |scan| scan.visit_declaration(declaration));
-                draft.unit.hollow = Hollow::of(declaration);
+                draft.unit.blank = blank_of(declaration);
             }
         }
     }
@@ -420,7 +433,7 @@ impl<'a> Extractor<'_> {
             }
         });
         let only_name = label.filter(|_| variable.id.is_binding_identifier());
-        draft.unit.hollow = only_name.map(|(_, name)| Hollow { range: name.end..span.end, open: ":any", close: "" });
+        draft.unit.blank = only_name.map(|(_, name)| Blank { range: name.end..span.end, open: ":any", close: "" });
         draft.unit.infers |= written.is_none() && kind != Kind::Function;
         // `let on = true` is a `boolean` that its initializer narrows.
         if written.is_none() && variable.init.is_some() && (kind == Kind::Mutable || only_name.is_none()) {
@@ -433,7 +446,7 @@ impl<'a> Extractor<'_> {
             let visit =
                 |scan: &mut Scan| scan.within(Level::Inferred, value.span(), |scan| scan.visit_expression(value));
             let unit = &mut self.unit(label, value.span(), defs, Kind::Other, visit).unit;
-            (unit.is_initializer, unit.hollow) = (true, Some(Hollow::expression(unit.range.clone())));
+            (unit.is_initializer, unit.blank) = (true, Some(Blank::expression(unit.range.clone())));
         }
     }
 
@@ -472,7 +485,7 @@ impl<'a> Extractor<'_> {
             ambiguous_types: scan.ambiguous_types,
             is_initializer: false,
             statement: self.previous_end..self.statement.end,
-            hollow: None,
+            blank: None,
             pinned: scan.uses.iter().any(|used| matches!(used.root, Root::Module(_))),
         };
         self.drafts.push(Draft { unit, scan, kind });
@@ -596,8 +609,6 @@ impl<'p> Extractor<'p> {
             units.push(unit);
         }
         uses.sort_unstable_by_key(|used| (used.root, used.members, used.start));
-        uses.shrink_to_fit();
-        self.aliases.sort_by_key(|alias| alias.root);
         let renamed =
             self.aliases.iter().filter(|alias| matches!(alias.root, Root::Local(name) if takes_this.contains(&name)));
         takes_this.extend(renamed.map(|alias| name(&alias.label)).collect::<Vec<_>>());
@@ -630,7 +641,10 @@ impl<'p> Extractor<'p> {
             takes_this,
             private_members: self.file.private_members,
             quoted_keys: self.file.quoted_keys,
+            aliases_by_target: Vec::new(),
+            declarers: Vec::new(),
         }
+        .indexed()
     }
 
     /// What merges with a class, an enum or a namespace of values shows through that value too.

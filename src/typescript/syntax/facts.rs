@@ -7,7 +7,6 @@ use std::ops::Range;
 use bitflags::bitflags;
 use rustc_hash::FxHashSet;
 
-use super::hollow::Hollow;
 use crate::base::hash::hash;
 use crate::base::source::Source;
 
@@ -138,6 +137,26 @@ pub struct Region {
     pub level: Level,
 }
 
+/// Code that can be blanked, with what must then open and close it for the file to parse.
+#[derive(Debug, Clone)]
+pub struct Blank {
+    pub range: Range<u32>,
+    pub open: &'static str,
+    pub close: &'static str,
+}
+
+impl Blank {
+    /// A body that throws fits every return type, and leaves no field unassigned.
+    pub fn block(range: Range<u32>) -> Self {
+        Self { range, open: "{throw 0", close: "}" }
+    }
+
+    /// A `never` fits every type.
+    pub fn expression(range: Range<u32>) -> Self {
+        Self { range, open: "0 as never", close: "" }
+    }
+}
+
 /// A top-level declaration or statement, or the initializer of a variable with a written type.
 #[derive(Debug, Clone, Default)]
 pub struct Unit {
@@ -161,12 +180,12 @@ pub struct Unit {
     /// The top-level statement that holds it, with the comments above.
     pub statement: Range<u32>,
     /// All of it but its name.
-    pub hollow: Option<Hollow>,
+    pub blank: Option<Blank>,
     /// None of it can be blanked: it imports, assigns a top-level variable, or takes part in the top level's flow.
     pub pinned: bool,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub enum Target {
     Local(Name),
     Export(Name),
@@ -212,8 +231,12 @@ pub struct Facts {
     pub units: Vec<Unit>,
     /// Sorted by root and members.
     pub uses: Vec<Use>,
-    /// Sorted by root.
+    /// Sorted by root and members.
     pub aliases: Vec<Alias>,
+    /// Indexes into `aliases`, sorted by target.
+    pub aliases_by_target: Vec<u32>,
+    /// Each declared name with its unit, sorted.
+    pub declarers: Vec<(Name, u32)>,
     /// The names under which it merges with other files, where the order of files can matter.
     pub merges: Vec<Name>,
     /// The names of its functions that declare a `this` parameter.
@@ -228,6 +251,17 @@ fn equal_range<T, K: Ord>(sorted: &[T], wanted: K, key: impl Fn(&T) -> K) -> &[T
     &from[..from.partition_point(|item| key(item) == wanted)]
 }
 
+/// Those of `sorted` that have no members, and those that start like `members`.
+fn near<T>(sorted: &[T], members: Members, of: impl Fn(&T) -> Members) -> impl Iterator<Item = &T> {
+    let starting = |head| equal_range(sorted, head, |item| of(item).head());
+    let (whole, part) = if members == Members::NONE {
+        (sorted, &sorted[..0])
+    } else {
+        (starting(Name::default()), starting(members.head()))
+    };
+    whole.iter().chain(part)
+}
+
 impl Facts {
     /// The units whose statement shares a directive with another statement.
     pub fn sharing_a_directive(&self) -> impl Iterator<Item = u32> {
@@ -240,32 +274,54 @@ impl Facts {
         (0..).zip(&self.units).filter(move |(_, unit)| shares(unit)).map(|(index, _)| index)
     }
 
+    pub fn index_of_specifier(&self, text: &str) -> Option<u32> {
+        self.specifiers.iter().position(|known| &**known == text).map(|index| index as u32)
+    }
+
     pub fn uses_of(&self, root: Root) -> &[Use] {
         equal_range(&self.uses, root, |used| used.root)
     }
 
     /// The uses of `root` that `members` can concern: those of all of it, and those that start with the same member.
     pub fn uses_near(&self, root: Root, members: Members) -> impl Iterator<Item = &Use> {
-        let all = self.uses_of(root);
-        let starting = |head| equal_range(all, head, |used| used.members.head());
-        let (whole, part) = if members == Members::NONE {
-            (all, &all[..0])
-        } else {
-            (starting(Name::default()), starting(members.head()))
-        };
-        whole.iter().chain(part)
+        near(self.uses_of(root), members, |used| used.members)
     }
 
     pub fn aliases_of(&self, root: Root) -> &[Alias] {
         equal_range(&self.aliases, root, |alias| alias.root)
     }
 
+    /// The aliases of `root` that `members` can concern, like `uses_near`.
+    pub fn aliases_near(&self, root: Root, members: Members) -> impl Iterator<Item = &Alias> {
+        near(self.aliases_of(root), members, |alias| alias.members)
+    }
+
     pub fn aliases_to(&self, target: Target) -> impl Iterator<Item = &Alias> {
-        self.aliases.iter().filter(move |alias| alias.to == target)
+        let alias = |index: &u32| &self.aliases[*index as usize];
+        equal_range(&self.aliases_by_target, target, |index| alias(index).to).iter().map(alias)
+    }
+
+    /// The indexes of the units that declare `name`.
+    pub fn declarers_of(&self, name: Name) -> impl Iterator<Item = u32> {
+        equal_range(&self.declarers, name, |declarer| declarer.0).iter().map(|declarer| declarer.1)
     }
 
     pub fn declarations_of(&self, name: Name) -> impl Iterator<Item = &Unit> {
-        self.units.iter().filter(move |unit| unit.declared().any(|declared| declared == name))
+        self.declarers_of(name).map(|index| &self.units[index as usize])
+    }
+
+    /// Sorts the lists, and builds the indexes into them.
+    pub fn indexed(mut self) -> Self {
+        self.uses.sort_unstable_by_key(|used| (used.root, used.members, used.start));
+        self.uses.shrink_to_fit();
+        self.aliases.sort_by_key(|alias| (alias.root, alias.members));
+        self.aliases_by_target = (0..self.aliases.len() as u32).collect();
+        self.aliases_by_target.sort_by_key(|index| self.aliases[*index as usize].to);
+        self.declarers =
+            (0..).zip(&self.units).flat_map(|(index, unit)| unit.declared().map(move |name| (name, index))).collect();
+        self.declarers.sort_unstable();
+        self.declarers.dedup();
+        self
     }
 
     pub fn text(&self, range: &Range<u32>) -> &str {

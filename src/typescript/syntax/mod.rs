@@ -1,15 +1,18 @@
 //! What one file's text says, read with oxc. It knows no other file and no compiler option.
 
+mod blank;
 mod extract;
 mod facts;
 mod flow;
-mod hollow;
 mod lexical;
+mod line_breaks;
 mod scan;
 mod site;
 
+pub use blank::blanked;
 pub use facts::*;
-pub use hollow::{Hollow, hollowed};
+use std::sync::atomic::{AtomicUsize, Ordering};
+
 use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
@@ -61,20 +64,41 @@ fn facts_here(allocator: &mut Allocator, file: &str, source: &Source) -> Facts {
     }
 }
 
-/// The facts of each file, read on another thread while this one runs `meanwhile`.
-pub fn read_facts_while<U>(files: &[(&str, &Source)], meanwhile: impl FnOnce() -> U) -> (Vec<Facts>, U) {
-    if files.is_empty() {
-        return (Vec::new(), meanwhile());
-    }
+/// The facts of each file. Many files are spread over the cores.
+pub fn read_all_facts(files: &[(&str, &Source)]) -> Vec<Facts> {
+    const FILES_FOR_A_THREAD: usize = 32;
+    let cores = std::thread::available_parallelism().map_or(1, usize::from);
+    let threads = files.len().div_ceil(FILES_FOR_A_THREAD).min(cores);
+    let next = AtomicUsize::new(0);
     let work = || {
         let mut allocator = Allocator::default();
-        files.iter().map(|(file, source)| facts_here(&mut allocator, file, source)).collect()
+        let mut read = Vec::new();
+        loop {
+            let index = next.fetch_add(1, Ordering::Relaxed);
+            let Some((file, source)) = files.get(index) else { return read };
+            read.push((index, facts_here(&mut allocator, file, source)));
+        }
     };
-    on_deep_stack(work, meanwhile)
+    let mut all: Vec<(usize, Facts)> = std::thread::scope(|scope| {
+        let start = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
+        let started: Vec<_> = (0..threads).map(start).map(|it| it.expect("cannot start the parser's thread")).collect();
+        started.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+    });
+    all.sort_unstable_by_key(|(index, _)| *index);
+    all.into_iter().map(|(_, facts)| facts).collect()
 }
 
 pub fn read_facts(file: &str, source: &Source) -> Facts {
-    read_facts_while(&[(file, source)], || ()).0.remove(0)
+    read_all_facts(&[(file, source)]).remove(0)
+}
+
+/// The bytes before which a line end changes no meaning, in the lines that are longer than `longest`.
+pub fn places_to_break_lines(file: &str, text: &str, longest: usize) -> Vec<usize> {
+    let work = || match parse(&Allocator::default(), file, text) {
+        Some((program, true)) => line_breaks::places(&program, longest),
+        _ => Vec::new(),
+    };
+    on_deep_stack(work, || ()).0
 }
 
 /// What surrounds `byte`, for writing a fix there.

@@ -12,7 +12,7 @@ use crate::base::error::{Error, Result};
 use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
 use crate::protocol::{Gap, GapReason};
-use crate::vfs::Overlay;
+use crate::vfs::layer::Overlay;
 
 /// What turns the working tree into a commit.
 #[derive(Debug, Default)]

@@ -1,0 +1,199 @@
+//! A session's life: it starts, follows the disk, changes its baseline, and judges candidates.
+
+use std::time::Instant;
+
+use super::advance::{Unchecked, answer};
+use super::judge::{self, Trial};
+use super::sharing::{Answers, Outcome, Sharing, answers_about};
+use super::stored;
+use super::workspace::Workspace;
+use crate::base::error::{Error, Result};
+use crate::base::path::{self, FilePath};
+use crate::language::{Answer, Found, Language, Reach, ReachRequest, Share};
+use crate::patch::Roots;
+use crate::protocol::{BaselineInfo, Candidate, CandidateResult, Diagnostic, JudgeOptions};
+use crate::vfs::Snapshot;
+
+/// A session whose project is loaded, and not yet checked.
+pub struct Starting {
+    language: Box<dyn Language>,
+    unchecked: Unchecked,
+    fingerprint: u64,
+    home: String,
+}
+
+impl Starting {
+    /// Relative paths in candidates start at `home`.
+    pub fn load(language: Box<dyn Language>, disk: Snapshot, home: &str) -> Result<Self> {
+        let unchecked = Unchecked::from_scratch(&*language, disk, "the session starts")?;
+        let model = &unchecked.planned.model;
+        model.require_inputs()?;
+        Ok(Self { fingerprint: model.fingerprint(), language, unchecked, home: home.to_owned() })
+    }
+
+    pub fn file_count(&self) -> u32 {
+        self.unchecked.planned.model.file_count()
+    }
+
+    pub fn check_share(&self, share: Option<Share>) -> Result<Answers> {
+        let Unchecked { snapshot, planned } = &self.unchecked;
+        let jobs = share.map(|share| planned.plan.share(share)).unwrap_or_default();
+        Ok(Answers { about: format!("{:x}", self.fingerprint), projects: answer(&*planned.model, snapshot, &jobs)? })
+    }
+
+    /// Checks what `answers` leave open, and takes the result as the baseline.
+    pub fn finish(self, answers: Vec<Answers>) -> Result<Session> {
+        let mut disk = self.unchecked.check(answers_about(&format!("{:x}", self.fingerprint), answers))?;
+        disk.model.settle();
+        disk.model.free_checkers()?;
+        Ok(Session {
+            language: self.language,
+            workspace: Workspace::new(disk, self.fingerprint, &self.home),
+            offered: None,
+        })
+    }
+}
+
+pub struct Session {
+    language: Box<dyn Language>,
+    workspace: Workspace,
+    /// A wide candidate whose shipments are out.
+    offered: Option<Trial>,
+}
+
+impl Session {
+    /// The checker has died or was interrupted. It is asked everything anew.
+    pub fn forget_checker(&self) {
+        self.language.forget_checker();
+    }
+
+    /// Brings the session up to date with the disk, re-checking what that affects.
+    pub fn sync(&mut self) -> Result<()> {
+        if self.workspace.sync()? {
+            self.offered = None;
+        }
+        Ok(())
+    }
+
+    /// Judges against the disk as of the last `sync`. A candidate that cannot be judged is a result too.
+    #[tracing::instrument(skip_all, fields(id = candidate.id))]
+    pub fn judge(&mut self, candidate: &Candidate, options: &JudgeOptions, sharing: Sharing) -> Outcome {
+        let started = Instant::now();
+        let mut outcome = match self.try_judge(candidate, options, sharing) {
+            Ok(outcome) => outcome,
+            Err(error) => Outcome::Result(Box::new(self.failure(&candidate.id, error))),
+        };
+        if let Outcome::Result(result) = &mut outcome {
+            result.summary.checked_ms = (started.elapsed().as_secs_f64() * 1e4).round() / 10.0;
+        }
+        outcome
+    }
+
+    fn try_judge(&mut self, candidate: &Candidate, options: &JudgeOptions, sharing: Sharing) -> Result<Outcome> {
+        let workspace = &self.workspace;
+        if let Sharing::Part(shipment) = sharing {
+            return judge::run_shipment(workspace, self.offered.as_ref(), shipment).map(Outcome::Part);
+        }
+        let applied = judge::apply(workspace, candidate, options)?;
+        let offered = self.offered.take().filter(|trial| trial.serves(&applied.overlay));
+        let (trial, answers) = match (offered, sharing) {
+            (Some(trial), Sharing::Join(parts)) => {
+                let answers = answers_about(&trial.name(workspace), parts);
+                (trial, answers)
+            }
+            // If this is a join, its shipments were planned on other files, and what they found says nothing of these.
+            (_, sharing) => {
+                let trial = Trial::plan(workspace, &*self.language, applied, options)?;
+                if let Sharing::Offer(count @ 2..) = sharing
+                    && trial.is_worth_sharing()
+                {
+                    return Ok(Outcome::Wide(self.offered.insert(trial).shipments(workspace, count)));
+                }
+                (trial, Vec::new())
+            }
+        };
+        Ok(Outcome::Result(Box::new(trial.finish(workspace, &candidate.id, options, answers)?)))
+    }
+
+    pub fn failure(&self, id: &str, error: Error) -> CandidateResult {
+        CandidateResult::failed(id, self.workspace.baseline.error_count(), error.into())
+    }
+
+    /// Splits `files` into those that the candidate can reach at run time and those that it cannot, if that can be known.
+    pub fn reach(&self, candidate: &Candidate, files: Vec<FilePath>) -> Result<Option<Reach>> {
+        let Workspace { disk, changed_texts, roots, .. } = &self.workspace;
+        let Ok(applied) = judge::apply(&self.workspace, candidate, &JudgeOptions::default()) else { return Ok(None) };
+        let snapshot = disk.snapshot.with_overlay(applied.overlay);
+        let changed = snapshot.changes_since(&disk.snapshot).paths().chain(changed_texts).cloned().collect();
+        disk.model.reach(ReachRequest { snapshot: &snapshot, changed, files, workspace: &roots.workspace })
+    }
+
+    /// Takes the disk, as of the last `sync`, as the baseline.
+    pub fn refresh(&mut self) {
+        self.workspace.use_disk_as_baseline();
+    }
+
+    pub fn use_commit(&mut self, reference: &str) -> Result<()> {
+        self.workspace.use_baseline(self.workspace.baseline_at(reference)?);
+        Ok(())
+    }
+
+    /// Makes the baseline the one with this id, if the session has that one or can take it from the disk.
+    pub fn select_baseline(&mut self, id: &str) -> bool {
+        if self.workspace.baseline.id != id && self.workspace.disk_id() == id {
+            self.refresh();
+        }
+        self.workspace.baseline.id == id
+    }
+
+    pub fn import_baseline(&mut self, text: &str) -> Result<()> {
+        self.workspace.use_baseline(stored::read(text)?);
+        Ok(())
+    }
+
+    pub fn export_baseline(&self) -> String {
+        stored::write(&self.workspace.baseline)
+    }
+
+    /// The errors of the disk, for a session that starts on the same files.
+    pub fn answers(&self) -> Answers {
+        let disk = &self.workspace.disk;
+        let mut projects = Vec::new();
+        for (project, errors) in &disk.errors {
+            let in_files =
+                errors.by_file.iter().flat_map(|(file, list)| list.iter().map(move |it| (Some(file.clone()), it)));
+            let all = in_files.chain(errors.overall.iter().map(|finding| (None, finding)));
+            let found = all.map(|(file, finding)| Found { file, finding: finding.clone() }).collect();
+            projects.push(Answer {
+                project: project.clone(),
+                files: disk.model.checked_files(project),
+                includes_globals: true,
+                found,
+            });
+        }
+        Answers { about: format!("{:x}", self.workspace.fingerprint()), projects }
+    }
+
+    pub fn baseline_info(&self) -> BaselineInfo {
+        self.workspace.baseline_info()
+    }
+
+    pub fn baseline_diagnostics(&self) -> Vec<Diagnostic> {
+        self.workspace.baseline.diagnostics()
+    }
+
+    pub fn file_count(&self) -> u32 {
+        self.workspace.disk.model.file_count()
+    }
+
+    /// Those of `files` that are in none of its projects.
+    pub fn foreign(&self, mut files: Vec<String>) -> Vec<String> {
+        let disk = &self.workspace.disk;
+        files.retain(|file| disk.model.holders(&disk.snapshot.peek(&path::resolve("", file)).0).is_empty());
+        files
+    }
+
+    pub fn roots(&self) -> &Roots {
+        &self.workspace.roots
+    }
+}

@@ -1,0 +1,192 @@
+// Generated from the Rust types by `npm run generate`.
+
+import type { BaselineInfo, Candidate, CandidateResult, Category, Diagnostic, Warning } from "../../../protocol.js";
+
+/**
+ * What one process has checked, for another to take over. Only the engine looks inside.
+ */
+export type Answers = { readonly about: string };
+
+export type Begin = { config: string,
+/**
+ * The checker's.
+ */
+version: string, share: Share | null,
+/**
+ * Warnings about the session, which every result carries.
+ */
+notes: Array<Warning>, };
+
+export type CheckFiles = { view: ViewId, files: Array<string>,
+/**
+ * The passes to run besides the syntactic and the semantic one.
+ */
+declarations: boolean, globals: boolean, };
+
+export type Derivation = { parent: ViewId, notice: Notice, };
+
+export type FixRequest = { config: string,
+/**
+ * Equal for requests about the same snapshot.
+ */
+snapshot: number, file: string, code: number, start: Utf16Offset, length: number, };
+
+export type ImportsOf = { file: string, specifiers: Array<string>,
+/**
+ * The file may import one specifier both as an ES module and as CommonJS.
+ */
+mixedModes: boolean, };
+
+export type Judge = { candidate: Candidate, options: object, sharing: Sharing, };
+
+/**
+ * The files that differ from the parent view's, under every name that the compiler may know them by.
+ */
+export type Notice = { edited: Array<string>, created: Array<string>, deleted: Array<string>,
+/**
+ * An import may differ, and with it the program's files. This only chooses between two ways to the same program.
+ */
+importsDiffer: boolean, };
+
+export type OpenView = { view: ViewId, config: string,
+/**
+ * Without one, the compiler reads everything again.
+ */
+from: Derivation | null,
+/**
+ * Views that will not be asked again.
+ */
+released: Array<ViewId>, };
+
+export type Outcome = { "result": CandidateResult } | { "wide": Array<Shipment> } | { "part": Answers };
+
+export type PrintFiles = { view: ViewId, files: Array<string>, };
+
+export type Printed = { source: string,
+/**
+ * Where a build would write it.
+ */
+output: string, text: string, };
+
+/**
+ * One tsconfig, as the compiler understood it.
+ */
+export type ProjectListing = {
+/**
+ * The effective `compilerOptions`.
+ */
+options: object, roots: Array<string>,
+/**
+ * In program order, without the compiler's own libraries.
+ */
+files: Array<string>, libs: Array<string>, };
+
+export type RawDiagnostic = { stage: Stage, code: number, category: Category, file: string | null, start: Utf16Offset, length: number, message: string, related: Array<RawDiagnostic>, };
+
+export type RawFix = { name: string, description: string, changes: Array<TextChange>, };
+
+export type Reach = {
+/**
+ * Those that may be tests.
+ */
+reached: Array<string>, unreached: Array<string>, };
+
+export type ReachOf = { candidate: Candidate,
+/**
+ * The folder whose tests are meant.
+ */
+cwd: string, };
+
+export type ResolveRequest = { view: ViewId, imports: Array<ImportsOf>, };
+
+/**
+ * The folders that a candidate's paths start from, and stay within.
+ */
+export type Roots = {
+/**
+ * The folder of the project's configuration.
+ */
+project: string, git: string | null,
+/**
+ * No candidate may touch anything outside it.
+ */
+workspace: string, };
+
+/**
+ * One of `count` parts of a plan.
+ */
+export type Share = { index: number, count: number, };
+
+export type Sharing = "alone" | { "offer": number } | { "part": Shipment } | { "join": Array<Answers> };
+
+/**
+ * A share of a plan. Only the engine looks inside.
+ */
+export type Shipment = { readonly disk: string };
+
+/**
+ * The pass of a checker that finds an error, in the order in which they run.
+ */
+export type Stage = "syntax" | "project" | "global" | "semantic" | "declaration";
+
+export type Suggestions = { fixes: Array<RawFix>,
+/**
+ * What a provider threw.
+ */
+failure: string | null, };
+
+export type Sync = {
+/**
+ * The checker's process has died since it was last asked.
+ */
+checkerWasLost: boolean, };
+
+export type TextChange = { file: string, start: Utf16Offset, length: number, newText: string, };
+
+/**
+ * An offset in UTF-16 units. Plain `usize` offsets in this crate are bytes.
+ */
+export type Utf16Offset = number;
+
+export type ViewId = number;
+
+export interface CheckerCall {
+  open(argument: OpenView): null;
+  listing(argument: ViewId): ProjectListing;
+  /** For each specifier of each file, the files that the compiler resolved it to. */
+  resolve(argument: ResolveRequest): Array<Array<Array<string>>>;
+  /** The diagnostics of the files and of the project itself, from a checker that has done nothing else. */
+  check(argument: CheckFiles): Array<RawDiagnostic>;
+  /** The declaration output of those files for which the compiler can write it without an error. */
+  declarations(argument: PrintFiles): Array<Printed>;
+  /** Drops the types that the view's checker holds. */
+  freeChecker(argument: ViewId): null;
+  /** TypeScript's own code fixes for one error. They need no view. */
+  fixes(argument: FixRequest): Suggestions;
+}
+
+export interface EngineCall {
+  /** Loads the project, and checks a share of its files. */
+  begin(argument: Begin): Answers;
+  /** Checks what these answers leave open, and takes the result as the baseline. */
+  finish(argument: Array<Answers>): null;
+  /** Catches up with the disk. */
+  sync(argument: Sync): null;
+  judge(argument: Judge): Outcome;
+  /** Takes the disk as the baseline. */
+  refresh(argument: null): null;
+  /** Takes this git commit as the baseline. */
+  useCommit(argument: string): null;
+  /** Takes the baseline with this id, and says whether the session has it. */
+  selectBaseline(argument: string): boolean;
+  importBaseline(argument: string): null;
+  diagnostics(argument: null): Array<Diagnostic>;
+  /** The errors of the disk, for a session that starts on the same files. */
+  answers(argument: null): Answers;
+  info(argument: null): BaselineInfo;
+  fileCount(argument: null): number;
+  roots(argument: null): Roots;
+  /** Those of these files that are in none of the session's projects. */
+  foreign(argument: Array<string>): Array<string>;
+  reach(argument: ReachOf): Reach | null;
+}
