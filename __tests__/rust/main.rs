@@ -4,6 +4,7 @@
 mod coverage;
 mod fixture;
 mod generated;
+mod layers;
 mod memory;
 mod rechecks;
 mod scripted;
