@@ -6,10 +6,14 @@ use std::path::{Path, PathBuf};
 
 use veredicto::base::text::words;
 
+fn is_test(file: &Path) -> bool {
+    file.with_extension("").iter().any(|name| name == "tests")
+}
+
 /// Each source file with this extension below `dir`, with its text up to its own tests.
 fn sources(dir: &str, extension: &str) -> BTreeMap<PathBuf, String> {
     let files = ignore::Walk::new(dir).map(|entry| entry.unwrap().into_path());
-    let wanted = files.filter(|file| file.extension().is_some_and(|it| it == extension) && !file.ends_with("tests.rs"));
+    let wanted = files.filter(|file| file.extension().is_some_and(|it| it == extension) && !is_test(file));
     let code =
         |file: &Path| fs::read_to_string(file).unwrap().split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
     wanted.map(|file| (file.clone(), code(&file))).collect()
