@@ -65,10 +65,15 @@ impl<'a> Draft<'a> {
 
     pub fn resolve_from(&self, base: &str, name: &str) -> Result<FilePath> {
         let (real, found) = self.tree.locate(&path::resolve(base, name));
-        if found == Entry::Dir {
-            return Err(Error::InvalidPath(format!("{name:?} is a folder: name each file")));
+        let file = self.check_path(name, real);
+        match found {
+            Entry::Dir => Err(Error::InvalidPath(format!("{name:?} is a folder: name each file"))),
+            Entry::Unreadable(cause) => Err(Error::PatchFailed(format!("{name} cannot be read: {cause}"))),
+            Entry::File if file.as_ref().is_ok_and(|file| self.tree.text(file).is_none()) => {
+                Err(Error::PatchFailed(format!("{name} exists, but cannot be read")))
+            }
+            _ => file,
         }
-        self.check_path(name, real)
     }
 
     /// The same, but a link stands for itself: deleting it leaves its target alone.
