@@ -202,6 +202,16 @@ impl Search<'_> {
             errors = self.new_errors(&analysis);
         }
         let texts = analysis.snapshot.overlay().iter();
+        for (file, _) in texts.clone().filter(|(file, text)| {
+            !self.applied.overlay.contains_key(*file) && text.as_ref().is_some_and(Source::has_undecoded_bytes)
+        }) {
+            self.warn(
+                "not_utf8",
+                format!(
+                    "{file} has bytes that are not UTF-8, which `repaired` shows as U+FFFD: apply its fixes instead"
+                ),
+            );
+        }
         Ok(Repaired {
             verdict: Comparison::new(self.workspace, &analysis, self.applied).result("", self.options).verdict,
             files: texts.map(|(file, text)| (file.to_string(), text.as_ref().map(Source::saved))).collect(),

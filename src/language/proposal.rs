@@ -4,8 +4,8 @@ use sha2::{Digest, Sha256};
 
 use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::base::path::FilePath;
-use crate::base::source::Source;
-use crate::base::text::{BOM, line_end, with_line_ends};
+use crate::base::source::{Replacement, Source};
+use crate::base::text::{line_end, with_line_ends};
 use crate::protocol::{Confidence, RepairAction, RepairEdit};
 use crate::vfs::Overlay;
 
@@ -69,14 +69,16 @@ impl Edits {
         changes.sort_by_key(|change| (change.start, change.length));
         let old = source.clone().unwrap_or_else(|| Source::new(""));
         let (lines, end) = (LineIndex::new(&old.text), line_end(&old.text));
-        let mut text = if old.bom { BOM.to_string() } else { String::new() };
+        let mut replacements: Vec<Replacement> = Vec::new();
         let mut spans: Vec<RepairEdit> = Vec::new();
-        let mut copied_to = 0;
         for change in changes {
             let new_text = with_line_ends(&change.new_text, end);
-            text.push_str(old.text.get(copied_to..lines.byte(change.start))?);
-            text.push_str(&new_text);
-            copied_to = lines.byte(Utf16Offset(change.start.0 + change.length));
+            let [start, stop] = [change.start.0, change.start.0 + change.length]
+                .map(|at| old.text_start() + lines.byte(Utf16Offset(at)));
+            if replacements.last().is_some_and(|last| start < last.range.end) {
+                return None;
+            }
+            replacements.push(Replacement { range: start..stop, text: new_text.clone().into() });
             match spans.last_mut() {
                 // Edits at one place become one, so that the order in which a client applies them cannot matter.
                 Some(last) if last.offset == change.start.0 => {
@@ -92,13 +94,12 @@ impl Edits {
                 }),
             }
         }
-        text.push_str(&old.text[copied_to..]);
         self.spans.extend(spans);
         self.preconditions.push(match source {
             Some(source) => format!("sha256({file}) = {:x}", Sha256::digest(source.saved())),
             None => format!("absent({file})"),
         });
-        self.result.insert(file, Some(Source::new(&text)));
+        self.result.insert(file, Some(old.replaced(&replacements)));
         Some(())
     }
 }
