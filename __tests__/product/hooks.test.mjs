@@ -159,10 +159,10 @@ test("a gap is said once and never blocks, and a file that needs no check is non
       tool_input: { file_path },
     });
   const outside = path.join(tempDir(), "a.ts");
-  write(root, { "inner/tsconfig.json": tsconfig(), "inner/src/a.ts": "export {};\n" });
+  write(root, { "inner/tsconfig.json": tsconfig(), "inner/src/a.ts": "export {};\n", "scr/old.ts": "export {};\n" });
   begin();
+  assert.equal(after("Read", "scr/old.ts"), undefined);
   write(root, { "scr/a.ts": "export {};\n", "README.md": "# Shop\n", [outside]: "" });
-  assert.equal(after("Read", "scr/a.ts"), undefined);
   assert.match(AGENTS.claude.advice(after("Write", "scr/a.ts")), /not checked:\n.*scr\/a\.ts no_project/);
   t.after(() => cli(path.join(root, "inner"), ["daemon", "stop"]));
   for (const file of ["scr/a.ts", "README.md", outside]) assert.equal(after("Write", file), undefined, file);
