@@ -1,17 +1,8 @@
 //! What `compare` is given, and what it answers.
 
-use std::collections::BTreeMap;
-
 use crate::base::path::FilePath;
-use crate::base::source::Source;
-use crate::language::{Finding, Syntax};
+use crate::language::{Finding, Syntax, Texts};
 use crate::protocol::Suppression;
-
-/// For each file that differs, its text before and after; `None` where it does not exist.
-///
-/// A file that lost an error without being edited may be given too, with one text on both sides. Its code then shows
-/// whether a suppression elsewhere is what made the error go; without it, only the error's message can.
-pub type Texts = BTreeMap<FilePath, (Option<Source>, Option<Source>)>;
 
 /// What is known about a change beyond its texts.
 pub struct Context<'a> {

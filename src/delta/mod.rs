@@ -16,7 +16,7 @@ mod suppressions;
 mod text_map;
 mod versions;
 
-pub use context::{Context, Delta, Texts};
+pub use context::{Context, Delta};
 use rustc_hash::{FxHashMap, FxHashSet};
 pub use text_map::TextMap;
 
