@@ -63,11 +63,26 @@ impl<'a> Comparison<'a> {
         self.analysis.model.checks_less(was, now) && self.exists(now)
     }
 
+    /// The files that differ, and the untouched ones that lost an error: their code shows whether it was only silenced.
+    fn texts_to_pair(&self) -> Texts {
+        let mut texts = self.texts.clone();
+        for (file, before) in &self.workspace.baseline.findings {
+            let has_lost_one = self.analysis.findings.get(file).map_or(0, |now| now.len()) < before.len();
+            if has_lost_one
+                && !texts.contains_key(file)
+                && let Some(text) = self.workspace.baseline.texts.get(file)
+            {
+                texts.insert(file.clone(), (Some(text.clone()), Some(text.clone())));
+            }
+        }
+        texts
+    }
+
     #[tracing::instrument(name = "pair", skip_all)]
     pub fn delta(&self) -> Delta<'a> {
         let model = &self.analysis.model;
         let context = Context {
-            texts: &self.texts,
+            texts: &self.texts_to_pair(),
             renames: &self.applied.renames,
             escapes: &|was, now| self.escapes(was, now),
             syntax: &*model.syntax(),

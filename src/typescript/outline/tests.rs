@@ -5,7 +5,8 @@ use std::sync::Arc;
 use super::*;
 use crate::base::lines::LineIndex;
 use crate::base::source::Source;
-use crate::delta::{Context, Texts, compare};
+use crate::delta::{Context, compare};
+use crate::language::Texts;
 use crate::language::{Findings, Stage};
 use crate::protocol::Category;
 
