@@ -1,7 +1,7 @@
 //! A `Checker` that follows a script, and notes which files it was asked to check.
 //!
 //! The project is every `.ts` file of `/p/src` and all that those import. The word `WRONG` is an error, and so is an
-//! import that leads nowhere. A line that starts with `//:` is what the compiler would say of the file's inferred types.
+//! import that leads nowhere. A comment such as `//: string` or `//: Item of a.ts` gives the type of what its line declares.
 
 use std::cell::RefCell;
 use std::collections::BTreeSet;
@@ -14,6 +14,7 @@ use veredicto::base::path::{self, FilePath};
 use veredicto::language::Stage;
 use veredicto::protocol::Category;
 use veredicto::typescript::checker::*;
+use veredicto::typescript::descriptions::{DeclaredAt, Description, NamedSymbol};
 use veredicto::typescript::shown::ShownFiles;
 use veredicto::vfs::{Entry, Snapshot};
 
@@ -35,9 +36,8 @@ impl Checker for Scripted {
                 self.checked.borrow_mut().extend(request.files.iter().cloned());
                 json!(request.files.iter().flat_map(|file| script.errors(file)).collect::<Vec<_>>())
             }
-            CheckerCall::Declarations(request) => {
-                request.files.iter().map(|file| json!(script.printed(file))).collect()
-            }
+            CheckerCall::Types(request) => request.questions.iter().map(|it| json!([script.type_at(it)])).collect(),
+            CheckerCall::Declarations(_) => json!([]),
             CheckerCall::Fixes(_) => json!({ "fixes": [] }),
         };
         Ok(reply.to_string())
@@ -95,8 +95,17 @@ impl Script<'_> {
         text.match_indices("WRONG").chain(failed_imports).map(error).collect()
     }
 
-    fn printed(&self, file: &FilePath) -> Printed {
-        let text = self.text(file).lines().filter_map(|line| line.strip_prefix("//:")).collect();
-        Printed { source: file.clone(), output: file.replace(".ts", ".d.ts").into(), text }
+    fn type_at(&self, question: &TypeQuestion) -> Description {
+        let text = self.text(&question.file);
+        let line = text[question.at.0 as usize..].lines().next().unwrap();
+        match line.split_once("//: ").map(|(_, written)| written.split_once(" of ")) {
+            None => Description::Other { flags: 0 },
+            Some(None) => Description::Intrinsic { name: line.split_once("//: ").unwrap().1.into(), id: 0 },
+            Some(Some((name, file))) => {
+                let declarations = vec![DeclaredAt { file: path::join("/p/src", file).into(), place: 0 }];
+                let symbol = NamedSymbol { name: name.into(), qualified_name: name.into(), declarations };
+                Description::Named { form: String::new(), symbol, arguments: Vec::new() }
+            }
+        }
     }
 }

@@ -6,7 +6,9 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
+use super::descriptions::TypeTable;
 use super::shown::ShownFiles;
+use super::syntax::Asked;
 use crate::base::error::Result;
 use crate::base::lines::Utf16Offset;
 use crate::base::path::FilePath;
@@ -29,6 +31,8 @@ crate::calls! {
         Check(CheckFiles) -> Vec<RawDiagnostic>,
         /// The declaration output of those files for which the compiler can write it without an error.
         Declarations(PrintFiles) -> Vec<Printed>,
+        /// One table for each question.
+        Types(TypeQuestions) -> Vec<TypeTable>,
         /// Drops the types that the view's checker holds.
         FreeChecker(ViewId) -> (),
         /// TypeScript's own code fixes for one error. They need no view.
@@ -113,6 +117,20 @@ pub struct RawDiagnostic {
     pub length: u32,
     pub message: String,
     pub related: Vec<RawDiagnostic>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct TypeQuestions {
+    pub view: ViewId,
+    pub questions: Vec<TypeQuestion>,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct TypeQuestion {
+    pub file: FilePath,
+    /// Where a declaration's name starts, or the `export` of `export default value`.
+    pub at: Utf16Offset,
+    pub asked: Asked,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -4,6 +4,7 @@ pub mod codes;
 pub mod config;
 pub mod families;
 pub mod files;
+mod manifest;
 pub mod options;
 mod release;
 pub mod test_files;
@@ -15,6 +16,7 @@ pub mod outline;
 
 pub mod checker;
 mod compiler;
+pub mod descriptions;
 pub mod shown;
 mod view;
 

@@ -29,6 +29,11 @@ impl Release {
         (self.major, self.minor) >= (7, 1)
     }
 
+    /// Before 7, the members of a union stand in the order in which the checker first met each.
+    pub fn keeps_order_of_meeting(&self) -> bool {
+        !self.is_native()
+    }
+
     /// Before 5.6, `tsc` finds declaration errors only while it emits.
     pub fn checks_declarations_without_emit(&self) -> bool {
         (self.major, self.minor) >= (5, 6)

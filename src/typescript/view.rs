@@ -13,6 +13,8 @@ use super::checker::*;
 use super::codes::code_of;
 use super::compiler::Compiler;
 use super::config::REDIRECT_OPTION;
+use super::descriptions::TypeTable;
+use super::syntax::Asked;
 use crate::base::error::{Error, Result};
 use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::base::path::FilePath;
@@ -32,6 +34,15 @@ struct State {
     /// The view to start from, and what differs from that. The disk's views forget it once they are open, or each would
     /// keep all earlier ones alive.
     origin: RefCell<Option<(View, Notice)>>,
+    /// The disk's view is asked the same by one candidate after another.
+    types: RefCell<FxHashMap<(FilePath, u32), Rc<TypeTable>>>,
+}
+
+/// Asks for the type of the name that starts at this byte.
+pub struct Question<'a> {
+    pub file: &'a FilePath,
+    pub byte: u32,
+    pub asked: Asked,
 }
 
 impl Drop for State {
@@ -59,6 +70,7 @@ impl View {
             snapshot: RefCell::new(snapshot.clone()),
             id: Cell::new(None),
             origin: RefCell::new(None),
+            types: RefCell::default(),
         }))
     }
 
@@ -164,6 +176,26 @@ impl View {
             return Ok(Vec::new());
         }
         self.call(CheckerCall::Declarations(PrintFiles { view: self.open()?, files }))
+    }
+
+    #[tracing::instrument(skip_all, fields(questions = questions.len()))]
+    pub fn types(&self, questions: Vec<Question>) -> Result<Vec<Rc<TypeTable>>> {
+        let key = |question: &Question| (question.file.clone(), question.byte);
+        let open: Vec<&Question> =
+            questions.iter().filter(|it| !self.0.types.borrow().contains_key(&key(it))).collect();
+        if !open.is_empty() {
+            let mut placer = Placer { view: self, files: FxHashMap::default() };
+            let placed = |question: &&Question| {
+                let PlacedFile { document, lines, .. } = placer.file(question.file.clone());
+                let at = document.to_shown(lines.utf16(question.byte as usize)).expect("a rewriting only inserts");
+                TypeQuestion { file: question.file.clone(), at, asked: question.asked }
+            };
+            let request = TypeQuestions { questions: open.iter().map(placed).collect(), view: self.open()? };
+            let tables: Vec<TypeTable> = self.call(CheckerCall::Types(request))?;
+            self.0.types.borrow_mut().extend(open.into_iter().map(key).zip(tables.into_iter().map(Rc::new)));
+        }
+        let known = self.0.types.borrow();
+        Ok(questions.iter().map(|question| known.get(&key(question)).cloned().unwrap_or_default()).collect())
     }
 
     /// Closes a candidate's view, which can be opened again from its parent. The disk's stays.

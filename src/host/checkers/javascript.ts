@@ -11,11 +11,14 @@ import type {
   RawDiagnostic,
   ResolveRequest,
   Stage,
+  TypeQuestions,
+  TypeTable,
   ViewId,
 } from "../generated/engine.js";
 import { type Adapter, categoryOf, changesNames, viewIn } from "./checker.js";
 import { fileHost, parseConfig } from "./javascript-host.js";
 import { forgetUses } from "./javascript-symbols.js";
+import { typesIn } from "./javascript-types.js";
 
 type Resolutions = {
   forEach(visit: (found: ts.ResolvedModuleWithFailedLookupLocations | undefined, name: string) => void): void;
@@ -234,6 +237,13 @@ export class JavaScriptAdapter implements Adapter {
       };
       return file && emit(file, write, undefined, true, undefined, true).diagnostics.length === 0 ? printed : [];
     });
+  }
+
+  types({ view: id, questions }: TypeQuestions): TypeTable[] {
+    const view = viewIn(this.views, id);
+    const program = this.program(view);
+    view.isUsed = true;
+    return typesIn(this.api, program, questions);
   }
 
   isAlive(): boolean {

@@ -8,6 +8,8 @@ import type {
   ProjectListing,
   RawDiagnostic,
   ResolveRequest,
+  TypeQuestions,
+  TypeTable,
   ViewId,
 } from "../generated/engine.js";
 import { type Adapter, changesNames, viewIn } from "./checker.js";
@@ -174,6 +176,10 @@ export class Native70Adapter implements Adapter {
 
   declarations(): Printed[] {
     return [];
+  }
+
+  types({ questions }: TypeQuestions): TypeTable[] {
+    return questions.map(() => []);
   }
 
   isAlive(): boolean {

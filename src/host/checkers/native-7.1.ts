@@ -10,9 +10,12 @@ import type {
   ProjectListing,
   RawDiagnostic,
   ResolveRequest,
+  TypeQuestions,
+  TypeTable,
   ViewId,
 } from "../generated/engine.js";
 import { type Adapter, changesNames, viewIn } from "./checker.js";
+import type { Enums } from "./describe.js";
 import {
   answers,
   callbacks,
@@ -23,6 +26,7 @@ import {
   type NativeProgram,
   projectDiagnostics,
 } from "./native.js";
+import { type NativeChecker, typesIn } from "./native-types.js";
 
 type Resolved = { resolvedFileName: string } | undefined;
 
@@ -35,8 +39,13 @@ interface Program extends NativeProgram, Record<FileStage, (files: string[]) => 
   };
 }
 
+interface Project {
+  program: Program;
+  checker: NativeChecker;
+}
+
 interface Snapshot {
-  getConfiguredProject(config: string): { program: Program } | undefined;
+  getConfiguredProject(config: string): Project | undefined;
   update(changes: object): Snapshot;
   dispose(): void;
 }
@@ -66,6 +75,7 @@ type Notifications = { changed: string[]; created?: string[]; deleted?: string[]
 
 export class Native71Adapter implements Adapter {
   private readonly start: () => Api;
+  private readonly enums: Enums;
   private api: Api | undefined;
   private readonly views = new Map<ViewId, View>();
   private likeliestModes = MODES;
@@ -77,7 +87,8 @@ export class Native71Adapter implements Adapter {
     private readonly files: Files,
     cwd: string,
   ) {
-    const { API } = load("typescript/sync") as { API: new (options: object) => Api };
+    const { API, ...enums } = load("typescript/sync") as Enums & { API: new (options: object) => Api };
+    this.enums = enums;
     const { serverFS } = load("typescript/fs") as { serverFS: Record<string, symbol> };
     const refused = { stat: serverFS.useOS, writeFile: serverFS.error, removeFile: serverFS.error };
     const fs = { ...callbacks(files, serverFS.useOS, undefined, (file) => this.standIns.get(file)), ...refused };
@@ -209,6 +220,11 @@ export class Native71Adapter implements Adapter {
     );
   }
 
+  /** The API answers these from a checker of its own, so they leave the order of a check alone. */
+  types({ view, questions }: TypeQuestions): TypeTable[] {
+    return typesIn(projectOf(viewIn(this.views, view)).checker, this.enums, questions);
+  }
+
   isAlive(): boolean {
     return answers(() => this.api?.parseCommandLine([]));
   }
@@ -220,10 +236,14 @@ export class Native71Adapter implements Adapter {
   }
 }
 
-function programOf({ snapshot, config }: View): Program {
+function programOf(view: View): Program {
+  return projectOf(view).program;
+}
+
+function projectOf({ snapshot, config }: View): Project {
   const project = snapshot.getConfiguredProject(config);
   if (!project) throw new Error(`${config} is not open`);
-  return project.program;
+  return project;
 }
 
 /** A tsconfig's text, listing exactly `roots`. Of two equal keys, the later counts. */

@@ -7,6 +7,11 @@ import type { BaselineInfo, Candidate, CandidateResult, Category, Diagnostic, Wa
  */
 export type Answers = { readonly about: string };
 
+/**
+ * What the checker is asked about a name.
+ */
+export type Asked = "type" | "result";
+
 export type Begin = { config: string,
 /**
  * The checker's.
@@ -23,7 +28,15 @@ export type CheckFiles = { view: ViewId, files: Array<string>,
  */
 declarations: boolean, globals: boolean, };
 
+export type DeclaredAt = { file: string,
+/**
+ * Tells two declarations of one text apart.
+ */
+place: number, };
+
 export type Derivation = { parent: ViewId, notice: Notice, };
+
+export type Description = { "kind": "intrinsic", name: string, id: number, } | { "kind": "literal", flags: number, value: string, isFresh: boolean, } | { "kind": "union", members: Array<number>, } | { "kind": "composite", form: string, parts: Array<number>, } | { "kind": "named", form: string, symbol: NamedSymbol, arguments: Array<number>, } | { "kind": "parameter", label: string, } | { "kind": "property", key: string, flags: string, isMapped: boolean, hasSetter: boolean, value: number, } | { "kind": "signature", form: string, parts: Array<number>, result: number, } | { "kind": "other", flags: number, };
 
 export type FixRequest = { config: string,
 /**
@@ -38,6 +51,12 @@ export type ImportsOf = { file: string, specifiers: Array<string>,
 mixedModes: boolean, };
 
 export type Judge = { candidate: Candidate, options: object, sharing: Sharing, };
+
+export type NamedSymbol = {
+/**
+ * For a member of an enum, that of the enum.
+ */
+name: string, qualifiedName: string, declarations: Array<DeclaredAt>, };
 
 /**
  * The files that differ from the parent view's, under every name that the compiler may know them by.
@@ -143,6 +162,19 @@ checkerWasLost: boolean, };
 
 export type TextChange = { file: string, start: Utf16Offset, length: number, newText: string, };
 
+export type TypeQuestion = { file: string,
+/**
+ * Where a declaration's name starts, or the `export` of `export default value`.
+ */
+at: Utf16Offset, asked: Asked, };
+
+export type TypeQuestions = { view: ViewId, questions: Array<TypeQuestion>, };
+
+/**
+ * Each part comes before what holds it, and the type that was asked for is last. Empty where the name has no symbol.
+ */
+export type TypeTable = Array<Description>;
+
 /**
  * An offset in UTF-16 units. Plain `usize` offsets in this crate are bytes.
  */
@@ -159,6 +191,8 @@ export interface CheckerCall {
   check(argument: CheckFiles): Array<RawDiagnostic>;
   /** The declaration output of those files for which the compiler can write it without an error. */
   declarations(argument: PrintFiles): Array<Printed>;
+  /** One table for each question. */
+  types(argument: TypeQuestions): Array<TypeTable>;
   /** Drops the types that the view's checker holds. */
   freeChecker(argument: ViewId): null;
   /** TypeScript's own code fixes for one error. They need no view. */
