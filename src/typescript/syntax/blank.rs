@@ -24,7 +24,7 @@ impl Unit {
         let (mut blanks, mut end) = (Vec::new(), 0);
         for region in &self.regions {
             // Sealed code within inferred code stays: whether it mentions `this` changes what a call infers.
-            if region.level == Level::Sealed && region.range.start >= end {
+            if region.level == Level::Sealed && region.range.start >= end && !region.must_stay {
                 let text = facts.text(&region.range);
                 let is_block = text.starts_with('{') && text.ends_with('}');
                 blanks.push(if is_block {

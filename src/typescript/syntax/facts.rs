@@ -10,9 +10,9 @@ use rustc_hash::FxHashSet;
 use crate::base::hash::hash;
 use crate::base::source::Source;
 
-/// A hashed identifier. A collision joins two names, which can only widen a check.
+/// A hashed identifier. It has 64 bits, because a rename from one name to another must never look like no change.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Name(u32);
+pub struct Name(u64);
 
 impl Name {
     /// Stands for the control flow of the file's top level.
@@ -21,7 +21,7 @@ impl Name {
     pub const JSX: Self = Self(2);
 
     pub fn of(text: &str) -> Self {
-        Self((hash(text.as_bytes()) as u32).max(3))
+        Self(hash(text.as_bytes()).max(3))
     }
 
     /// The exports that decide what the default import and `require` give.
@@ -69,6 +69,8 @@ bitflags! {
         const SHAPE = 8;
         /// What control flow narrows the value to. Only its own file sees that.
         const NARROWED = 16;
+        /// What testing the constant says of other names: `const ok = isText(x)`. Only its own file sees that.
+        const CONDITION = 32;
         const ANY = 1 | 2 | 4;
         const ALL = 1 | 2 | 4 | 8;
     }
@@ -79,6 +81,12 @@ bitflags! {
         const ES2015 = 1;
         const ASYNC_ITERATION = 2;
         const DISPOSAL = 4;
+    }
+}
+
+impl Meaning {
+    pub fn stays_in_file(self) -> bool {
+        self == Self::NARROWED || self == Self::CONDITION
     }
 }
 
@@ -100,14 +108,22 @@ pub enum Root {
     Module(u32),
 }
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Role {
+    Plain,
+    /// `ns.f()`, which passes all of `ns` as `this`.
+    Callee,
+    /// The `x` of the type `typeof x`.
+    Queried,
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Use {
     pub root: Root,
     pub members: Members,
     pub meaning: Meaning,
     pub level: Level,
-    /// It is the callee of a call, so that `ns.f()` passes all of `ns` as `this`.
-    pub called: bool,
+    pub role: Role,
     pub unit: u32,
     pub start: u32,
     pub end: u32,
@@ -116,7 +132,7 @@ pub struct Use {
 impl Use {
     /// Whether it hands all of its root to one of `takers`, the functions that declare a `this` parameter.
     pub fn passes_this(&self, takers: &FxHashSet<Name>) -> bool {
-        self.called && self.members.names().last().is_some_and(|callee| takers.contains(callee))
+        self.role == Role::Callee && self.members.names().last().is_some_and(|callee| takers.contains(callee))
     }
 }
 
@@ -135,6 +151,37 @@ pub enum Def {
 pub struct Region {
     pub range: Range<u32>,
     pub level: Level,
+    /// The body of a function expression that mentions `this`, which decides when a call infers from that function.
+    pub must_stay: bool,
+}
+
+/// What the checker is asked about a name.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash, serde::Serialize, ts_rs::TS)]
+#[serde(rename_all = "lowercase")]
+pub enum Asked {
+    Type,
+    /// What it returns. The rest of a function's type is written out.
+    Result,
+}
+
+/// Code that a variable, a function or a member of a class takes its type from, and that matters in no other way.
+#[derive(Debug, Clone)]
+pub struct Inference {
+    pub range: Range<u32>,
+    /// Where the name is whose type it gives. `None` for a computed name, which cannot be asked about.
+    pub name_at: Option<u32>,
+    pub asked: Asked,
+    /// A hash of its code that is not sealed, and of what its names mean.
+    pub hash: u64,
+}
+
+/// A class, an interface, an enum, an alias or a namespace that is not at the top level.
+#[derive(Debug, Clone, Copy)]
+pub struct NestedType {
+    pub name: Name,
+    pub unit: u32,
+    /// It is in a function or an expression, and not only in namespaces.
+    pub is_local: bool,
 }
 
 /// Code that can be blanked, with what must then open and close it for the file to parse.
@@ -166,14 +213,13 @@ pub struct Unit {
     pub defs: Vec<Def>,
     /// The parts that are not outward, in order of their start. A sealed one may lie in an inferred one.
     pub regions: Vec<Region>,
-    /// Hashes that ignore comments and layout: of the outward text, of all but the sealed text, and of everything.
+    /// In order. They are apart, but for the names of one pattern, which share their initializer.
+    pub inferences: Vec<Inference>,
+    /// Hashes that ignore comments and layout: of all that is neither sealed nor an inference, and of everything.
     pub outward: u64,
-    pub inferred: u64,
     pub full: u64,
-    /// A declaration file would not show all of its type: a private member's, or a local class's identity.
-    pub unprintable: bool,
-    /// How many `any` and literal types it spells out. See `graph::confirm`.
-    pub ambiguous_types: u32,
+    /// What the checker makes of it can depend on what it has checked before, in releases before 7.
+    pub depends_on_order: bool,
     pub is_initializer: bool,
     /// Its text does not spell out all of its type.
     pub infers: bool,
@@ -191,6 +237,12 @@ pub enum Target {
     Export(Name),
     /// `export *`
     Star,
+}
+
+impl Target {
+    pub fn local(self) -> Option<Name> {
+        if let Self::Local(name) = self { Some(name) } else { None }
+    }
 }
 
 /// An import or an export: `to` is another name for `root.members`.
@@ -221,6 +273,8 @@ pub struct Facts {
     /// It loads code that the compiler does not follow: by a computed name, or by `require` in TypeScript.
     pub loads_dynamically: bool,
     pub needs: Needs,
+    /// It has a `/// <reference>`, which fails when what it names goes.
+    pub has_references: bool,
     /// A hash of what can change the program as a whole: `/// <reference>`, pragmas, and being a module.
     pub header: u64,
     /// A hash of what decides which declarations count as exported.
@@ -237,6 +291,10 @@ pub struct Facts {
     pub aliases_by_target: Vec<u32>,
     /// Each declared name with its unit, sorted.
     pub declarers: Vec<(Name, u32)>,
+    /// The indexes of the units that depend on the order of checking.
+    pub order_dependent_units: Vec<u32>,
+    /// Sorted by name.
+    pub nested_types: Vec<NestedType>,
     /// The names under which it merges with other files, where the order of files can matter.
     pub merges: Vec<Name>,
     /// The names of its functions that declare a `this` parameter.
@@ -310,6 +368,10 @@ impl Facts {
         self.declarers_of(name).map(|index| &self.units[index as usize])
     }
 
+    pub fn nested_types_named(&self, name: Name) -> &[NestedType] {
+        equal_range(&self.nested_types, name, |nested| nested.name)
+    }
+
     /// Sorts the lists, and builds the indexes into them.
     pub fn indexed(mut self) -> Self {
         self.uses.sort_unstable_by_key(|used| (used.root, used.members, used.start));
@@ -319,8 +381,11 @@ impl Facts {
         self.aliases_by_target.sort_by_key(|index| self.aliases[*index as usize].to);
         self.declarers =
             (0..).zip(&self.units).flat_map(|(index, unit)| unit.declared().map(move |name| (name, index))).collect();
+        self.nested_types.sort_by_key(|nested| nested.name);
         self.declarers.sort_unstable();
         self.declarers.dedup();
+        self.order_dependent_units =
+            (0..).zip(&self.units).filter(|(_, unit)| unit.depends_on_order).map(|(index, _)| index).collect();
         self
     }
 
@@ -330,6 +395,12 @@ impl Facts {
 }
 
 impl Unit {
+    /// The indexes of the inferences that hold this byte.
+    pub fn inferences_at(&self, byte: u32) -> impl Iterator<Item = usize> {
+        let from = self.inferences.partition_point(|inference| inference.range.end <= byte);
+        (from..self.inferences.len()).take_while(move |index| self.inferences[*index].range.contains(&byte))
+    }
+
     pub fn declared(&self) -> impl Iterator<Item = Name> {
         self.defs.iter().filter_map(|def| match def {
             Def::Local(name, meaning)

@@ -4,63 +4,44 @@
 //! type of a declaration whose text is untouched. All such statements define `Name::FLOW`, and one further unit passes
 //! a change of `FLOW` on to the names that they mention.
 
-use std::hash::BuildHasher;
-
 use oxc_ast::ast::{Expression, Function, Statement, StaticBlock, VariableDeclarator};
 use oxc_ast_visit::Visit;
 use oxc_span::Span;
 use oxc_syntax::scope::ScopeFlags;
-use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
+use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::facts::{Def, Level, Meaning, Name, Root, Unit, Use};
-use super::scan::UnitScan;
+use super::draft::{Draft, Kind};
+use super::facts::{Def, Level, Meaning, Members, Name, Role, Root, Unit, Use};
+use super::scan::{FileScan, UnitScan};
 use crate::base::hash::mix;
 
-/// A unit before the rest of its file is known.
-pub struct Draft {
-    pub unit: Unit,
-    pub scan: UnitScan,
-    pub kind: Kind,
-}
-
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Kind {
-    Other,
-    /// `let` or `var`
-    Mutable,
-    /// A function declaration, or a constant that holds a function: it can be given properties.
-    Function,
-    /// A constant that can stand for a condition on other names, as `const ok = typeof x === "string"` does.
-    Condition,
+pub enum Hoisting {
+    Variables,
+    /// As in a script, which need not be strict.
+    FunctionsToo,
 }
 
-/// What a statement declares for the whole file from inside its blocks: each `var`, and in `sloppy` code each function.
-pub fn hoisted<'a>(statement: &Statement<'a>, sloppy: bool) -> Vec<(&'a str, Span)> {
-    struct Finder<'a>(Vec<(&'a str, Span)>, bool);
+/// What a statement declares for the whole file from inside its blocks: `if (a) { var b = 1; }`
+pub fn hoisted_by<'a>(statement: &Statement<'a>, hoisting: Hoisting) -> Vec<(&'a str, Span)> {
+    struct Finder<'a>(Vec<(&'a str, Span)>, Hoisting);
     impl<'a> Visit<'a> for Finder<'a> {
         fn visit_expression(&mut self, _: &Expression<'a>) {}
         fn visit_static_block(&mut self, _: &StaticBlock<'a>) {}
         fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {
-            self.0.extend(it.id.iter().filter(|_| self.1).map(|id| (id.name.as_str(), id.span)));
+            if let (Some(id), Hoisting::FunctionsToo) = (&it.id, self.1) {
+                self.0.push((id.name.as_str(), id.span));
+            }
         }
         fn visit_variable_declarator(&mut self, it: &VariableDeclarator<'a>) {
-            let ids = it.id.get_binding_identifiers().into_iter().filter(|_| it.kind.is_var());
-            self.0.extend(ids.map(|id| (id.name.as_str(), id.span)));
+            if it.kind.is_var() {
+                self.0.extend(it.id.get_binding_identifiers().into_iter().map(|id| (id.name.as_str(), id.span)));
+            }
         }
     }
-    let mut finder = Finder(Vec::new(), sloppy);
+    let mut finder = Finder(Vec::new(), hoisting);
     finder.visit_statement(statement);
     finder.0
-}
-
-impl Draft {
-    /// The values that its type can depend on.
-    fn values(&self) -> impl Iterator<Item = Name> {
-        self.scan.uses.iter().filter_map(|used| match used.root {
-            Root::Local(name) if used.level < Level::Sealed && used.meaning.contains(Meaning::VALUE) => Some(name),
-            _ => None,
-        })
-    }
 }
 
 /// The inferred declarations that the flow consults and that come after its start. Their types pass through that flow
@@ -91,76 +72,105 @@ fn consulted_early(drafts: &[Draft]) -> Vec<Def> {
     found
 }
 
-/// Adds the flow's definitions and hashes, and returns the names that it can narrow, globals among them.
-pub fn connect(drafts: &mut Vec<Draft>, javascript: bool) -> FxHashSet<Name> {
-    let named =
-        |kind| drafts.iter().filter(|it| it.kind == kind).flat_map(|it| it.unit.declared()).collect::<FxHashSet<_>>();
-    let (mutable, functions) = (named(Kind::Mutable), named(Kind::Function));
-    let (mut mentioned, mut extended, mut hashes) = (FxHashSet::default(), FxHashSet::default(), Vec::new());
-    for draft in drafts.iter_mut() {
-        if draft.scan.flows {
+/// What the statements that take part in the flow do.
+#[derive(Default)]
+struct Flow {
+    /// The names that it can narrow, globals among them.
+    narrowed: FxHashSet<Name>,
+    /// The `f` of each `f.x = 1`.
+    extended: FxHashSet<Name>,
+    hashes: Vec<u64>,
+}
+
+/// Adds the flow's unit, and returns the names that it can narrow.
+pub fn connect(drafts: &mut Vec<Draft>, file: &FileScan) -> FxHashSet<Name> {
+    let mut flow = Flow::default();
+    flow.take_statements(drafts);
+    flow.take_assignments(drafts);
+    flow.follow_conditions(drafts);
+    flow.take_initializers(drafts);
+    let unit = flow.unit(drafts, file);
+    drafts.push(unit);
+    flow.narrowed
+}
+
+fn names_of(drafts: &[Draft], kind: Kind) -> FxHashSet<Name> {
+    drafts.iter().filter(|draft| draft.kind == kind).flat_map(|draft| draft.unit.declared()).collect()
+}
+
+impl Flow {
+    fn take_statements(&mut self, drafts: &mut [Draft]) {
+        for draft in drafts.iter_mut().filter(|draft| draft.scan.flows) {
             draft.unit.pinned = true;
             draft.unit.defs.push(Def::Local(Name::FLOW, Meaning::NARROWED));
-            mentioned.extend(draft.values());
-            extended.extend(draft.scan.extended.iter().copied());
-            hashes.push(draft.unit.inferred);
-        }
-        // A closure keeps the narrowing of a `let` only while nothing assigns it, even in a sealed body.
-        for name in draft.scan.assigned.iter().filter(|name| mutable.contains(name)) {
-            draft.unit.pinned = true;
-            mentioned.insert(*name);
-            hashes.push(draft.unit.full);
+            self.narrowed.extend(draft.values());
+            self.extended.extend(&draft.scan.extended);
+            self.hashes.push(draft.unit.outward);
+            self.hashes.extend(draft.unit.inferences.iter().map(|inference| inference.hash));
         }
     }
-    let mut conditions: Vec<&Draft> = drafts.iter().filter(|draft| draft.kind == Kind::Condition).collect();
-    while let Some(found) = conditions.iter().position(|it| it.unit.declared().any(|name| mentioned.contains(&name))) {
-        let condition = conditions.swap_remove(found);
-        mentioned.extend(condition.values().chain(condition.unit.declared()));
-    }
-    // An initializer narrows its variable, and a static block types a field, only in code that can be reached.
-    let mut reachable = Vec::new();
-    for (draft, def) in drafts.iter().flat_map(|draft| draft.unit.defs.iter().map(move |def| (draft, *def))) {
-        match def {
-            Def::Local(Name::FLOW, _) => {}
-            Def::Local(name, Meaning::NARROWED) => drop(mentioned.insert(name)),
-            Def::Local(..) if draft.scan.flows => reachable.push(def),
-            _ => {}
+
+    /// A closure keeps the narrowing of a `let` only while nothing assigns it, even in a sealed body.
+    fn take_assignments(&mut self, drafts: &mut [Draft]) {
+        let mutable = names_of(drafts, Kind::Mutable);
+        for Draft { unit, scan, .. } in drafts {
+            for name in scan.assigned.iter().filter(|name| mutable.contains(name)) {
+                unit.pinned = true;
+                self.narrowed.insert(*name);
+                self.hashes.push(unit.full);
+            }
         }
     }
-    let flow = mix(&hashes);
-    let mut declared_at = FxHashMap::default();
-    for (index, draft) in drafts.iter().enumerate().filter(|(_, draft)| draft.kind != Kind::Function) {
-        declared_at.extend(draft.unit.declared().map(|name| (name, index)));
+
+    /// `const ok = isText(x); if (!ok) throw 0;` narrows `x`.
+    fn follow_conditions(&mut self, drafts: &[Draft]) {
+        let mut conditions: FxHashMap<Name, &Draft> = FxHashMap::default();
+        for draft in drafts.iter().filter(|draft| draft.kind == Kind::Condition) {
+            conditions.extend(draft.unit.declared().map(|name| (name, draft)));
+        }
+        let mut pending: Vec<Name> = self.narrowed.iter().copied().collect();
+        while let Some(name) = pending.pop() {
+            let Some(condition) = conditions.remove(&name) else { continue };
+            pending
+                .extend(condition.values().chain(condition.unit.declared()).filter(|name| self.narrowed.insert(*name)));
+        }
     }
-    reachable.extend(consulted_early(drafts));
-    let mut flows_before = 0;
-    for (index, draft) in drafts.iter_mut().enumerate() {
-        let place =
-            |name| (mentioned.contains(&name).then_some(flows_before), declared_at.get(&name).map(|at| *at < index));
-        let places = FxBuildHasher.hash_one(draft.values().chain(draft.unit.declared()).map(place).collect::<Vec<_>>());
-        draft.unit.inferred = mix((draft.unit.inferred, places));
-        // `typeof x` is narrowed too, yet prints as it is written.
-        draft.unit.unprintable |= draft.scan.queried.iter().any(|name| mentioned.contains(name));
-        flows_before += u32::from(draft.scan.flows);
+
+    /// An initializer narrows its variable only in code that can be reached.
+    fn take_initializers(&mut self, drafts: &[Draft]) {
+        for def in drafts.iter().flat_map(|draft| &draft.unit.defs) {
+            if let Def::Local(name, Meaning::NARROWED) = *def
+                && name != Name::FLOW
+            {
+                self.narrowed.insert(name);
+            }
+        }
     }
-    let meaning = |name: &Name| match extended.contains(name) {
-        true if javascript => Meaning::ANY,
-        true if functions.contains(name) => Meaning::VALUE,
-        _ => Meaning::NARROWED,
-    };
-    let defs = mentioned.iter().map(|name| Def::Local(*name, meaning(name))).chain(reachable).collect();
-    let (root, members) = (Root::Local(Name::FLOW), Default::default());
-    let used = Use {
-        root,
-        members,
-        meaning: Meaning::VALUE,
-        level: Level::Inferred,
-        called: false,
-        unit: 0,
-        start: 0,
-        end: 0,
-    };
-    let scan = UnitScan { uses: vec![used], ..UnitScan::default() };
-    drafts.push(Draft { unit: Unit { defs, inferred: flow, ..Unit::default() }, scan, kind: Kind::Other });
-    mentioned
+
+    /// The unit that passes a change of the flow on to all that depends on it.
+    fn unit(&self, drafts: &[Draft], file: &FileScan) -> Draft {
+        let functions = names_of(drafts, Kind::Function);
+        let meaning = |name: &Name| match self.extended.contains(name) {
+            true if file.javascript => Meaning::ANY,
+            true if functions.contains(name) => Meaning::VALUE,
+            _ => Meaning::NARROWED,
+        };
+        let mut defs: Vec<Def> = self.narrowed.iter().map(|name| Def::Local(*name, meaning(name))).collect();
+        // A static block types a field only in code that can be reached.
+        let of_flowing_units = drafts.iter().filter(|draft| draft.scan.flows).flat_map(|draft| &draft.unit.defs);
+        defs.extend(of_flowing_units.filter(|def| matches!(def, Def::Local(_, meaning) if !meaning.stays_in_file())));
+        defs.extend(consulted_early(drafts));
+        let used = Use {
+            root: Root::Local(Name::FLOW),
+            members: Members::NONE,
+            meaning: Meaning::VALUE,
+            level: Level::Inferred,
+            role: Role::Plain,
+            unit: 0,
+            start: 0,
+            end: 0,
+        };
+        let scan = UnitScan { uses: vec![used], ..UnitScan::default() };
+        Draft { unit: Unit { defs, outward: mix(&self.hashes), ..Unit::default() }, scan, kind: Kind::Other }
+    }
 }

@@ -1,11 +1,17 @@
 //! What one file's text says, read with oxc. It knows no other file and no compiler option.
 
 mod blank;
+mod draft;
 mod extract;
 mod facts;
+mod finish;
 mod flow;
+mod habits;
+mod hashes;
 mod lexical;
 mod line_breaks;
+mod names;
+mod opaque;
 mod scan;
 mod site;
 
@@ -55,12 +61,12 @@ pub fn parse<'a>(allocator: &'a Allocator, file: &str, text: &'a str) -> Option<
 
 fn facts_here(allocator: &mut Allocator, file: &str, source: &Source) -> Facts {
     if is_json(file) {
-        return extract::opaque(source, &[], false);
+        return opaque::of_json(source);
     }
     allocator.reset();
     match parse(allocator, file, &source.text) {
         Some((program, true)) => extract::facts(file, source, &program),
-        _ => Facts { parsed: false, ..extract::opaque(source, &lexical::specifiers(&source.text), true) },
+        _ => opaque::of_unparsed(source),
     }
 }
 

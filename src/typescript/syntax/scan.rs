@@ -10,7 +10,10 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::FxHashMap;
 
-use super::facts::{Level, Meaning, Members, Name, Needs, Region, Root, Use};
+use super::facts::{Asked, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root, Use};
+use super::habits::{picks_last_overload, returns_nothing};
+use super::names::{dotted, entity, leftmost, literal_text, qualified};
+use crate::base::hash::hash;
 
 /// What is collected over a whole file.
 #[derive(Default)]
@@ -40,23 +43,32 @@ impl FileScan {
     }
 }
 
+/// A text whose white space matters, or a fact about sealed code that shows through.
+pub struct Literal {
+    pub at: u32,
+    pub level: Level,
+    pub hash: u64,
+}
+
 /// What is collected over one unit.
 #[derive(Default)]
 pub struct UnitScan {
     pub uses: Vec<Use>,
     pub regions: Vec<Region>,
-    /// Texts whose white space matters, and facts about sealed code that show through, each with its level.
-    pub literals: Vec<(Level, u64)>,
+    pub literals: Vec<Literal>,
     pub assigned: Vec<Name>,
     /// The `f` of each `f.x = ...` outside a function.
     pub extended: Vec<Name>,
-    /// The `x` of each type `typeof x` outside sealed code.
-    pub queried: Vec<Name>,
+    /// The `let` and `var` outside every function, whose narrowing an assignment in sealed code ends.
+    pub mutables: Vec<Name>,
+    pub inferences: Vec<Inference>,
+    pub nested_types: Vec<NestedType>,
     /// It takes part in the control flow of the top level.
     pub flows: bool,
-    pub unprintable: bool,
+    pub depends_on_order: bool,
+    /// One of its functions has no written return type.
+    pub leaves_out_result: bool,
     pub takes_this: bool,
-    pub ambiguous_types: u32,
 }
 
 pub struct Scan<'s> {
@@ -68,60 +80,31 @@ pub struct Scan<'s> {
     /// Inside a body that a type is inferred from. A nested body can reassign what that one narrows, so none is sealed.
     in_open_body: bool,
     in_parameters: bool,
-    this_count: u32,
+    /// The innermost function that is no arrow has said `this`.
+    mentions_this: bool,
     callee: Span,
+    /// The unit's own declaration, which is no nested one.
+    own: Span,
+    /// The class that is being walked is that declaration.
+    is_in_own_class: bool,
 }
 
-pub fn name(text: &str) -> Name {
-    Name::of(text)
+/// What decides whether a function's body is sealed.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum ResultType {
+    /// Written, or plain without looking at any other code.
+    Known,
+    Inferred,
 }
 
-/// `a.b.c` as its names, if it is nothing but names.
-pub fn dotted<'a>(mut expression: &Expression<'a>) -> Option<Vec<Name>> {
-    let mut names = Vec::new();
-    while let Expression::StaticMemberExpression(member) = expression {
-        names.push(name(&member.property.name));
-        expression = &member.object;
-    }
-    let Expression::Identifier(root) = expression else { return None };
-    names.push(name(&root.name));
-    names.reverse();
-    Some(names)
-}
-
-pub fn qualified(mut at: &TSTypeName) -> Vec<Name> {
-    let mut names = Vec::new();
-    loop {
-        match at {
-            TSTypeName::QualifiedName(outer) => {
-                names.push(name(&outer.right.name));
-                at = &outer.left;
-            }
-            TSTypeName::IdentifierReference(root) => break names.push(name(&root.name)),
-            TSTypeName::ThisExpression(_) => return Vec::new(),
-        }
-    }
-    names.reverse();
-    names
-}
-
-fn leftmost<'e, 'a>(mut expression: &'e Expression<'a>) -> &'e Expression<'a> {
-    while let Some(member) = expression.get_inner_expression().as_member_expression() {
-        expression = member.object();
-    }
-    expression.get_inner_expression()
-}
-
-fn literal_text<'a>(expression: &Expression<'a>) -> Option<&'a str> {
-    match expression {
-        Expression::StringLiteral(text) => Some(text.value.as_str()),
-        Expression::TemplateLiteral(text) => text.single_quasi().map(|text| text.as_str()),
-        _ => None,
+impl ResultType {
+    fn of(written: Option<&TSTypeAnnotation>) -> Self {
+        if written.is_some() { Self::Known } else { Self::Inferred }
     }
 }
 
 impl<'s> Scan<'s> {
-    pub fn new(file: &'s mut FileScan) -> Self {
+    pub fn new(file: &'s mut FileScan, own: Span) -> Self {
         let unit = UnitScan::default();
         Self {
             file,
@@ -130,7 +113,9 @@ impl<'s> Scan<'s> {
             depth: 0,
             in_open_body: false,
             in_parameters: false,
-            this_count: 0,
+            mentions_this: false,
+            own,
+            is_in_own_class: false,
             callee: Span::default(),
         }
     }
@@ -139,8 +124,8 @@ impl<'s> Scan<'s> {
         let (members, whole) = Members::fit(members.iter().copied());
         // In JavaScript a value can stand for a type.
         let meaning = if whole && !self.file.javascript { meaning } else { Meaning::ANY };
-        let (level, called) = (self.level, span == self.callee);
-        self.unit.uses.push(Use { root, members, meaning, level, called, unit: 0, start: span.start, end: span.end });
+        let (level, role) = (self.level, if span == self.callee { Role::Callee } else { Role::Plain });
+        self.unit.uses.push(Use { root, members, meaning, level, role, unit: 0, start: span.start, end: span.end });
     }
 
     pub fn path(&mut self, names: &[Name], meaning: Meaning, span: Span) {
@@ -158,34 +143,88 @@ impl<'s> Scan<'s> {
         let outer = self.level;
         if level > outer && !(self.in_open_body && level == Level::Sealed) {
             self.level = level;
-            self.unit.regions.push(Region { range: span.start..span.end, level });
+            self.unit.regions.push(Region { range: span.start..span.end, level, must_stay: false });
         }
         visit(self);
         self.level = outer;
     }
 
-    fn body<'a>(&mut self, body: &FunctionBody<'a>, sealed: bool, function: Span) {
-        // The checker threads control flow through a function that is called on the spot.
-        let immediate = function == self.callee;
-        self.unit.flows |= immediate && self.depth == 0;
-        let (outer, this_before) = ((self.depth, self.in_open_body), self.this_count);
-        self.depth += u32::from(!immediate);
-        self.in_open_body |= !sealed || immediate;
-        let level = if self.in_open_body { Level::Inferred } else { Level::Sealed };
-        self.within(level, body.span, |scan| scan.visit_function_body(body));
-        (self.depth, self.in_open_body) = outer;
-        // Whether a function mentions `this` decides when its type is inferred within a call.
-        if self.level == Level::Inferred {
-            self.unit.literals.push((self.level, u64::from(self.this_count > this_before)));
+    /// Notes that the name at `name_at` takes its type from `code` alone.
+    pub fn inference(&mut self, name_at: Option<u32>, asked: Asked, code: Span) {
+        // In JavaScript, comments and assignments anywhere give types too.
+        if self.level == Level::Outward && !self.file.javascript {
+            self.unit.inferences.push(Inference { range: code.start..code.end, name_at, asked, hash: 0 });
         }
     }
 
-    fn function<'a>(&mut self, it: &Function<'a>, sealed: bool) {
-        self.generator(it.r#async, it.generator);
-        it.this_param.iter().for_each(|this| self.visit_ts_this_parameter(this));
+    /// Walks the value of a name that has no written type. Only a function's body is then inferred code.
+    pub fn untyped_value<'a>(&mut self, name_at: Option<u32>, value: &Expression<'a>) {
+        let body = match value.without_parentheses() {
+            Expression::ArrowFunctionExpression(arrow) => Some(arrow.body.span),
+            Expression::FunctionExpression(function) => function.body.as_ref().map(|body| body.span),
+            _ => None,
+        };
+        match body {
+            Some(body) => {
+                self.inference(name_at, Asked::Result, body);
+                self.visit_expression(value);
+            }
+            None => {
+                self.inference(name_at, Asked::Type, value.span());
+                self.within(Level::Inferred, value.span(), |scan| scan.visit_expression(value));
+            }
+        }
+    }
+
+    fn body<'a>(&mut self, body: &FunctionBody<'a>, result: ResultType, function: Span) {
+        // The checker threads control flow through a function that is called on the spot: `(() => { x = 1; })();`
+        let is_called_here = function == self.callee;
+        self.unit.flows |= is_called_here && self.depth == 0;
+        let outer = (self.depth, self.in_open_body);
+        self.depth += u32::from(!is_called_here);
+        self.in_open_body |= result == ResultType::Inferred || is_called_here;
+        let level = if self.in_open_body { Level::Inferred } else { Level::Sealed };
+        self.within(level, body.span, |scan| scan.visit_function_body(body));
+        (self.depth, self.in_open_body) = outer;
+    }
+
+    /// Walks a function that has a `this` of its own, and says whether it mentions that.
+    fn function<'a>(&mut self, it: &Function<'a>, result: ResultType) -> bool {
+        let outer = std::mem::take(&mut self.mentions_this);
+        self.needs_of_function(it.r#async, it.generator);
+        if let Some(this) = &it.this_param {
+            self.visit_ts_this_parameter(this);
+        }
         self.signature(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref());
         if let Some(body) = &it.body {
-            self.body(body, sealed, it.span);
+            self.body(body, result, it.span);
+        }
+        std::mem::replace(&mut self.mentions_this, outer)
+    }
+
+    /// A function declaration or a method. With no `return value`, it returns `void` even if it always throws.
+    fn declared_function<'a>(&mut self, it: &Function<'a>, name_at: Option<u32>, asked: Asked) {
+        let mut result = ResultType::of(it.return_type.as_deref());
+        if let (Some(body), ResultType::Inferred) = (&it.body, result) {
+            self.unit.leaves_out_result |= self.level == Level::Outward;
+            if self.own == it.span || self.is_in_own_class {
+                self.inference(name_at, asked, body.span);
+            }
+            if !self.file.javascript && !it.generator && returns_nothing(body) {
+                result = ResultType::Known;
+            }
+        }
+        self.function(it, result);
+    }
+
+    /// In `define({ use(t) { return t; }, data(): number { return this ? 1 : 2; } })`, saying `this` defers `data`.
+    fn function_expression<'a>(&mut self, it: &Function<'a>) {
+        let regions_before = self.unit.regions.len();
+        if self.function(it, ResultType::of(it.return_type.as_deref())) {
+            self.unit.literals.push(Literal { at: it.span.start, level: self.level, hash: hash(b"this") });
+            for region in &mut self.unit.regions[regions_before..] {
+                region.must_stay = true;
+            }
         }
     }
 
@@ -195,38 +234,59 @@ impl<'s> Scan<'s> {
         parameters: &FormalParameters<'a>,
         result: Option<&TSTypeAnnotation<'a>>,
     ) {
-        generics.into_iter().for_each(|generics| self.visit_ts_type_parameter_declaration(generics));
+        if let Some(generics) = generics {
+            self.visit_ts_type_parameter_declaration(generics);
+        }
         self.visit_formal_parameters(parameters);
-        result.into_iter().for_each(|result| self.visit_ts_type_annotation(result));
+        if let Some(result) = result {
+            self.visit_ts_type_annotation(result);
+        }
     }
 
-    fn generator(&mut self, is_async: bool, is_generator: bool) {
-        self.file.needs.set(Needs::ES2015, self.file.needs.contains(Needs::ES2015) || is_async || is_generator);
+    fn needs_of_function(&mut self, is_async: bool, is_generator: bool) {
+        if is_async || is_generator {
+            self.file.needs |= Needs::ES2015;
+        }
         if is_async && is_generator {
             self.file.needs |= Needs::ASYNC_ITERATION;
         }
     }
 
-    /// A declaration file prints a private member without its type, which `x["member"]` still sees.
-    fn private(&mut self, private: bool, visit: impl FnOnce(&mut Self)) {
-        let (uses, regions) = (self.unit.uses.len(), self.unit.regions.len());
-        visit(self);
-        let open = |used: &Use| used.level < Level::Sealed;
-        self.unit.unprintable |= private
-            && self.level < Level::Sealed
-            && (self.unit.uses[uses..].iter().any(open)
-                || self.unit.regions[regions..].iter().any(|part| part.level == Level::Inferred));
+    fn method<'a>(&mut self, it: &MethodDefinition<'a>, constructor: ResultType) {
+        self.visit_decorators(&it.decorators);
+        self.visit_property_key(&it.key);
+        let name_at = (!it.computed).then(|| it.key.span().start);
+        match it.kind {
+            MethodDefinitionKind::Method => self.declared_function(&it.value, name_at, Asked::Result),
+            MethodDefinitionKind::Get => self.declared_function(&it.value, name_at, Asked::Type),
+            MethodDefinitionKind::Constructor => drop(self.function(&it.value, constructor)),
+            MethodDefinitionKind::Set if self.file.javascript => drop(self.function(&it.value, ResultType::Inferred)),
+            MethodDefinitionKind::Set => drop(self.function(&it.value, ResultType::Known)),
+        }
     }
 
     fn field<'a>(&mut self, it: &PropertyDefinition<'a>) {
         self.visit_decorators(&it.decorators);
         self.visit_property_key(&it.key);
-        it.type_annotation.iter().for_each(|written| self.visit_ts_type_annotation(written));
-        if let Some(value) = &it.value {
-            let level = if it.type_annotation.is_some() { Level::Sealed } else { Level::Outward };
-            self.depth += 1;
-            self.within(level, value.span(), |scan| scan.visit_expression(value));
-            self.depth -= 1;
+        if let Some(written) = &it.type_annotation {
+            self.visit_ts_type_annotation(written);
+        }
+        let Some(value) = &it.value else { return };
+        let outer_mentions_this = self.mentions_this;
+        self.depth += 1;
+        match &it.type_annotation {
+            Some(_) => self.within(Level::Sealed, value.span(), |scan| scan.visit_expression(value)),
+            None if self.is_in_own_class => self.untyped_value((!it.computed).then(|| it.key.span().start), value),
+            None => self.visit_expression(value),
+        }
+        self.depth -= 1;
+        self.mentions_this = outer_mentions_this;
+    }
+
+    fn nested_type(&mut self, name: &str, declaration: Span) {
+        if declaration != self.own {
+            let is_local = self.depth > 0 || self.level != Level::Outward;
+            self.unit.nested_types.push(NestedType { name: Name::of(name), unit: 0, is_local });
         }
     }
 
@@ -237,7 +297,7 @@ impl<'s> Scan<'s> {
                 TSImportTypeQualifier::Identifier(only) => (&only.name, None),
                 TSImportTypeQualifier::QualifiedName(outer) => (&outer.right.name, Some(&outer.left)),
             };
-            members.push(name(last));
+            members.push(Name::of(last));
             at = before;
         }
         members.reverse();
@@ -250,7 +310,7 @@ impl<'s> Scan<'s> {
         self.unit.flows |= self.depth == 0;
         let (root, member) = match (target, target.as_member_expression(), target.get_expression()) {
             (SimpleAssignmentTarget::AssignmentTargetIdentifier(root), ..) => {
-                return self.unit.assigned.push(name(&root.name));
+                return self.unit.assigned.push(Name::of(&root.name));
             }
             (_, Some(member), _) => (leftmost(member.object()), true),
             (.., Some(cast)) => (leftmost(cast), false),
@@ -259,49 +319,55 @@ impl<'s> Scan<'s> {
         let Expression::Identifier(root) = root else { return };
         self.file.assigns_exports |= member && matches!(root.name.as_str(), "module" | "exports");
         if !member {
-            self.unit.assigned.push(name(&root.name));
+            self.unit.assigned.push(Name::of(&root.name));
         } else if self.depth == 0 {
-            self.unit.extended.push(name(&root.name));
+            self.unit.extended.push(Name::of(&root.name));
         }
     }
 
-    fn literal(&mut self, text: &str) {
-        self.unit.literals.push((self.level, crate::base::hash::hash(text.as_bytes())));
+    fn literal(&mut self, text: &str, span: Span) {
+        self.unit.literals.push(Literal { at: span.start, level: self.level, hash: hash(text.as_bytes()) });
     }
 }
 
 impl<'a> Visit<'a> for Scan<'_> {
     fn enter_node(&mut self, kind: AstKind<'a>) {
         match kind {
-            AstKind::StringLiteral(text) => self.literal(&text.value),
-            AstKind::TemplateElement(text) => self.literal(&text.value.raw),
+            AstKind::StringLiteral(text) => self.literal(&text.value, text.span),
+            AstKind::TemplateElement(text) => self.literal(&text.value.raw, text.span),
             AstKind::ComputedMemberExpression(member) => {
-                self.file.quoted_keys.extend(literal_text(&member.expression).map(name))
+                self.file.quoted_keys.extend(literal_text(&member.expression).map(Name::of))
             }
             AstKind::FormalParameter(it) if it.accessibility == Some(TSAccessibility::Private) => {
-                self.file.private_members.extend(it.pattern.get_identifier_name().map(|it| name(&it)));
+                self.file.private_members.extend(it.pattern.get_identifier_name().map(|it| Name::of(&it)));
             }
-            AstKind::ThisExpression(_) => self.this_count += 1,
+            AstKind::ThisExpression(_) | AstKind::TSThisType(_) | AstKind::Super(_) => self.mentions_this = true,
             AstKind::TSThisParameter(_) => self.unit.takes_this |= self.level < Level::Sealed && !self.in_parameters,
-            AstKind::TSAnyKeyword(_) | AstKind::TSLiteralType(_) => {
-                self.unit.ambiguous_types += u32::from(self.level == Level::Outward)
-            }
-            AstKind::Class(_) | AstKind::TSEnumDeclaration(_) | AstKind::TSInterfaceDeclaration(_) => {
-                self.unit.unprintable |= self.level == Level::Inferred;
-            }
+            AstKind::TSEnumDeclaration(it) => self.nested_type(&it.id.name, it.span),
+            AstKind::TSInterfaceDeclaration(it) => self.nested_type(&it.id.name, it.span),
+            AstKind::TSTypeAliasDeclaration(it) => self.nested_type(&it.id.name, it.span),
+            AstKind::TSModuleDeclaration(it) => self.nested_type(&it.id.name(), it.span),
+            AstKind::TSConditionalType(it) => self.unit.depends_on_order |= picks_last_overload(it),
             AstKind::SequenceExpression(_) => self.unit.flows |= self.depth == 0,
             AstKind::AwaitExpression(_) => self.file.top_level_await |= self.depth == 0,
             AstKind::MetaProperty(meta) => self.file.import_meta |= meta.meta.name == "import",
-            AstKind::AssignmentTargetPropertyIdentifier(target) => self.unit.assigned.push(name(&target.binding.name)),
+            AstKind::AssignmentTargetPropertyIdentifier(target) => {
+                self.unit.assigned.push(Name::of(&target.binding.name))
+            }
             AstKind::ObjectAssignmentTarget(_) => self.unit.flows |= self.depth == 0,
             AstKind::ForOfStatement(each) => {
-                self.generator(each.r#await, true);
+                self.needs_of_function(each.r#await, true);
                 self.file.top_level_await |= each.r#await && self.depth == 0;
             }
             AstKind::ArrayPattern(_) | AstKind::ArrayAssignmentTarget(_) | AstKind::SpreadElement(_) => {
                 self.file.needs |= Needs::ES2015
             }
             AstKind::VariableDeclarator(variable) if variable.kind.is_using() => self.file.needs |= Needs::DISPOSAL,
+            AstKind::VariableDeclarator(variable)
+                if !variable.kind.is_const() && self.depth == 0 && !self.in_open_body =>
+            {
+                self.unit.mutables.extend(variable.id.get_binding_identifiers().iter().map(|id| Name::of(&id.name)));
+            }
             AstKind::JSXElement(_) | AstKind::JSXFragment(_) => {
                 self.file.jsx = true;
                 self.path(&[Name::JSX], Meaning::ANY, kind.span());
@@ -322,7 +388,7 @@ impl<'a> Visit<'a> for Scan<'_> {
                 self.file.mixed_modes = true;
                 self.module(&source.value, &[], Meaning::ANY, source.span);
             }
-            AstKind::ExportSpecifier(export) => self.path(&[name(&export.local.name())], Meaning::ANY, export.span),
+            AstKind::ExportSpecifier(export) => self.path(&[Name::of(&export.local.name())], Meaning::ANY, export.span),
             AstKind::TSExportAssignment(export) => {
                 self.path(&dotted(&export.expression).unwrap_or_default(), Meaning::ANY, export.span)
             }
@@ -338,14 +404,14 @@ impl<'a> Visit<'a> for Scan<'_> {
     }
 
     fn visit_identifier_reference(&mut self, it: &IdentifierReference<'a>) {
-        self.path(&[name(&it.name)], Meaning::VALUE, it.span);
+        self.path(&[Name::of(&it.name)], Meaning::VALUE, it.span);
     }
 
     fn visit_static_member_expression(&mut self, it: &StaticMemberExpression<'a>) {
         // A long chain of calls is walked once: the search stops at the first part that is not a name.
         match dotted(&it.object) {
             Some(mut names) => {
-                names.push(name(&it.property.name));
+                names.push(Name::of(&it.property.name));
                 self.path(&names, Meaning::VALUE, it.span);
             }
             None => self.visit_expression(&it.object),
@@ -372,8 +438,15 @@ impl<'a> Visit<'a> for Scan<'_> {
             && self.file.javascript
         {
             self.file.assigns_exports |= matches!(root.name.as_str(), "module" | "exports");
-            self.unit.extended.push(name(&root.name));
+            self.unit.extended.push(Name::of(&root.name));
         }
+        // `all.push(1)` gives a type to `const all = []`, wherever it stands.
+        let method = it
+            .callee
+            .get_member_expr()
+            .filter(|member| member.object().get_inner_expression().is_identifier_reference());
+        self.unit.flows |=
+            self.depth == 0 && matches!(method.and_then(|it| it.static_property_name()), Some("push" | "unshift"));
         self.callee = it.callee.get_inner_expression().span();
         walk::walk_call_expression(self, it);
     }
@@ -391,7 +464,7 @@ impl<'a> Visit<'a> for Scan<'_> {
     fn visit_jsx_member_expression(&mut self, it: &JSXMemberExpression<'a>) {
         match &it.object {
             JSXMemberExpressionObject::IdentifierReference(root) => {
-                self.path(&[name(&root.name), name(&it.property.name)], Meaning::VALUE, it.span);
+                self.path(&[Name::of(&root.name), Name::of(&it.property.name)], Meaning::VALUE, it.span);
             }
             _ => walk::walk_jsx_member_expression(self, it),
         }
@@ -406,8 +479,11 @@ impl<'a> Visit<'a> for Scan<'_> {
             TSTypeQueryExprName::TSImportType(import) => self.import_type(import, Meaning::VALUE),
             _ => {
                 let names = qualified(it.to_ts_type_name());
-                self.unit.queried.extend(names.first().filter(|_| self.level < Level::Sealed));
                 self.path(&names, Meaning::VALUE, it.span());
+                match self.unit.uses.last_mut() {
+                    Some(used) if !names.is_empty() => used.role = Role::Queried,
+                    _ => self.mentions_this = true,
+                }
             }
         }
     }
@@ -438,58 +514,53 @@ impl<'a> Visit<'a> for Scan<'_> {
     }
 
     fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {
-        self.function(it, it.return_type.is_some());
+        if it.is_expression() {
+            self.function_expression(it);
+        } else {
+            let outer = std::mem::take(&mut self.is_in_own_class);
+            self.declared_function(it, it.id.as_ref().map(|id| id.span.start), Asked::Result);
+            self.is_in_own_class = outer;
+        }
     }
 
     fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
-        self.generator(it.r#async, false);
+        self.needs_of_function(it.r#async, false);
         self.signature(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref());
-        self.body(&it.body, it.return_type.is_some(), it.span);
+        self.body(&it.body, ResultType::of(it.return_type.as_deref()), it.span);
+    }
+
+    fn visit_class(&mut self, it: &Class<'a>) {
+        if let Some(id) = it.id.as_ref().filter(|_| it.span != self.own) {
+            let is_local = self.depth > 0 || self.level != Level::Outward || it.is_expression();
+            self.unit.nested_types.push(NestedType { name: Name::of(&id.name), unit: 0, is_local });
+        }
+        let outer = std::mem::replace(&mut self.is_in_own_class, it.span == self.own && it.is_declaration());
+        walk::walk_class(self, it);
+        self.is_in_own_class = outer;
     }
 
     fn visit_class_body(&mut self, it: &ClassBody<'a>) {
-        // A field with neither a type nor a value takes its type from the constructor.
-        let constructor_infers = self.file.javascript
-            || it.body.iter().any(|element| match element {
-                ClassElement::PropertyDefinition(field) => field.type_annotation.is_none() && field.value.is_none(),
-                ClassElement::AccessorProperty(field) => field.type_annotation.is_none() && field.value.is_none(),
-                _ => false,
-            });
+        // A field with neither a type nor a value takes its type from the constructor: `class A { x; constructor() { this.x = 1; } }`
+        let is_bare = |element: &ClassElement| match element {
+            ClassElement::PropertyDefinition(field) => field.type_annotation.is_none() && field.value.is_none(),
+            ClassElement::AccessorProperty(field) => field.type_annotation.is_none() && field.value.is_none(),
+            _ => false,
+        };
+        let constructor =
+            if self.file.javascript || it.body.iter().any(is_bare) { ResultType::Inferred } else { ResultType::Known };
         for element in &it.body {
-            let private = element.accessibility() == Some(TSAccessibility::Private);
-            self.file.private_members.extend(element.static_name().filter(|_| private).map(|it| name(&it)));
-            self.unit.unprintable |= private && constructor_infers && self.level < Level::Sealed;
-            self.private(private, |scan| match element {
-                ClassElement::MethodDefinition(method) => {
-                    scan.visit_decorators(&method.decorators);
-                    scan.visit_property_key(&method.key);
-                    let sealed = match method.kind {
-                        MethodDefinitionKind::Constructor => !constructor_infers,
-                        MethodDefinitionKind::Set => !scan.file.javascript,
-                        _ => method.value.return_type.is_some(),
-                    };
-                    let typed_privately =
-                        method.value.params.items.iter().any(|it| it.accessibility == Some(TSAccessibility::Private));
-                    scan.private(typed_privately, |scan| scan.function(&method.value, sealed));
-                }
-                ClassElement::PropertyDefinition(field) => scan.field(field),
+            if element.accessibility() == Some(TSAccessibility::Private) {
+                self.file.private_members.extend(element.static_name().map(|name| Name::of(&name)));
+            }
+            match element {
+                ClassElement::MethodDefinition(method) => self.method(method, constructor),
+                ClassElement::PropertyDefinition(field) => self.field(field),
                 ClassElement::StaticBlock(block) => {
-                    scan.unit.flows |= scan.depth == 0;
-                    scan.within(Level::Inferred, block.span, |scan| scan.visit_static_block(block));
+                    self.unit.flows |= self.depth == 0;
+                    self.within(Level::Inferred, block.span, |scan| scan.visit_static_block(block));
                 }
-                _ => scan.visit_class_element(element),
-            });
-        }
-    }
-}
-
-/// The `a.b` of `import x = a.b`.
-pub fn entity(reference: &TSModuleReference) -> Option<Vec<Name>> {
-    match reference {
-        TSModuleReference::ExternalModuleReference(_) => None,
-        TSModuleReference::IdentifierReference(root) => Some(vec![name(&root.name)]),
-        TSModuleReference::QualifiedName(outer) => {
-            Some([qualified(&outer.left), vec![name(&outer.right.name)]].concat())
+                _ => self.visit_class_element(element),
+            }
         }
     }
 }

@@ -1,0 +1,110 @@
+//! Hashes of a unit's code that ignore comments and layout.
+
+use std::ops::Range;
+
+use oxc_ast::ast::Comment;
+use oxc_span::Span;
+
+use super::facts::Level;
+use super::scan::UnitScan;
+use crate::base::hash::{hash, mix};
+
+pub struct Code<'p> {
+    pub text: &'p str,
+    pub comments: &'p [Comment],
+    /// In JavaScript, JSDoc is code.
+    has_typed_comments: bool,
+}
+
+pub struct UnitHashes {
+    pub outward: u64,
+    pub full: u64,
+}
+
+/// Stands in a hash where code was cut out.
+const CUT: u8 = 0;
+
+impl<'p> Code<'p> {
+    pub fn new(text: &'p str, comments: &'p [Comment], has_typed_comments: bool) -> Self {
+        Self { text, comments, has_typed_comments }
+    }
+
+    fn comments_in(&self, range: &Range<u32>) -> &'p [Comment] {
+        let from = &self.comments[self.comments.partition_point(|comment| comment.span.start < range.start)..];
+        &from[..from.partition_point(|comment| comment.span.end <= range.end)]
+    }
+
+    fn holds_types(&self, comment: &Comment) -> bool {
+        let text = comment.span.source_text(self.text);
+        self.has_typed_comments && text.starts_with("/**") && text.contains('@')
+    }
+
+    /// The comments that can hold types.
+    pub fn jsdoc(&self, range: Range<u32>) -> Vec<&'p str> {
+        let typed = self.comments_in(&range).iter().filter(|comment| self.holds_types(comment));
+        typed.map(|comment| comment.span.source_text(self.text)).collect()
+    }
+
+    /// Also fills in the hash of each inference.
+    pub fn hashes(&self, span: Span, scan: &mut UnitScan) -> UnitHashes {
+        let UnitScan { regions, literals, inferences, .. } = scan;
+        let whole = span.start..span.end;
+        let sealed: Vec<Range<u32>> =
+            regions.iter().filter(|it| it.level == Level::Sealed).map(|it| it.range.clone()).collect();
+        let full =
+            mix((self.hash_without(&whole, []), literals.iter().map(|literal| literal.hash).collect::<Vec<_>>()));
+        if sealed.is_empty() && inferences.is_empty() {
+            return UnitHashes { outward: full, full };
+        }
+        literals.retain(|literal| literal.level != Level::Sealed);
+        literals.sort_by_key(|literal| literal.at);
+        let mut outward_literals = Vec::new();
+        let mut next_literal = 0;
+        for inference in inferences.iter_mut() {
+            let Range { start, end } = inference.range;
+            let [from, to] = [start, end].map(|edge| literals.partition_point(|literal| literal.at < edge));
+            outward_literals.extend(literals[next_literal.min(from)..from].iter().map(|literal| literal.hash));
+            next_literal = to;
+            let within =
+                sealed[sealed.partition_point(|cut| cut.start < start)..].iter().take_while(|cut| cut.end <= end);
+            let own_literals: Vec<u64> = literals[from..to].iter().map(|literal| literal.hash).collect();
+            inference.hash = mix((self.hash_without(&inference.range, within.cloned()), own_literals));
+        }
+        outward_literals.extend(literals[next_literal..].iter().map(|literal| literal.hash));
+        let cuts = sealed.into_iter().chain(inferences.iter().map(|inference| inference.range.clone()));
+        let asked: Vec<_> = inferences.iter().map(|inference| inference.asked).collect();
+        UnitHashes { outward: mix((self.hash_without(&whole, cuts), outward_literals, asked)), full }
+    }
+
+    /// Hashes `range` without `cuts` and comments. Each run of white space counts as one space or one line end.
+    fn hash_without(&self, range: &Range<u32>, cuts: impl IntoIterator<Item = Range<u32>>) -> u64 {
+        let comments = self.comments_in(range).iter().filter(|comment| !self.holds_types(comment));
+        let as_space = |comment: &Comment| {
+            (comment.span.start..comment.span.end, if comment.is_multiline_block() { b'\n' } else { b' ' })
+        };
+        let mut gaps: Vec<_> = comments.map(as_space).chain(cuts.into_iter().map(|cut| (cut, CUT))).collect();
+        gaps.sort_by_key(|(gap, _)| (gap.start, std::cmp::Reverse(gap.end)));
+        gaps.push((range.end..range.end, CUT));
+        let (mut code, mut at) = (Vec::<u8>::with_capacity(256), range.start);
+        for (gap, filler) in gaps {
+            if gap.start < at {
+                continue;
+            }
+            for &byte in self.text.as_bytes()[at as usize..gap.start as usize].iter().chain([&filler]) {
+                push_squeezed(&mut code, byte);
+            }
+            at = gap.end;
+        }
+        hash(&code)
+    }
+}
+
+/// A line end can end a statement, so a run of white space that has one stays one.
+fn push_squeezed(code: &mut Vec<u8>, byte: u8) {
+    let space = if byte == b'\n' || byte == b'\r' { b'\n' } else { b' ' };
+    match code.last_mut() {
+        _ if !byte.is_ascii_whitespace() => code.push(byte),
+        Some(last @ (b' ' | b'\n')) => *last = space.min(*last),
+        _ => code.push(space),
+    }
+}

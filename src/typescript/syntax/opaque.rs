@@ -1,0 +1,66 @@
+//! The facts of a file that is not read by name: one unit, which uses all of each module and defines everything.
+
+use oxc_span::Span;
+
+use super::facts::{Def, Facts, Meaning, Name, Needs, Unit};
+use super::lexical;
+use super::scan::{FileScan, Scan};
+use crate::base::hash::mix;
+use crate::base::source::Source;
+
+pub fn of_json(source: &Source) -> Facts {
+    as_one_unit(source, &[])
+}
+
+/// Without a tree, the file may do anything that code can.
+pub fn of_unparsed(source: &Source) -> Facts {
+    let mut facts = as_one_unit(source, &lexical::specifiers(&source.text));
+    facts.units[0].defs.push(Def::Global);
+    Facts {
+        parsed: false,
+        jsx: true,
+        has_references: true,
+        needs: Needs::all(),
+        merges: vec![Name::default()],
+        ..facts
+    }
+}
+
+fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
+    let mut file = FileScan::default();
+    let mut scan = Scan::new(&mut file, Span::default());
+    for text in specifiers {
+        scan.module(text, &[], Meaning::ANY, Span::default());
+    }
+    scan.path(&[Name::JSX], Meaning::ANY, Span::default());
+    let uses = scan.unit.uses;
+    let (range, hash) = (0..source.text.len() as u32, source.hash);
+    Facts {
+        source: source.clone(),
+        parsed: true,
+        script: false,
+        umd: false,
+        opaque: true,
+        jsx: false,
+        mixed_modes: true,
+        loads_dynamically: false,
+        needs: Needs::empty(),
+        has_references: false,
+        header: 0,
+        shape: 0,
+        links: mix(specifiers),
+        specifiers: file.specifiers,
+        units: vec![Unit { range, defs: vec![Def::Whole], outward: hash, full: hash, ..Unit::default() }],
+        uses,
+        aliases: Vec::new(),
+        merges: Vec::new(),
+        takes_this: Vec::new(),
+        private_members: Vec::new(),
+        quoted_keys: Vec::new(),
+        aliases_by_target: Vec::new(),
+        declarers: Vec::new(),
+        order_dependent_units: Vec::new(),
+        nested_types: Vec::new(),
+    }
+    .indexed()
+}
