@@ -176,22 +176,22 @@ impl<'a> Linker<'a> {
         let is_known = |new: &Module| {
             self.graph.get(&new.path).is_some_and(|old| {
                 old.facts.source.hash == new.facts.source.hash
-                    && (&old.targets, &old.real, old.blind) == (&new.targets, &new.real, new.blind)
+                    && (&old.targets, &old.real, old.has_lost_import) == (&new.targets, &new.real, new.has_lost_import)
             })
         };
         Ok(modules.filter(|module| !is_known(module)).collect())
     }
 
     fn module(&self, Member { path, real, facts }: Member, resolved: Vec<Vec<FilePath>>) -> Module {
-        let mut blind = false;
+        let mut has_lost_import = false;
         let mut target = |found: FilePath| {
             self.member_for(&found).unwrap_or_else(|| {
-                blind |= is_typescript(&found) && !in_node_modules(&self.setting.snapshot.peek(&found).0);
+                has_lost_import |= is_typescript(&found) && !in_node_modules(&self.setting.snapshot.peek(&found).0);
                 found
             })
         };
         let targets = resolved.into_iter().map(|files| files.into_iter().map(&mut target).collect()).collect();
-        Module { path, real, facts, targets, blind }
+        Module { path, real, facts, targets, has_lost_import }
     }
 
     /// A resolution can lead through a link, or name a referenced source where the program holds its output.

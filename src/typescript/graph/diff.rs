@@ -1,9 +1,10 @@
 //! What differs between two versions of one file, as seen from outside its declarations.
 
+use std::collections::BTreeSet;
+
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use crate::base::hash::mix;
-use crate::typescript::syntax::{Def, Facts, Meaning, Name, Root, Target};
+use crate::typescript::syntax::{Alias, Def, Facts, Meaning, Name, Root, Target, Unit};
 
 /// A definition, named so that two versions of a file agree on it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -25,11 +26,18 @@ impl<'f> Key<'f> {
     }
 }
 
+/// One of a file's inferences.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub struct InferenceAt {
+    pub unit: u32,
+    pub index: usize,
+}
+
 #[derive(Default)]
 pub struct Diff<'f> {
     pub changed: Vec<Key<'f>>,
-    /// Only code that a type is inferred from differs. The compiler may show that the type itself does not.
-    pub suspect: Vec<Key<'f>>,
+    /// The inferences of the new version whose code differs. The compiler may show that their types do not.
+    pub suspects: Vec<InferenceAt>,
     /// Names that only one version binds.
     pub appeared: Vec<Name>,
     /// Exports that came, went or now stand for something else.
@@ -37,124 +45,129 @@ pub struct Diff<'f> {
     /// The specifiers of the `export *` that came or went.
     pub stars: Vec<&'f str>,
     /// The names that it offers are not the same ones in the same order.
-    pub relisted: bool,
+    pub offers_other_names: bool,
 }
 
-#[derive(Default, PartialEq)]
-struct Signature {
-    outward: u64,
-    inferred: u64,
-    unprintable: bool,
-}
-
-struct Surface<'f> {
-    definitions: FxHashMap<Key<'f>, Signature>,
-    aliases: FxHashMap<Target, u64>,
-    stars: FxHashSet<(&'f str, u64)>,
-    bound: FxHashSet<Name>,
-}
-
-fn surface(facts: &Facts) -> Surface<'_> {
-    let (definitions, aliases, stars, bound) = Default::default();
-    let mut surface = Surface { definitions, aliases, stars, bound };
-    for unit in &facts.units {
-        surface.bound.extend(unit.declared());
+/// The indexes of the units that have each definition, in order.
+fn definers(facts: &Facts) -> FxHashMap<Key<'_>, Vec<u32>> {
+    let mut definers: FxHashMap<Key, Vec<u32>> = FxHashMap::default();
+    for (index, unit) in (0..).zip(&facts.units) {
         for def in &unit.defs {
-            let all = surface.definitions.entry(Key::of(facts, *def)).or_default();
-            all.outward = mix((all.outward, unit.outward));
-            all.inferred = mix((all.inferred, unit.inferred));
-            all.unprintable |= unit.unprintable;
+            definers.entry(Key::of(facts, *def)).or_default().push(index);
         }
     }
-    for alias in &facts.aliases {
-        if let (Target::Star, Root::Module(specifier)) = (alias.to, alias.root) {
-            surface.stars.insert((&facts.specifiers[specifier as usize], alias.signature));
-            continue;
-        }
-        let all = surface.aliases.entry(alias.to).or_default();
-        *all = all.wrapping_add(alias.signature);
-        if let Target::Local(name) = alias.to {
-            surface.bound.insert(name);
-        }
-    }
-    surface
+    definers
 }
 
-fn differing<'m, K: Copy + Eq + std::hash::Hash, V: PartialEq>(
-    old: &'m FxHashMap<K, V>,
-    new: &'m FxHashMap<K, V>,
-) -> impl Iterator<Item = (K, Option<&'m V>, Option<&'m V>)> {
-    let keys = new.keys().chain(old.keys().filter(|key| !new.contains_key(key)));
-    keys.map(|key| (*key, old.get(key), new.get(key))).filter(|(_, old, new)| old != new)
+fn bound_names(facts: &Facts) -> FxHashSet<Name> {
+    let imported = facts.aliases.iter().filter_map(|alias| alias.to.local());
+    facts.declarers.iter().map(|(name, _)| *name).chain(imported).collect()
 }
 
-pub fn diff<'f>(old_facts: &'f Facts, new_facts: &'f Facts) -> Diff<'f> {
-    let (old, new) = (surface(old_facts), surface(new_facts));
-    let mut diff = Diff { appeared: old.bound.symmetric_difference(&new.bound).copied().collect(), ..Diff::default() };
-    let appeared = |name| old.bound.contains(&name) != new.bound.contains(&name);
-    for (key, before, after) in differing(&old.definitions, &new.definitions) {
-        let printable = before.iter().chain(&after).all(|signature| !signature.unprintable);
-        let same_outward = before.zip(after).is_some_and(|(before, after)| before.outward == after.outward);
-        match key {
-            Key::Local(_, Meaning::NARROWED) if printable => diff.suspect.push(key),
-            Key::Local(_, Meaning::NARROWED) => diff.changed.push(key),
-            Key::Local(name, _) if appeared(name) => {}
-            Key::Local(name, _) if before.is_none() || after.is_none() => {
-                diff.changed.push(Key::Local(name, Meaning::ALL))
-            }
-            Key::Local(..) if printable && same_outward => diff.suspect.push(key),
-            _ => diff.changed.push(key),
-        }
-    }
-    for (target, ..) in differing(&old.aliases, &new.aliases) {
-        match target {
-            Target::Local(name) if !appeared(name) => diff.changed.push(Key::Local(name, Meaning::ALL)),
-            Target::Export(name) => diff.exports.push(name),
-            _ => {}
-        }
-    }
-    diff.stars = old.stars.symmetric_difference(&new.stars).map(|star| star.0).collect();
-    let listed = |facts: &Facts| {
-        let mut names: Vec<_> =
-            facts.aliases.iter().map(|alias| (alias.range.start, alias.to, alias.signature)).collect();
-        names.sort_by_key(|name| name.0);
-        names
-            .into_iter()
-            .filter(|name| !matches!(name.1, Target::Local(_)))
-            .map(|name| (name.1, name.2))
-            .collect::<Vec<_>>()
-    };
-    diff.relisted = !diff.appeared.is_empty() || listed(old_facts) != listed(new_facts);
-    if old_facts.shape != new_facts.shape {
+pub fn diff<'f>(old: &'f Facts, new: &'f Facts) -> Diff<'f> {
+    let appeared = &bound_names(old) ^ &bound_names(new);
+    let mut diff = Diff::default();
+    diff.compare_definitions(old, new, &appeared);
+    diff.compare_aliases(old, new, &appeared);
+    diff.compare_stars(old, new);
+    diff.offers_other_names = !appeared.is_empty() || offered(old) != offered(new);
+    diff.appeared = appeared.into_iter().collect();
+    if old.shape != new.shape {
         diff.changed.push(Key::Whole);
     }
     diff
 }
 
-/// The units whose statement is new or edited, where the edit only rewrites statements and appends others.
-/// `None` where anything in the file may now read differently.
-pub fn edited_units(old: &Facts, new: &Facts) -> Option<FxHashSet<u32>> {
-    let written = |facts: &'_ Facts| facts.units.iter().take_while(|unit| !unit.statement.is_empty()).count();
-    let (before, after) = (&old.units[..written(old)], &new.units[..written(new)]);
-    let in_step = before.len() <= after.len() && before.iter().zip(after).all(|(was, is)| was.defs == is.defs);
-    let known: FxHashMap<Target, u64> = old.aliases.iter().map(|alias| (alias.to, alias.signature)).collect();
-    let (kept, added): (Vec<_>, Vec<_>) = new.aliases.iter().partition(|alias| known.contains_key(&alias.to));
-    // An old declaration that is now exported has new duties in the declaration file.
-    let is_fresh = |root: Root| !matches!(root, Root::Local(name) if old.declarations_of(name).next().is_some());
-    let same_names = kept.len() == old.aliases.len()
-        && kept.iter().all(|alias| known[&alias.to] == alias.signature || alias.to == Target::Star)
-        && added.iter().all(|alias| is_fresh(alias.root));
-    if !in_step || !same_names || old.source.text.contains("@ts-nocheck") {
+impl<'f> Diff<'f> {
+    fn compare_definitions(&mut self, old: &'f Facts, new: &'f Facts, appeared: &FxHashSet<Name>) {
+        let (before, after) = (definers(old), definers(new));
+        for key in after.keys().chain(before.keys().filter(|key| !after.contains_key(key))) {
+            let stays_in_file = matches!(key, Key::Local(_, meaning) if meaning.stays_in_file());
+            match (*key, before.get(key).zip(after.get(key))) {
+                // The uses of a name that came or went show that in their own hashes.
+                (Key::Local(name, _), _) if appeared.contains(&name) && !stays_in_file => {}
+                (Key::Local(name, _), None) if !stays_in_file => self.changed.push(Key::Local(name, Meaning::ALL)),
+                (_, None) => self.changed.push(*key),
+                (_, Some((was, is))) => match edited_inferences(old, was, new, is) {
+                    Some(edited) if edited.is_empty() => {}
+                    // What a name is narrowed to is no part of any type.
+                    Some(edited) if matches!(key, Key::Local(..)) && !stays_in_file => self.suspects.extend(edited),
+                    _ => self.changed.push(*key),
+                },
+            }
+        }
+    }
+
+    fn compare_aliases(&mut self, old: &Facts, new: &Facts, appeared: &FxHashSet<Name>) {
+        let says =
+            |facts: &Facts, target| facts.aliases_to(target).map(|alias| alias.signature).collect::<BTreeSet<_>>();
+        let targets: FxHashSet<Target> = old.aliases.iter().chain(&new.aliases).map(|alias| alias.to).collect();
+        for target in targets.into_iter().filter(|target| says(old, *target) != says(new, *target)) {
+            match target {
+                Target::Local(name) if !appeared.contains(&name) => self.changed.push(Key::Local(name, Meaning::ALL)),
+                Target::Export(name) => self.exports.push(name),
+                Target::Local(_) | Target::Star => {}
+            }
+        }
+    }
+
+    /// Where two `export *` offer one name, the first counts. So those that stay count as changed if their order does.
+    fn compare_stars(&mut self, old: &'f Facts, new: &'f Facts) {
+        let (before, after) = (stars(old), stars(new));
+        let (in_before, in_after): (FxHashSet<_>, FxHashSet<_>) = (before.iter().collect(), after.iter().collect());
+        let stays = |star: &&(&str, u64)| in_before.contains(star) && in_after.contains(star);
+        let keeps_order = before.iter().filter(stays).eq(after.iter().filter(stays));
+        self.stars =
+            before.iter().chain(&after).filter(|star| !keeps_order || !stays(star)).map(|star| star.0).collect();
+    }
+}
+
+/// The inferences that differ between two lists of units; `None` where anything else does.
+fn edited_inferences(old: &Facts, was: &[u32], new: &Facts, is: &[u32]) -> Option<Vec<InferenceAt>> {
+    if was.len() != is.len() {
         return None;
     }
-    let differs =
-        |at: &usize| before.get(*at).is_none_or(|was| old.text(&was.statement) != new.text(&after[*at].statement));
-    let bound = after[before.len()..].iter().flat_map(|unit| unit.declared()).chain(added.iter().filter_map(|alias| {
-        match alias.to {
-            Target::Local(name) => Some(name),
-            _ => None,
+    let mut edited = Vec::new();
+    for (&old_unit, &unit) in was.iter().zip(is) {
+        let (before, after) = (&old.units[old_unit as usize], &new.units[unit as usize]);
+        if before.outward != after.outward {
+            return None;
         }
-    }));
-    let rebound = bound.flat_map(|name| new.uses_of(Root::Local(name))).map(|used| used.unit);
-    Some((0..after.len()).filter(differs).map(|at| at as u32).chain(rebound).chain(old.sharing_a_directive()).collect())
+        let pairs = before.inferences.iter().zip(&after.inferences).enumerate();
+        edited.extend(
+            pairs.filter(|(_, (one, other))| one.hash != other.hash).map(|(index, _)| InferenceAt { unit, index }),
+        );
+    }
+    Some(edited)
+}
+
+/// The unit of `old` that says outwardly what this one of `new` does.
+pub fn counterpart<'f>(old: &'f Facts, new: &Facts, unit: u32) -> Option<&'f Unit> {
+    let after = &new.units[unit as usize];
+    let name = after.declared().next()?;
+    let place = new.declarers_of(name).position(|declarer| declarer == unit)?;
+    old.declarations_of(name).nth(place).filter(|before| before.outward == after.outward)
+}
+
+fn in_written_order(facts: &Facts) -> Vec<&Alias> {
+    let mut aliases: Vec<&Alias> = facts.aliases.iter().collect();
+    aliases.sort_by_key(|alias| alias.range.start);
+    aliases
+}
+
+/// The specifier and the signature of each `export *`.
+fn stars(facts: &Facts) -> Vec<(&str, u64)> {
+    let star = |alias: &Alias| match (alias.to, alias.root) {
+        (Target::Star, Root::Module(specifier)) => Some((&*facts.specifiers[specifier as usize], alias.signature)),
+        _ => None,
+    };
+    in_written_order(facts).into_iter().filter_map(star).collect()
+}
+
+fn offered(facts: &Facts) -> Vec<(Target, u64)> {
+    in_written_order(facts)
+        .into_iter()
+        .filter(|alias| alias.to.local().is_none())
+        .map(|alias| (alias.to, alias.signature))
+        .collect()
 }

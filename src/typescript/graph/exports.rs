@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use rustc_hash::FxHashSet;
 
-use super::{Graph, Module};
+use super::modules::{Graph, Module};
 use crate::typescript::syntax::{Alias, Name, Root, Target};
 
 #[derive(Clone, Copy)]
@@ -26,7 +26,7 @@ pub fn export_names<'g>(graph: &'g Graph, module: &'g Module) -> Exports<'g> {
     let (mut names, mut complete) = (BTreeMap::new(), true);
     let (mut pending, mut seen) = (vec![module], FxHashSet::from_iter([&module.path]));
     while let Some(at) = pending.pop() {
-        complete &= !at.facts.opaque && !at.blind;
+        complete &= !at.facts.opaque && !at.has_lost_import;
         for alias in &at.facts.aliases {
             match (alias.to, alias.root) {
                 (Target::Export(name), _) if at.path == module.path || &*alias.label != "default" => {

@@ -3,7 +3,7 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::{Graph, Module};
+use super::modules::{Graph, Module};
 use crate::typescript::syntax::{Alias, Def, Level, Members, Name, Root, Target, Use};
 
 /// By file, the indexes of the units that are needed.
@@ -16,9 +16,16 @@ struct Index<'g> {
     aliases: FxHashMap<Target, Vec<&'g Alias>>,
 }
 
-enum Step<'g> {
-    /// With `true`, its sealed code is checked too.
-    Unit(&'g Module, u32, bool),
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Depth {
+    /// Only its type is consulted.
+    Type,
+    /// It is checked, its sealed code too.
+    AllCode,
+}
+
+enum Visit<'g> {
+    Unit(&'g Module, u32, Depth),
     Name(&'g Module, Root, Members),
     Export(&'g Module, Members),
 }
@@ -31,22 +38,22 @@ pub fn needed_by<'g>(graph: &'g Graph, checked: &[(&'g Module, u32)], watched: &
         let Some(module) = relevant.get(at).copied() else { break };
         relevant.extend(graph.importers(&module.path).map(|found| found.0).filter(|it| paths.insert(&it.path)));
     }
-    if graph.modules().any(|module| module.blind) {
+    if graph.modules().any(|module| module.has_lost_import) {
         return None;
     }
     let (indexes, seen, needed) = Default::default();
-    let steps = checked.iter().map(|(module, unit)| Step::Unit(module, *unit, true)).collect();
-    let mut walk = Walk { graph, steps, indexes, seen, needed };
+    let visits = checked.iter().map(|(module, unit)| Visit::Unit(module, *unit, Depth::AllCode)).collect();
+    let mut walk = Walk { graph, visits, indexes, seen, needed };
     for module in relevant {
         // Any code can see these without an import.
         let is_ambient = |def: &Def| module.facts.script || matches!(def, Def::Global | Def::Augment(..));
         walk.units_with(module, is_ambient);
-        walk.steps.extend(module.facts.umd.then_some(Step::Export(module, Members::NONE)));
+        walk.visits.extend(module.facts.umd.then_some(Visit::Export(module, Members::NONE)));
     }
-    while let Some(step) = walk.steps.pop() {
-        let (Step::Unit(module, ..) | Step::Name(module, ..) | Step::Export(module, _)) = step;
+    while let Some(visit) = walk.visits.pop() {
+        let (Visit::Unit(module, ..) | Visit::Name(module, ..) | Visit::Export(module, _)) = visit;
         if paths.contains(&*module.path) {
-            walk.take(module, step);
+            walk.take(module, visit);
         }
     }
     Some(walk.needed)
@@ -54,7 +61,7 @@ pub fn needed_by<'g>(graph: &'g Graph, checked: &[(&'g Module, u32)], watched: &
 
 struct Walk<'g> {
     graph: &'g Graph,
-    steps: Vec<Step<'g>>,
+    visits: Vec<Visit<'g>>,
     indexes: FxHashMap<&'g str, Index<'g>>,
     seen: FxHashSet<(&'g str, Option<Root>, Members)>,
     needed: Needed<'g>,
@@ -63,7 +70,7 @@ struct Walk<'g> {
 impl<'g> Walk<'g> {
     fn units_with(&mut self, module: &'g Module, wanted: impl Fn(&Def) -> bool) {
         let units = (0..).zip(&module.facts.units).filter(|(_, unit)| unit.defs.iter().any(&wanted));
-        self.steps.extend(units.map(|(index, _)| Step::Unit(module, index, false)));
+        self.visits.extend(units.map(|(index, _)| Visit::Unit(module, index, Depth::Type)));
     }
 
     /// Indexes a file, and takes what any of its code can depend on.
@@ -83,24 +90,27 @@ impl<'g> Walk<'g> {
         self.indexes.insert(&module.path, index);
         self.units_with(module, |def| matches!(def, Def::Whole | Def::Local(Name::FLOW, _)));
         let implied = facts.specifiers.len()..module.targets.len();
-        self.steps.extend(implied.map(|at| Step::Name(module, Root::Module(at as u32), Members::NONE)));
+        self.visits.extend(implied.map(|at| Visit::Name(module, Root::Module(at as u32), Members::NONE)));
     }
 
-    fn take(&mut self, module: &'g Module, step: Step<'g>) {
+    fn take(&mut self, module: &'g Module, visit: Visit<'g>) {
         if !self.indexes.contains_key(&*module.path) {
             self.enter(module);
         }
-        match step {
-            Step::Unit(_, unit, checked) => self.unit(module, unit, checked),
-            Step::Name(_, root, members) if self.seen.insert((&module.path, Some(root), members)) => {
+        match visit {
+            Visit::Unit(_, unit, depth) => self.unit(module, unit, depth),
+            Visit::Name(_, root, members) if self.seen.insert((&module.path, Some(root), members)) => {
                 self.name(module, root, members)
             }
-            Step::Export(_, members) if self.seen.insert((&module.path, None, members)) => self.export(module, members),
+            Visit::Export(_, members) if self.seen.insert((&module.path, None, members)) => {
+                self.export(module, members)
+            }
             _ => {}
         }
     }
 
-    fn unit(&mut self, module: &'g Module, unit: u32, checked: bool) {
+    fn unit(&mut self, module: &'g Module, unit: u32, depth: Depth) {
+        let checked = depth == Depth::AllCode;
         if !self.needed.entry(&module.path).or_default().insert(unit) && !checked {
             return;
         }
@@ -108,7 +118,7 @@ impl<'g> Walk<'g> {
             self.indexes[&*module.path].uses[unit as usize].iter().filter(|it| checked || it.level < Level::Sealed)
         {
             let whole = used.passes_this(self.graph.takers_of_this());
-            self.steps.push(Step::Name(module, used.root, if whole { Members::NONE } else { used.members }));
+            self.visits.push(Visit::Name(module, used.root, if whole { Members::NONE } else { used.members }));
         }
     }
 
@@ -117,13 +127,13 @@ impl<'g> Walk<'g> {
         match root {
             Root::Module(specifier) => {
                 let targets = module.targets_of(specifier).iter().filter_map(|file| graph.get(file));
-                self.steps.extend(targets.map(|target| Step::Export(target, members)));
+                self.visits.extend(targets.map(|target| Visit::Export(target, members)));
             }
             Root::Local(name) => {
                 let definers = self.indexes[&*module.path].definers.get(&name).into_iter().flatten();
-                self.steps.extend(definers.map(|unit| Step::Unit(module, *unit, false)));
+                self.visits.extend(definers.map(|unit| Visit::Unit(module, *unit, Depth::Type)));
                 let factories = graph.settings.jsx_factories.iter().filter(|_| name == Name::JSX);
-                self.steps.extend(factories.map(|factory| Step::Name(module, Root::Local(*factory), Members::NONE)));
+                self.visits.extend(factories.map(|factory| Visit::Name(module, Root::Local(*factory), Members::NONE)));
                 self.aliases(module, Target::Local(name), members.names());
             }
         }
@@ -132,7 +142,7 @@ impl<'g> Walk<'g> {
     fn aliases(&mut self, module: &'g Module, target: Target, members: &[Name]) {
         for alias in self.indexes[&*module.path].aliases.get(&target).into_iter().flatten() {
             let members = Members::fit(alias.members.names().iter().chain(members).copied()).0;
-            self.steps.push(Step::Name(module, alias.root, members));
+            self.visits.push(Visit::Name(module, alias.root, members));
         }
     }
 
@@ -141,13 +151,13 @@ impl<'g> Walk<'g> {
         let stands_in = Name::interop().into_iter().any(|name| aliases.contains_key(&Target::Export(name)));
         let Some((&head, rest)) = members.names().split_first().filter(|_| !module.facts.opaque && !stands_in) else {
             let offered = module.facts.aliases.iter().filter(|alias| !matches!(alias.to, Target::Local(_)));
-            self.steps.extend(offered.map(|alias| Step::Name(module, alias.root, alias.members)));
+            self.visits.extend(offered.map(|alias| Visit::Name(module, alias.root, alias.members)));
             return self.units_with(module, |_| module.facts.opaque);
         };
         self.aliases(module, Target::Export(head), rest);
         self.aliases(module, Target::Star, members.names());
         if head == Name::of("default") && !self.graph.has_own_default(&module.path) {
-            self.steps.push(Step::Export(module, Members::fit(rest.iter().copied()).0));
+            self.visits.push(Visit::Export(module, Members::fit(rest.iter().copied()).0));
         }
     }
 }

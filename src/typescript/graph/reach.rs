@@ -4,8 +4,8 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
+use super::modules::{Graph, Module};
 use super::route::{Arrival, Change, Extent, Hit, Router};
-use super::{Graph, Module};
 use crate::base::path::FilePath;
 use crate::typescript::syntax::{Def, Meaning, Name, Root, Target, Unit};
 

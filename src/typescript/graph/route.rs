@@ -2,9 +2,9 @@
 
 use rustc_hash::FxHashSet;
 
-use super::{Graph, Module};
+use super::modules::{Graph, Module};
 use crate::base::path::FilePath;
-use crate::typescript::syntax::{Alias, Meaning, Members, Name, Root, Target, Use};
+use crate::typescript::syntax::{Alias, Meaning, Members, Name, Role, Root, Target, Use};
 
 /// Which part of a name or of a module changed, and in which senses.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
@@ -45,6 +45,10 @@ impl Change {
             std::cmp::Ordering::Greater => Meaning::NAMESPACE,
         };
         match used.meaning {
+            // Only the bare constant can be tested: `if (ok)`.
+            _ if self.meaning == Meaning::CONDITION => {
+                used.role == Role::Plain && named.is_empty() && used.meaning != Meaning::TYPE
+            }
             Meaning::VALUE => self.meaning.intersects(Meaning::VALUE | Meaning::NARROWED | Meaning::SHAPE),
             Meaning::TYPE => self.meaning.intersects(as_type | Meaning::SHAPE),
             _ => true,
@@ -189,7 +193,7 @@ impl<'g> Router<'g> {
                 via,
             }));
         }
-        if change.meaning != Meaning::NARROWED {
+        if !change.meaning.stays_in_file() {
             self.through_aliases(module, root, change, via);
         }
     }

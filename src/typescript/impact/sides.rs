@@ -74,7 +74,7 @@ fn with_text(file: &FilePath, on_disk: Option<&Module>, text: &Source) -> Module
         Some(module.targets_of(module.facts.index_of_specifier(specifier)?).to_vec())
     };
     let targets = facts.specifiers.iter().map(|specifier| known(specifier).unwrap_or_default()).collect();
-    Module { path: file.clone(), real: file.clone(), facts, targets, blind: false }
+    Module { path: file.clone(), real: file.clone(), facts, targets, has_lost_import: false }
 }
 
 /// Turns bytes into positions, with one index for each text.
