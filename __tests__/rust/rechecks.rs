@@ -8,8 +8,7 @@ use crate::fixture::Fixture;
 const PRICE: &str = "\
 export interface Item { cents: number }
 export function price(item: Item): number { return item.cents; }
-export function label() { return String(1); }
-//: export declare function label(): string;
+export function label() { return String(1); } //: string
 ";
 
 fn shop() -> Fixture {
@@ -51,7 +50,7 @@ fn a_member_travels_on_through_the_types_that_name_it() {
 #[test]
 fn inferred_code_reaches_its_users_only_if_the_compiler_gives_another_type() {
     expect!["price.ts"].assert_eq(&shop().rechecks_edit("price.ts", "String(1)", "String(2)"));
-    let retyped = PRICE.replace("String(1)", "1").replace("label(): string", "label(): number");
+    let retyped = PRICE.replace("String(1)", "1").replace("//: string", "//: number");
     expect!["index.ts price.ts tag.ts"].assert_eq(&shop().rechecks(json!({ "files": { "price.ts": retyped } })));
 }
 
@@ -100,4 +99,32 @@ fn a_file_that_is_not_re_checked_keeps_its_errors() {
     let mut project = Fixture::new(&[("a.ts", "export const a = 1;"), ("old.ts", "export const b = WRONG;")]);
     let summary = project.judge(json!({ "files": { "a.ts": "export const a = WRONG;" } })).summary;
     assert_eq!((summary.checked_files, summary.new_errors, summary.total_errors), (1, 1, 2));
+}
+
+/// `middle` is inferred from `source`, and has the type that the script gives it.
+fn chain(middle_type: &str) -> Fixture {
+    let middle = format!(r#"import {{ read }} from "./source"; export const middle = wrap(read()); {middle_type}"#);
+    Fixture::new(&[
+        ("source.ts", "export interface Row { id: 1 } export declare function read(): Row;"),
+        ("middle.ts", &middle),
+        ("user.ts", r#"import { middle } from "./middle"; export function show(): void { print(middle); }"#),
+    ])
+}
+
+#[test]
+fn a_declaration_that_only_uses_a_change_is_asked_before_it_passes_that_on() {
+    let rechecks = |middle_type| chain(middle_type).rechecks_edit("source.ts", "id: 1", "id: 2");
+    expect!["middle.ts source.ts"].assert_eq(&rechecks("//: string"));
+    expect!["middle.ts source.ts user.ts"].assert_eq(&rechecks("//: Row of source.ts"));
+    expect!["middle.ts source.ts user.ts"].assert_eq(&rechecks("// a type that is not described"));
+}
+
+#[test]
+fn a_class_is_asked_about_member_by_member() {
+    let class = "export class Cart {\n  private total = () => sum(1); //: number\n  odd() { return mix(1); }\n  log() { say(1); }\n}";
+    let user = r#"import { Cart } from "./cart"; export function open(): void { new Cart(); }"#;
+    let rechecks = |old, new| Fixture::new(&[("cart.ts", class), ("user.ts", user)]).rechecks_edit("cart.ts", old, new);
+    expect!["cart.ts"].assert_eq(&rechecks("sum(1)", "sum(2)"));
+    expect!["cart.ts"].assert_eq(&rechecks("say(1)", "say(2)"));
+    expect!["cart.ts user.ts"].assert_eq(&rechecks("mix(1)", "mix(2)"));
 }

@@ -16,6 +16,9 @@ pub const CIRCULAR: &[u32] = &[2303, 2310, 2313, 2456, 2502, 2506, 2577, 2615, 4
 /// The checker gave up at some depth, which counts what it has not worked out before.
 const TOO_DEEP: &[u32] = &[2321, 2589, 2590, 2859, 5088];
 
+/// A helper that `tslib` lacks is reported once, in the first file that needs it.
+const ONCE_FOR_A_PROGRAM: &[u32] = &[2343, 2354, 2807];
+
 /// About a file's place in the program, and reported at whichever import brought it in first.
 pub const ABOUT_INCLUSION: &[u32] = &[1149, 1261, 6053, 6059, 6305, 6307, 6504];
 
@@ -24,5 +27,5 @@ pub const UNUSED: &[u32] = &[6133, 6138, 6192, 6196, 6198, 6199, 6205];
 
 /// Whether the place of this error depends on where the checker started.
 pub fn depends_on_order(finding: &Finding) -> bool {
-    [CIRCULAR, TOO_DEEP].iter().any(|numbers| numbers.contains(&number(finding)))
+    [CIRCULAR, TOO_DEEP, ONCE_FOR_A_PROGRAM].iter().any(|numbers| numbers.contains(&number(finding)))
 }

@@ -1,7 +1,8 @@
 //! What a change to a file means for a verdict, by the file's name and by who reads it.
 
 use super::files::{in_node_modules, is_code, is_declaration, is_javascript, is_typescript};
-use super::packages::{self, LOCK_FILES, MANIFEST};
+use super::manifest::MANIFEST;
+use super::packages::{self, LOCK_FILES};
 use super::solution::Solution;
 use crate::base::path;
 use crate::base::source::Source;

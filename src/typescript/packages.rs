@@ -6,6 +6,7 @@ use serde_json::Value;
 
 use super::families::family;
 use super::files::package_of;
+use super::manifest::MANIFEST;
 use super::solution::Solution;
 use crate::base::hash::mix;
 use crate::base::lines::LineIndex;
@@ -15,7 +16,6 @@ use crate::language::Findings;
 use crate::protocol::Warning;
 use crate::vfs::{Entry, Snapshot};
 
-pub const MANIFEST: &str = "package.json";
 pub const LOCK_FILES: &[&str] =
     &["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"];
 

@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
 
-use super::files::is_dependency;
+use super::files::{is_declaration, is_dependency};
 use super::graph::{Graph, Module};
 use super::project::Project;
 use super::view::View;
@@ -62,6 +62,11 @@ impl Program {
     pub fn owns(&self, module: &Module) -> bool {
         !is_dependency(self.project.home(), &module.real)
             && self.snapshot.generated().iter().all(|layer| layer.text(&module.real).is_none())
+    }
+
+    /// Whether the compiler leaves this file unchecked.
+    pub fn skips(&self, file: &str) -> bool {
+        self.project.flag("skipLibCheck") && is_declaration(file)
     }
 
     /// All that a whole check covers, in the order of `tsc`.

@@ -44,6 +44,11 @@ impl Project {
             && (!self.flag("noEmit") || self.release.checks_declarations_without_emit())
     }
 
+    pub fn reports_implicit_any(&self) -> bool {
+        let written = |name: &str| self.listing.options.get(name).and_then(Value::as_bool);
+        written("noImplicitAny").or(written("strict")).unwrap_or(self.release.major >= 6)
+    }
+
     pub fn reports_unused(&self) -> bool {
         self.flag("noUnusedLocals") || self.flag("noUnusedParameters")
     }

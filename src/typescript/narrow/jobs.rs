@@ -1,23 +1,19 @@
 //! Turns a choice of files into a job.
 
-use rustc_hash::FxHashMap;
-
+use super::marks::Marks;
 use super::slice;
 use super::transition::Transition;
 use crate::base::path::FilePath;
 use crate::language::{Check, GlobalPass, Job, Reasons, Scope};
-use crate::typescript::files::is_declaration;
-use crate::typescript::graph::Marked;
 use crate::typescript::program::Program;
 use crate::typescript::syntax::Needs;
 
 fn check_of(program: &Program, file: &FilePath) -> Check {
     let module = program.graph.get(file);
-    let is_skipped = program.project.flag("skipLibCheck") && is_declaration(file);
     Check {
         file: file.clone(),
         own: module.filter(|module| program.owns(module)).map(|module| module.real.clone()),
-        cost: if is_skipped { 0 } else { module.map_or(0, |module| module.facts.source.text.len()) },
+        cost: if program.skips(file) { 0 } else { module.map_or(0, |module| module.facts.source.text.len()) },
         reason: None,
         part: None,
     }
@@ -43,7 +39,8 @@ pub fn whole_job(program: &Program, why: String) -> Job {
     job(program, Scope::Everything { why }, checks, global_pass)
 }
 
-pub fn in_program_order(program: &Program, marked: &FxHashMap<FilePath, Marked>) -> Vec<FilePath> {
+pub fn in_program_order(program: &Program, marks: &Marks) -> Vec<FilePath> {
+    let marked = &marks.files;
     let is_checked_here = |file: &&FilePath| !program.stand_ins.contains(*file);
     if marked.len() < 2 {
         return marked.keys().filter(is_checked_here).cloned().collect();
@@ -51,12 +48,12 @@ pub fn in_program_order(program: &Program, marked: &FxHashMap<FilePath, Marked>)
     program.graph.order.iter().filter(|file| marked.contains_key(*file)).filter(is_checked_here).cloned().collect()
 }
 
-pub fn narrow_job(transition: &Transition, marked: &FxHashMap<FilePath, Marked>, reasons: Reasons) -> Job {
+pub fn narrow_job(transition: &Transition, marks: &Marks, reasons: Reasons) -> Job {
     let program = transition.new;
-    let files = in_program_order(program, marked);
-    let mut parts = slice::parts(transition, marked, &files);
+    let files = in_program_order(program, marks);
+    let mut parts = slice::parts(transition, marks, &files);
     let check = |file: &FilePath| Check {
-        reason: (reasons == Reasons::Wanted).then(|| marked[file].cause.describe(&program.graph)),
+        reason: (reasons == Reasons::Wanted).then(|| marks.files[file].cause.describe(&program.graph)),
         part: parts.remove(file),
         ..check_of(program, file)
     };

@@ -2,23 +2,28 @@
 //!
 //! Each rule may over-approximate, never under, and what no rule understands widens the check.
 
+mod fingerprint;
 mod jobs;
+mod marks;
+mod merges;
 mod notes;
+mod order;
+mod outside;
+mod planner;
 mod review;
 mod slice;
+mod suspects;
 mod transition;
 mod widen;
 
-use rustc_hash::{FxHashMap, FxHashSet};
-
 pub use jobs::whole_job;
+use marks::{Cause, Choice, Spot};
+use planner::Planner;
 pub use review::review;
 pub use transition::Transition;
 
 use crate::base::error::Result;
-use crate::base::path::FilePath;
-use crate::language::{Job, ProjectErrors, Reasons, Stage};
-use crate::typescript::graph::{Cause, Marked, Module, Planner, Scope};
+use crate::language::{Job, ProjectErrors, Reasons};
 use crate::typescript::program::Linking;
 
 /// The checks that the new program needs, and the old errors as they stand in it.
@@ -29,62 +34,32 @@ pub fn plan(transition: &Transition, reasons: Reasons) -> Result<(Option<Job>, P
     if program.linking == Linking::Patched && program.graph.patched().is_empty() {
         return Ok((None, carried));
     }
-    let mut marked = match select(transition)? {
-        Scope::Files(marked) => marked,
-        Scope::Everything(why) => return Ok((Some(whole_job(program, why)), carried)),
+    let mut marks = match choose(transition)? {
+        Choice::Files(marks) => marks,
+        Choice::Everything(why) => return Ok((Some(whole_job(program, why)), carried)),
     };
     for left in program.graph.patched().into_iter().filter(|file| program.graph.get(file).is_none()) {
         carried.by_file.remove(left);
     }
-    for file in notes::follow(transition, &mut carried) {
-        mark_for_errors(&mut marked, file);
+    for module in notes::follow(transition, &mut carried).iter().filter_map(|file| program.graph.get(file)) {
+        marks.add(module, Spot::WholeFile, || Cause::HasErrors);
     }
-    Ok((Some(jobs::narrow_job(transition, &marked, reasons)), carried))
+    Ok((Some(jobs::narrow_job(transition, &marks, reasons)), carried))
 }
 
-fn select(transition: &Transition) -> Result<Scope> {
-    if let Some(why) = widen::by_configuration(transition) {
-        return Ok(Scope::Everything(why));
+fn choose(transition: &Transition) -> Result<Choice> {
+    if let Some(why) = widen::by_configuration(transition).or_else(|| merges::by_reordering(transition)) {
+        return Ok(Choice::Everything(why));
     }
-    let Transition { old, new, errors, .. } = transition;
-    let has_errors = |module: &Module| errors.by_file.contains_key(&module.path);
-    let mut print = |file: &FilePath| {
-        let [before, after] = [old, new].map(|program| program.view.declarations(vec![file.clone()]));
-        let texts = before?.pop().zip(after?.pop()).map(|(before, after)| [before.text, after.text]);
-        Ok(texts.filter(|_| !new.project.flag("stripInternal")))
-    };
-    let mut marked = match Planner::new(&old.graph, &new.graph, &has_errors).plan(&mut print)? {
-        Scope::Files(marked) => marked,
-        everything => return Ok(everything),
-    };
-    mark_errors_that_can_be_reworded(transition, &mut marked);
-    let files = jobs::in_program_order(new, &marked);
-    Ok(widen::by_checked_files(transition, &files).map_or(Scope::Files(marked), Scope::Everything))
-}
-
-fn mark_for_errors(marked: &mut FxHashMap<FilePath, Marked>, file: FilePath) {
-    marked.entry(file).or_insert(Marked { cause: Cause::HasErrors, units: None }).units = None;
-}
-
-/// The checker looks at the disk to word a failed import, and at every export to name a type in a declaration file.
-fn mark_errors_that_can_be_reworded(transition: &Transition, marked: &mut FxHashMap<FilePath, Marked>) {
-    let Transition { old, new, difference, errors, .. } = transition;
-    let aliases = |module: &Module| {
-        module.facts.aliases.iter().map(|alias| (alias.to, alias.signature)).collect::<FxHashSet<_>>()
-    };
-    let aliases_differ = |file: &FilePath| old.graph.get(file).map(aliases) != new.graph.get(file).map(aliases);
-    if errors.by_file.is_empty()
-        || (new.linking == Linking::Patched && !new.graph.patched().into_iter().any(aliases_differ))
-    {
-        return;
+    let mut planner = Planner::new(&transition.old.graph, &transition.new.graph, transition.errors);
+    suspects::settle(&mut planner, transition)?;
+    if let Some(why) = planner.widened {
+        return Ok(Choice::Everything(why));
     }
-    for (file, findings) in &errors.by_file {
-        let Some(module) = new.graph.get(file) else { continue };
-        let has_failed_import =
-            module.targets.iter().any(|files| files.iter().all(|file| new.graph.get(file).is_none()));
-        let cannot_be_declared = findings.iter().any(|finding| finding.stage == Stage::Declaration);
-        if cannot_be_declared || (has_failed_import && difference.is_structural()) {
-            mark_for_errors(marked, file.clone());
-        }
-    }
+    let mut marks = planner.marks;
+    outside::mark(transition, &mut marks);
+    merges::mark_partners(transition, &mut marks);
+    let files = jobs::in_program_order(transition.new, &marks);
+    let widened = widen::by_checked_files(transition, &files).or_else(|| order::by_sensitive_code(transition, &files));
+    Ok(widened.map_or(Choice::Files(marks), Choice::Everything))
 }

@@ -7,13 +7,14 @@ use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::marks::{Cause, Marked, Marks};
 use super::transition::Transition;
 use crate::base::path::FilePath;
 use crate::language::Part;
 use crate::typescript::files::{is_declaration, is_typescript};
-use crate::typescript::graph::{Cause, Marked, Module, needed_by};
+use crate::typescript::graph::{Module, needed_by};
 use crate::typescript::program::{Linking, Program};
-use crate::typescript::syntax::{Blank, Def, Name, Root, blanked};
+use crate::typescript::syntax::{Blank, Def, Facts, Name, Root, Target, blanked};
 
 /// The native compiler patches its program once for each file.
 const MOST_FILES: usize = 40;
@@ -27,12 +28,17 @@ struct Slice<'g> {
 impl<'g> Slice<'g> {
     fn of(transition: &Transition<'g>, file: &FilePath, marked: &Marked) -> Option<Self> {
         let program = transition.new;
-        let (module, hit) = (program.graph.get(file)?, marked.units.as_ref()?);
-        if !can_be_sliced(program, module, marked) || transition.errors.by_file.contains_key(file) {
+        let (old, module) = (transition.old.graph.get(file)?, program.graph.get(file)?);
+        if marked.is_whole || !can_be_sliced(program, module, marked) || transition.errors.by_file.contains_key(file) {
             return None;
         }
         let units = &module.facts.units;
-        let hit = hit.iter().copied().chain(module.facts.sharing_a_directive());
+        let edited = if old.facts.source.hash == module.facts.source.hash {
+            FxHashSet::default()
+        } else {
+            edited_units(&old.facts, &module.facts)?
+        };
+        let hit = marked.uses.iter().map(|(unit, _)| *unit).chain(edited).chain(module.facts.sharing_a_directive());
         let hit: Vec<_> = hit.filter_map(|index| units.get(index as usize)).collect();
         // A statement that now never returns makes an error of the next one: `fail(); const a = 1;`
         if hit.iter().flat_map(|unit| &unit.defs).any(|def| matches!(def, Def::Local(Name::FLOW, _))) {
@@ -106,18 +112,14 @@ fn checked_units<'g>(program: &'g Program, files: &[FilePath], slices: &[Slice])
 
 /// Those of `files` of which checking only a part saves time.
 #[tracing::instrument(name = "slice", skip_all)]
-pub fn parts(
-    transition: &Transition,
-    marked: &FxHashMap<FilePath, Marked>,
-    files: &[FilePath],
-) -> FxHashMap<FilePath, Part> {
+pub fn parts(transition: &Transition, marks: &Marks, files: &[FilePath]) -> FxHashMap<FilePath, Part> {
     let program = transition.new;
     if program.linking == Linking::Listed || !program.project.release.has_full_api() {
         return FxHashMap::default();
     }
     // Patching a program costs about as much as checking this many bytes.
     let worth = 4000 + 8 * program.graph.order.len();
-    let possible = files.iter().filter_map(|file| Slice::of(transition, file, marked.get(file)?));
+    let possible = files.iter().filter_map(|file| Slice::of(transition, file, marks.files.get(file)?));
     let mut sized: Vec<_> = possible.map(|slice| (size(&slice.blanks(&FxHashSet::default())), slice)).collect();
     sized.retain(|(most, _)| *most > worth);
     sized.sort_by_key(|(most, _)| std::cmp::Reverse(*most));
@@ -137,4 +139,35 @@ pub fn parts(
         }
     }
     parts
+}
+
+/// The units whose statement is new or edited, where the edit only rewrites statements and appends others.
+/// `None` where anything in the file may now read differently.
+fn edited_units(old: &Facts, new: &Facts) -> Option<FxHashSet<u32>> {
+    let written = |facts: &'_ Facts| facts.units.iter().take_while(|unit| !unit.statement.is_empty()).count();
+    let (before, after) = (&old.units[..written(old)], &new.units[..written(new)]);
+    let in_step = before.len() <= after.len() && before.iter().zip(after).all(|(was, is)| was.defs == is.defs);
+    let known: FxHashMap<Target, u64> = old.aliases.iter().map(|alias| (alias.to, alias.signature)).collect();
+    let (kept, added): (Vec<_>, Vec<_>) = new.aliases.iter().partition(|alias| known.contains_key(&alias.to));
+    // An old declaration that is now exported has new duties in the declaration file.
+    let is_fresh = |root: Root| !matches!(root, Root::Local(name) if old.declarations_of(name).next().is_some());
+    let same_names = kept.len() == old.aliases.len()
+        && kept.iter().all(|alias| known[&alias.to] == alias.signature || alias.to == Target::Star)
+        && added.iter().all(|alias| is_fresh(alias.root));
+    if !in_step || !same_names || old.source.text.contains("@ts-nocheck") {
+        return None;
+    }
+    let differs = |at: &usize| {
+        before.get(*at).is_none_or(|was| {
+            old.text(&was.statement) != new.text(&after[*at].statement) || was.outward != after[*at].outward
+        })
+    };
+    let bound = after[before.len()..].iter().flat_map(|unit| unit.declared()).chain(added.iter().filter_map(|alias| {
+        match alias.to {
+            Target::Local(name) => Some(name),
+            _ => None,
+        }
+    }));
+    let rebound = bound.flat_map(|name| new.uses_of(Root::Local(name))).map(|used| used.unit);
+    Some((0..after.len()).filter(differs).map(|at| at as u32).chain(rebound).chain(old.sharing_a_directive()).collect())
 }

@@ -4,13 +4,13 @@ use std::collections::BTreeSet;
 use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
-use serde_json::Value;
 
 use super::transition::Transition;
 use crate::base::path::{self, FilePath};
 use crate::language::{Finding, ProjectErrors};
 use crate::typescript::codes::{self, number};
 use crate::typescript::graph::{Graph, Module};
+use crate::typescript::manifest::*;
 use crate::typescript::program::Linking;
 
 pub fn by_configuration(transition: &Transition) -> Option<String> {
@@ -34,7 +34,7 @@ pub fn by_configuration(transition: &Transition) -> Option<String> {
     if let Some(file) = listed_otherwise(transition) {
         return Some(format!("{file} is now listed otherwise"));
     }
-    let mut manifests = transition.difference.changes.paths().filter(|file| path::basename(file) == "package.json");
+    let mut manifests = transition.difference.changes.paths().filter(|file| path::basename(file) == MANIFEST);
     manifests.find(|file| manifest_matters(transition, file)).map(|file| format!("{file} changed"))
 }
 
@@ -47,28 +47,13 @@ fn listed_otherwise<'t>(Transition { old, new, .. }: &Transition<'t>) -> Option<
 
 /// What a manifest does to resolution shows in the graph. This is the rest.
 fn manifest_matters(Transition { old, new, .. }: &Transition, file: &FilePath) -> bool {
-    /// They decide a file's module format, and tell the copies of a package apart.
-    const IDENTITY: &[&str] = &["type", "name", "version"];
-    /// A declaration file names a module by what its manifest offers and needs.
-    const NAMING: &[&str] = &[
-        "exports",
-        "imports",
-        "main",
-        "types",
-        "typings",
-        "typesVersions",
-        "dependencies",
-        "peerDependencies",
-        "optionalDependencies",
-    ];
     let folder = path::dirname(file);
     if !old.graph.modules().any(|module| path::below(folder, &module.real).is_some()) {
         return false;
     }
-    let parsed = [old, new].map(|program| serde_json::from_str::<Value>(&program.snapshot.peek_text(file)?.text).ok());
-    let [Some(before), Some(after)] = parsed else { return true };
-    let differs = |fields: &[&str]| fields.iter().any(|field| before.get(field) != after.get(field));
-    differs(IDENTITY) || (new.project.checks_declarations() && differs(NAMING))
+    let differ = |fields| fields_differ([&old.snapshot, &new.snapshot], file, fields);
+    differ(IDENTITY_FIELDS)
+        || (new.project.checks_declarations() && (differ(RESOLUTION_FIELDS) || differ(NEEDED_PACKAGES_FIELDS)))
 }
 
 /// The reasons that depend on which files a narrow check would cover.

@@ -1,0 +1,112 @@
+//! The files that have been chosen for a check, each with the cause and with how much of it is concerned.
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::base::path::FilePath;
+use crate::typescript::graph::{Graph, Module, export_names};
+use crate::typescript::syntax::{Name, Target, Use};
+
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Cause {
+    Edited,
+    Entered,
+    Retargeted,
+    /// It uses this export of that file; with the default name, any export.
+    Uses(FilePath, Name),
+    Augmented(FilePath),
+    /// Code elsewhere names one of its declarations by a route that changed.
+    Reexported(FilePath),
+    /// It has errors whose wording or place can depend on the change.
+    HasErrors,
+    /// It shares a declaration with a checked file that has errors.
+    Merges,
+    References,
+    LostImport,
+}
+
+/// Where in a file a change has arrived.
+#[derive(Clone, Copy)]
+pub enum Spot<'g> {
+    /// Its imports and exports, which are checked whenever the file is.
+    Imports,
+    /// Its own text. Comparing the two versions tells where.
+    Edit,
+    Use(&'g Use),
+    WholeFile,
+}
+
+#[derive(Debug, Clone)]
+pub struct Marked {
+    pub cause: Cause,
+    pub is_whole: bool,
+    /// The unit and the first byte of each use of a changed name.
+    pub uses: FxHashSet<(u32, u32)>,
+}
+
+#[derive(Debug, Clone, Default)]
+pub struct Marks {
+    pub files: FxHashMap<FilePath, Marked>,
+    /// About as many as the bytes of code that have been marked.
+    pub cost: usize,
+    costed_units: FxHashSet<(FilePath, u32)>,
+}
+
+/// What it costs to check a file of which nothing is concerned, in bytes of code.
+const COST_OF_A_FILE: usize = 200;
+
+impl Marks {
+    pub fn add(&mut self, module: &Module, spot: Spot, cause: impl FnOnce() -> Cause) {
+        if !self.files.contains_key(&module.path) {
+            self.files
+                .insert(module.path.clone(), Marked { cause: cause(), is_whole: false, uses: FxHashSet::default() });
+            self.cost += COST_OF_A_FILE;
+        }
+        let marked = self.files.get_mut(&module.path).expect("just inserted");
+        match spot {
+            _ if marked.is_whole => {}
+            Spot::Imports | Spot::Edit => {}
+            Spot::Use(used) => {
+                marked.uses.insert((used.unit, used.start));
+                if self.costed_units.insert((module.path.clone(), used.unit)) {
+                    self.cost += module.facts.units[used.unit as usize].range.len();
+                }
+            }
+            Spot::WholeFile => {
+                marked.is_whole = true;
+                self.cost += module.facts.source.text.len();
+            }
+        }
+    }
+}
+
+pub enum Choice {
+    Files(Marks),
+    /// With the reason.
+    Everything(String),
+}
+
+impl Cause {
+    pub fn describe(&self, graph: &Graph) -> String {
+        match self {
+            Self::Edited => "was edited".to_owned(),
+            Self::Entered => "entered the program".to_owned(),
+            Self::Retargeted => "has an import that now resolves elsewhere".to_owned(),
+            Self::Uses(file, name) => {
+                let label = graph.get(file).and_then(|module| {
+                    let direct = module.facts.aliases_to(Target::Export(*name)).next().map(|alias| &*alias.label);
+                    direct.or_else(|| export_names(graph, module).names.get(name).copied())
+                });
+                label.map_or_else(
+                    || format!("uses a changed or removed export of {file}"),
+                    |label| format!("uses `{label}` of {file}"),
+                )
+            }
+            Self::Augmented(by) => format!("is augmented by {by}"),
+            Self::Reexported(by) => format!("declares a name that {by} exported"),
+            Self::HasErrors => "has errors whose wording or place can depend on the change".to_owned(),
+            Self::References => "has a `/// <reference>`, and files came or went".to_owned(),
+            Self::Merges => "shares a declaration with a re-checked file that has errors".to_owned(),
+            Self::LostImport => "has an import that cannot be followed".to_owned(),
+        }
+    }
+}

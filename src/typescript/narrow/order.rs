@@ -1,0 +1,67 @@
+//! Code whose types depend on what the checker has met before. A narrow check meets things in another order than `tsc`,
+//! so where it can consult such code, everything is checked.
+
+use super::transition::Transition;
+use crate::base::lines::LineIndex;
+use crate::base::path::FilePath;
+use crate::typescript::codes::{CIRCULAR, number};
+use crate::typescript::graph::{Module, needed_by};
+
+struct Sensitive<'g> {
+    module: &'g Module,
+    units: Vec<u32>,
+    what: &'static str,
+}
+
+pub fn by_sensitive_code(transition: &Transition, files: &[FilePath]) -> Option<String> {
+    let graph = &transition.new.graph;
+    let mut sensitive = with_circular_types(transition);
+    if transition.new.project.release.keeps_order_of_meeting() {
+        sensitive.extend(graph.modules().filter_map(with_order_dependent_syntax));
+    }
+    let why = |it: &Sensitive| {
+        format!(
+            "the checked code can consult {} in {}, which depends on the order of checking",
+            it.what, it.module.path
+        )
+    };
+    let first = sensitive.first().filter(|_| !files.is_empty())?;
+    let checked = files.iter().filter_map(|file| graph.get(file));
+    let units: Vec<_> =
+        checked.flat_map(|module| (0..module.facts.units.len() as u32).map(move |unit| (module, unit))).collect();
+    let watched: Vec<&Module> = sensitive.iter().map(|it| it.module).collect();
+    let Some(needed) = needed_by(graph, &units, &watched) else { return Some(why(first)) };
+    let is_needed = |it: &&Sensitive| {
+        needed.get(&*it.module.path).is_some_and(|needed| it.units.iter().any(|unit| needed.contains(unit)))
+    };
+    sensitive.iter().find(is_needed).map(why)
+}
+
+fn with_order_dependent_syntax(module: &Module) -> Option<Sensitive<'_>> {
+    let units = module.facts.order_dependent_units.clone();
+    (!units.is_empty()).then_some(Sensitive {
+        module,
+        units,
+        what: "the last member of a union, or an import that merges",
+    })
+}
+
+/// In a circle of inferences, the one that the checker enters by is `any`, and the others are not.
+fn with_circular_types<'g>(Transition { old, new, errors, .. }: &Transition<'g>) -> Vec<Sensitive<'g>> {
+    let mut sensitive = Vec::new();
+    for (file, findings) in &errors.by_file {
+        let circular: Vec<_> = findings.iter().filter(|finding| CIRCULAR.contains(&number(finding))).collect();
+        let (false, Some(before), Some(module)) = (circular.is_empty(), old.graph.get(file), new.graph.get(file))
+        else {
+            continue;
+        };
+        let lines = LineIndex::new(&before.facts.source.text);
+        let places: Vec<u32> = circular.iter().map(|finding| lines.byte(finding.start) as u32).collect();
+        let is_edited = before.facts.source.hash != module.facts.source.hash;
+        let holders = (0..)
+            .zip(&module.facts.units)
+            .filter(|(_, unit)| is_edited || places.iter().any(|at| unit.statement.contains(at)));
+        sensitive.push(Sensitive { module, units: holders.map(|(index, _)| index).collect(), what: "a circular type" });
+    }
+    sensitive
+}

@@ -1,0 +1,135 @@
+//! Settles each suspect: asks the checker for its type before and after, and passes the change on unless both are the same.
+
+use super::fingerprint::{Declaration, Reader};
+use super::planner::{Planner, Suspect};
+use super::transition::Transition;
+use crate::base::error::Result;
+use crate::typescript::graph::counterpart;
+use crate::typescript::syntax::Inference;
+use crate::typescript::view::Question;
+
+/// Asking works through a suspect's code twice, so it pays only where it can spare more than that.
+const COST_OF_ASKING: usize = 2;
+/// A change that needs more code asked than this share of the project is a wide one, and asking only adds to it.
+const MOST_OF_PROJECT: usize = 8;
+/// So much can always be asked, however small the project is.
+const LEAST_BUDGET: usize = 50_000;
+
+/// A suspect whose type is the same, as long as none of the declarations that it names has changed.
+struct Cleared<'g> {
+    suspect: Suspect<'g>,
+    names: Vec<Declaration<'g>>,
+}
+
+impl<'g> Suspect<'g> {
+    fn inference(&self) -> &'g Inference {
+        &self.module.facts.units[self.at.unit as usize].inferences[self.at.index]
+    }
+}
+
+/// Runs the planner to its end.
+pub fn settle<'g>(planner: &mut Planner<'g>, transition: &Transition<'g>) -> Result<()> {
+    let mut cleared: Vec<Cleared> = Vec::new();
+    let mut asked = 0;
+    loop {
+        planner.spread(usize::MAX);
+        if planner.widened.is_some() {
+            return Ok(());
+        }
+        if revoke(planner, &mut cleared) {
+            continue;
+        }
+        let mut wave = std::mem::take(&mut planner.suspects);
+        wave.retain(|suspect| !planner.is_passed_on(suspect));
+        if wave.is_empty() {
+            return Ok(());
+        }
+        let cost: usize = wave.iter().map(|suspect| suspect.inference().range.len()).sum();
+        let can_ask = transition.new.project.release.has_full_api() && is_within_budget(transition, asked + cost);
+        if can_ask && could_spare(planner, &wave, COST_OF_ASKING * cost) {
+            asked += cost;
+            cleared.extend(ask(planner, transition, wave)?);
+        } else {
+            pass_on(planner, &wave);
+        }
+    }
+}
+
+fn pass_on<'g>(planner: &mut Planner<'g>, suspects: &[Suspect<'g>]) {
+    for suspect in suspects {
+        planner.unit_changed(suspect.module, suspect.at.unit);
+    }
+}
+
+/// Passes on those whose type names a declaration that has changed, and says whether there were any.
+fn revoke<'g>(planner: &mut Planner<'g>, cleared: &mut Vec<Cleared<'g>>) -> bool {
+    let names_a_change =
+        |it: &mut Cleared<'g>| it.names.iter().any(|named| planner.has_changed(named.module, named.unit));
+    let revoked: Vec<Suspect> = cleared.extract_if(.., names_a_change).map(|it| it.suspect).collect();
+    pass_on(planner, &revoked);
+    !revoked.is_empty()
+}
+
+fn is_within_budget(transition: &Transition, cost: usize) -> bool {
+    let program = transition.new;
+    let own_bytes =
+        || program.graph.modules().filter(|it| program.owns(it)).map(|it| it.facts.source.text.len()).sum::<usize>();
+    cost <= LEAST_BUDGET || cost <= own_bytes() / MOST_OF_PROJECT
+}
+
+/// Whether passing on all of `wave`, and every suspect that follows from it, would mark more than `worth`.
+fn could_spare<'g>(planner: &Planner<'g>, wave: &[Suspect<'g>], worth: usize) -> bool {
+    let most = planner.marks.cost + worth;
+    let mut trial = planner.clone();
+    let mut wave = wave.to_vec();
+    while !wave.is_empty() && trial.widened.is_none() && trial.marks.cost <= most {
+        pass_on(&mut trial, &wave);
+        trial.spread(most);
+        wave = std::mem::take(&mut trial.suspects);
+    }
+    trial.widened.is_some() || trial.marks.cost > most
+}
+
+/// Passes on each suspect whose type differs or is not understood, and returns the others.
+#[tracing::instrument(skip_all, fields(suspects = wave.len()))]
+fn ask<'g>(planner: &mut Planner<'g>, transition: &Transition<'g>, wave: Vec<Suspect<'g>>) -> Result<Vec<Cleared<'g>>> {
+    let (mut askable, mut old_questions, mut new_questions) = (Vec::new(), Vec::new(), Vec::new());
+    for suspect in wave {
+        match questions(transition, &suspect) {
+            Some([before, after]) => {
+                askable.push(suspect);
+                old_questions.push(before);
+                new_questions.push(after);
+            }
+            None => pass_on(planner, &[suspect]),
+        }
+    }
+    let old_types = transition.old.view.types(old_questions)?;
+    let new_types = transition.new.view.types(new_questions)?;
+    let (old_reader, new_reader) = (Reader::new(transition.old, transition), Reader::new(transition.new, transition));
+    let mut cleared = Vec::new();
+    for ((suspect, before), after) in askable.into_iter().zip(old_types).zip(new_types) {
+        match (old_reader.fingerprint(&before), new_reader.fingerprint(&after)) {
+            (Ok(before), Ok(after)) if before.hash == after.hash => {
+                cleared.push(Cleared { suspect, names: after.names })
+            }
+            (before, after) => {
+                let why = before.err().or(after.err()).unwrap_or("another type");
+                tracing::debug!(file = %suspect.module.path, at = suspect.inference().name_at, why, "passed on");
+                pass_on(planner, &[suspect]);
+            }
+        }
+    }
+    Ok(cleared)
+}
+
+/// What to ask of the old program and of the new one.
+fn questions<'g>(transition: &Transition<'g>, suspect: &Suspect<'g>) -> Option<[Question<'g>; 2]> {
+    let old = transition.old.graph.get(&suspect.module.path)?;
+    let before = counterpart(&old.facts, &suspect.module.facts, suspect.at.unit)?.inferences.get(suspect.at.index)?;
+    let after = suspect.inference();
+    Some([
+        Question { file: &old.path, byte: before.name_at?, asked: before.asked },
+        Question { file: &suspect.module.path, byte: after.name_at?, asked: after.asked },
+    ])
+}
