@@ -97,7 +97,8 @@ impl Model for Solution {
     fn require_inputs(&self) -> Result<()> {
         let has_inputs =
             |program: &Program| program.project.listing.roots.iter().any(|root| program.graph.get(root).is_some());
-        if self.programs.iter().any(has_inputs) {
+        // In a cycle of references each project takes its own sources for another's. The cycle is the error to report.
+        if self.order.cycle.is_some() || self.programs.iter().any(has_inputs) {
             return Ok(());
         }
         Err(match self.snapshot.unreadable().pop_first() {
