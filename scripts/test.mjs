@@ -18,8 +18,9 @@ const steps = [
   node("7.1", [...testsIn("compilers"), ...testsIn("product")]),
   node("6.0", testsIn("compilers")),
   // 5.9 shares its adapter with 6.0. The tests that it skips wait longest for a cold `tsc`.
-  node("5.9", some("core", "freshness", "narrowing.property", "repairs")),
-  ...["7.0", "5.0"].map((release) => node(release, some("core"))),
+  node("5.9", some("core", "freshness", "narrowing.property", "narrowing.traps", "references", "repairs")),
+  node("7.0", some("core", "references")),
+  node("5.0", some("core")),
 ];
 const failed = steps.filter(([name, command, args, variables]) => {
   console.log(`\n== ${name}`);

@@ -1,19 +1,13 @@
 // Edits whose damage lands far from the edit, and edits that must not cost a wide check.
+import { agreement, harmless, widens, within } from "../support/edits.mjs";
 import { BULK } from "../support/programs.mjs";
 import { lines, tsconfig } from "../support/project.mjs";
-import { scenario } from "../support/scenario.mjs";
 
 /** `src/a.ts` goes from `before` to `after`; the other files are untouched, and one of them breaks. */
-function ripple(name, before, after, others, setup = {}) {
-  const { at = "src/a.ts", ...rest } = setup;
-  scenario(
-    name,
-    { files: { [at]: before, ...others }, ...rest },
-    {
-      untouched: { is: "pass", files: {} },
-      edited: { is: "fail", files: { [at]: after } },
-    },
-  );
+function ripple(name, before, after, others, { at = "src/a.ts", since, widensFor } = {}) {
+  const edit = { [at]: after };
+  const files = before === null ? others : { [at]: before, ...others };
+  agreement(name, files, [widensFor ? widens(edit, widensFor) : edit], { since });
 }
 
 ripple("inferred return through three files", "export const read = () => 1;\n", 'export const read = () => "1";\n', {
@@ -72,6 +66,7 @@ ripple(
   {
     "src/b.ts": "export const n: number = level;\n",
   },
+  { widensFor: /global/ },
 );
 ripple(
   "module augmentation",
@@ -82,17 +77,35 @@ ripple(
     "src/c.ts": 'import type { Options } from "./b";\nexport const o: Options = { url: "" };\n',
   },
 );
-ripple("changed type reaches a global", "export type Level = number;\n", "export type Level = string;\n", {
-  "src/env.d.ts": 'declare const level: import("./a").Level;\n',
-  "src/c.ts": "export const n: number = level;\n",
-});
-ripple("script becomes a module", "const shared = 1;\n", "const shared = 1;\nexport {};\n", {
-  "src/b.ts": "export const n = shared;\n",
-});
-ripple("last import of a file with globals is dropped", 'import "../vendor/flags";\nexport {};\n', "export {};\n", {
-  "vendor/flags.ts": "export {};\ndeclare global { const DEBUG: boolean }\n",
-  "src/b.ts": "export const on = DEBUG;\n",
-});
+ripple(
+  "changed type reaches a global",
+  "export type Level = number;\n",
+  "export type Level = string;\n",
+  {
+    "src/env.d.ts": 'declare const level: import("./a").Level;\n',
+    "src/c.ts": "export const n: number = level;\n",
+  },
+  { widensFor: /global/ },
+);
+ripple(
+  "script becomes a module",
+  "const shared = 1;\n",
+  "const shared = 1;\nexport {};\n",
+  {
+    "src/b.ts": "export const n = shared;\n",
+  },
+  { widensFor: /whether it is a module/ },
+);
+ripple(
+  "last import of a file with globals is dropped",
+  'import "../vendor/flags";\nexport {};\n',
+  "export {};\n",
+  {
+    "vendor/flags.ts": "export {};\ndeclare global { const DEBUG: boolean }\n",
+    "src/b.ts": "export const on = DEBUG;\n",
+  },
+  { widensFor: /global/ },
+);
 ripple("new file shadows a folder index", null, 'export const x = "s";\n', {
   "src/a/index.ts": "export const x = 1;\n",
   "src/b.ts": 'import { x } from "./a";\nexport const n: number = x;\n',
@@ -182,35 +195,28 @@ const users = Array.from({ length: 40 }, (_, i) => [
   `src/user${i}.ts`,
   `import { hot, cold } from "./index";\nexport const v${i} = hot(cold(${i}));\n`,
 ]);
-scenario(
+const HUB = "src/hub.ts";
+agreement(
   "a hub behind a barrel with 41 users",
   {
-    files: {
-      "src/hub.ts": hub,
-      "src/index.ts": 'export * from "./hub";\n',
-      ...Object.fromEntries(users),
-      "src/lone.ts": 'import * as all from "./index";\nexport const v: number = all.rare(1);\n',
-    },
+    [HUB]: hub,
+    "src/index.ts": 'export * from "./hub";\n',
+    ...Object.fromEntries(users),
+    "src/lone.ts": 'import * as all from "./index";\nexport const v: number = all.rare(1);\n',
   },
   {
-    comment: { is: "pass", most: 1, files: { "src/hub.ts": `// note\n${hub}` } },
-    "body under a written return type": {
-      is: "pass",
-      most: 1,
-      files: { "src/hub.ts": hub.replace("return n;", "return -n;") },
-    },
-    "body whose inferred type stays": { is: "pass", most: 1, files: { "src/hub.ts": hub.replace("n + 1", "n + 2") } },
-    "new export": { is: "pass", most: 3, files: { "src/hub.ts": `${hub}export const fresh = 1;\n` } },
-    "new file": { is: "pass", most: 1, files: { "src/fresh.ts": 'export { hot } from "./hub";\n' } },
-    "signature with one user": {
-      is: "fail",
-      most: 3,
-      files: { "src/hub.ts": hub.replace("rare(n: number)", "rare(n: number, m: number)") },
-    },
-    "signature with forty users": {
-      is: "fail",
-      files: { "src/hub.ts": hub.replace("hot(n: number)", "hot(n: number, m: number)") },
-    },
+    comment: harmless({ [HUB]: `// note\n${hub}` }, HUB),
+    "body under a written return type": harmless({ [HUB]: ["return n;", "return -n;"] }, HUB),
+    "body whose inferred type stays": harmless({ [HUB]: ["n + 1", "n + 2"] }, HUB),
+    "new export": harmless({ [HUB]: `${hub}export const fresh = 1;\n` }, HUB, "src/index.ts", "src/lone.ts"),
+    "new file": harmless({ "src/fresh.ts": 'export { hot } from "./hub";\n' }, "src/fresh.ts"),
+    "signature with one user": within(
+      { [HUB]: ["rare(n: number)", "rare(n: number, m: number)"] },
+      HUB,
+      "src/index.ts",
+      "src/lone.ts",
+    ),
+    "signature with forty users": { [HUB]: ["hot(n: number)", "hot(n: number, m: number)"] },
   },
 );
 
@@ -225,6 +231,7 @@ ripple(
   {
     "src/b.ts": "export const n: number = level;\n",
   },
+  { widensFor: /global/ },
 );
 const commonjs = {
   "tsconfig.json": tsconfig({ module: "node16", moduleResolution: "node16", allowJs: true, checkJs: true }),
@@ -254,11 +261,17 @@ ripple(
   {
     "src/b.ts": "export const id: Lib.Id = 1;\n",
   },
-  { at: "src/a.d.ts" },
+  { at: "src/a.d.ts", widensFor: /global/ },
 );
-ripple("import.meta", "interface ImportMeta { port: number }\n", "interface ImportMeta { port: string }\n", {
-  "src/b.ts": "export const n: number = import.meta.port;\n",
-});
+ripple(
+  "import.meta",
+  "interface ImportMeta { port: number }\n",
+  "interface ImportMeta { port: string }\n",
+  {
+    "src/b.ts": "export const n: number = import.meta.port;\n",
+  },
+  { widensFor: /global/ },
+);
 ripple(
   "JSON behind import attributes",
   '{ "size": 1 }\n',
@@ -287,34 +300,29 @@ ripple("constant of an enum in another file", "export const START = 1;\n", "expo
 });
 
 const [blankable, needed] = BULK;
-scenario(
+agreement(
   "large files, which are checked in part",
   {
-    files: {
-      "tsconfig.json": tsconfig({ noUnusedLocals: true }),
-      "src/a.ts": "export declare function size(): number;\n",
-      "src/b.ts": lines(
-        blankable,
-        'import { size } from "./a";',
-        "export const unit = [1];",
-        "export const other = [1];",
-        "export function b(): number { return size() * unit[0]; }",
-      ),
-      "src/c.ts": lines(
-        needed,
-        'import { size } from "./a";',
-        'import { other } from "./b";',
-        "export const c = (): number => size();",
-        "export const d = other.map((n) => n);",
-      ),
-    },
+    "tsconfig.json": tsconfig({ noUnusedLocals: true }),
+    "src/a.ts": "export declare function size(): number;\n",
+    "src/b.ts": lines(
+      blankable,
+      'import { size } from "./a";',
+      "export const unit = [1];",
+      "export const other = [1];",
+      "export function b(): number { return size() * unit[0]; }",
+    ),
+    "src/c.ts": lines(
+      needed,
+      'import { size } from "./a";',
+      'import { other } from "./b";',
+      "export const c = (): number => size();",
+      "export const d = other.map((n) => n);",
+    ),
   },
   {
-    "a change that is harmless there": { is: "pass", files: { "src/a.ts": "export declare function size(): 1;\n" } },
-    "one that breaks the reached statements": {
-      is: "fail",
-      files: { "src/a.ts": "export declare function size(): string;\n" },
-    },
+    "a change that is harmless there": harmless({ "src/a.ts": ["number", "1"] }, "src/a.ts", "src/b.ts", "src/c.ts"),
+    "one that breaks the reached statements": { "src/a.ts": ["number", "string"] },
   },
 );
 
@@ -345,18 +353,15 @@ const large = lines(
   "export const now: number = Date.now();",
 );
 const unchecked = lines("// @ts-nocheck", "export const first = 1;", blankable, "export const s: string = 1;");
-scenario(
+agreement(
   "edits of large files",
-  { files: { "src/a.ts": large, "src/b.ts": unchecked } },
+  { "src/a.ts": large, "src/b.ts": unchecked },
   {
-    "a harmless body": { is: "pass", files: { "src/a.ts": large.replace("base();", "base() + 1;") } },
-    "a broken body": { is: "fail", files: { "src/a.ts": large.replace("base();", "base;") } },
-    "an inferred type that an untouched statement uses": {
-      is: "fail",
-      files: { "src/a.ts": large.replace("=> 1", '=> ""') },
-    },
-    "a new name that hides a global": { is: "fail", files: { "src/a.ts": `${large}function Date(): void {}\n` } },
-    "checking turned back on": { is: "fail", files: { "src/b.ts": unchecked.replace("// @ts-nocheck\n", "") } },
+    "a harmless body": harmless({ "src/a.ts": ["base();", "base() + 1;"] }, "src/a.ts"),
+    "a broken body": { "src/a.ts": ["base();", "base;"] },
+    "an inferred type that an untouched statement uses": { "src/a.ts": ["=> 1", '=> ""'] },
+    "a new name that hides a global": { "src/a.ts": `${large}function Date(): void {}\n` },
+    "checking turned back on": { "src/b.ts": ["// @ts-nocheck\n", ""] },
   },
 );
 
@@ -391,27 +396,22 @@ const ELSEWHERE = {
   "the code after it cannot be reached": ["", "throw 1;", "export const a = (() => { @@ })();\nexport const b = 1;"],
 };
 const filled = (text, filling) => lines(blankable, text.replace("@@", filling));
-scenario(
+agreement(
   "edits of large files that break another statement",
   {
-    since: "5.9",
-    files: {
-      "tsconfig.json": tsconfig({
-        target: "es2020",
-        noEmit: false,
-        outDir: "dist",
-        rootDir: "src",
-        allowUnreachableCode: false,
-      }),
-      ...Object.fromEntries(
-        Object.values(ELSEWHERE).map(([before, , text], at) => [`src/f${at}.ts`, filled(text, before)]),
-      ),
-    },
+    "tsconfig.json": tsconfig({
+      target: "es2020",
+      noEmit: false,
+      outDir: "out",
+      rootDir: "src",
+      allowUnreachableCode: false,
+    }),
+    ...Object.fromEntries(
+      Object.values(ELSEWHERE).map(([before, , text], at) => [`src/f${at}.ts`, filled(text, before)]),
+    ),
   },
   Object.fromEntries(
-    Object.entries(ELSEWHERE).map(([name, [, after, text]], at) => [
-      name,
-      { is: "fail", files: { [`src/f${at}.ts`]: filled(text, after) } },
-    ]),
+    Object.entries(ELSEWHERE).map(([name, [, after, text]], at) => [name, { [`src/f${at}.ts`]: filled(text, after) }]),
   ),
+  { since: "5.9" },
 );

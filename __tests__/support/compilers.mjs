@@ -10,28 +10,30 @@ const RELEASES = { "5.0": "5.0.4", 5.9: "5.9.3", "6.0": "6.0.3", "7.0": "7.0.2",
 /** The release under test: TS=5.9 in the environment picks another. */
 export const TS = process.env.TS ?? "7.1";
 
-/** Installs `packages` into a cache folder once, and returns that folder. */
-export function installed(name, packages) {
+/** A folder of the cache, which `fill` makes on first use. */
+export function cached(name, fill) {
   const dir = path.join(CACHE, name);
   if (!fs.existsSync(dir)) {
     // Test files run side by side, so a folder gets its name only when it is whole.
     const draft = `${dir}.${process.pid}`;
     fs.mkdirSync(draft, { recursive: true });
-    fs.writeFileSync(path.join(draft, "package.json"), '{"private":true}');
-    const flags = [
-      "--loglevel=error",
-      "--ignore-scripts",
-      "--no-audit",
-      "--no-fund",
-      "--legacy-peer-deps",
-      "--prefix",
-      draft,
-    ];
-    execFileSync("npm", ["install", ...flags, ...packages], { cwd: draft, stdio: ["ignore", "ignore", "inherit"] });
+    fill(draft);
     if (fs.existsSync(dir)) fs.rmSync(draft, { recursive: true });
     else fs.renameSync(draft, dir);
   }
   return dir;
+}
+
+/** Installs `packages` into a cache folder once, and returns that folder. */
+export function installed(name, packages) {
+  return cached(name, (draft) => {
+    fs.writeFileSync(path.join(draft, "package.json"), '{"private":true}');
+    const flags = ["--loglevel=error", "--ignore-scripts", "--no-audit", "--no-fund", "--legacy-peer-deps"];
+    execFileSync("npm", ["install", ...flags, "--prefix", draft, ...packages], {
+      cwd: draft,
+      stdio: ["ignore", "ignore", "inherit"],
+    });
+  });
 }
 
 export function compilerDir(release = TS) {

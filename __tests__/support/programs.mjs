@@ -1,10 +1,15 @@
 // Small random projects, and random edits of them.
 //
 // A model is a list of declarations. Each takes a payload from another or from a literal, and passes it on through a
-// carrier. Probes demand that a payload is a number, so that a changed type shows far from where it was changed.
+// carrier or a motif. Probes demand that a payload is a number, or tell its twins apart, or read a motif's members, so
+// that a changed type shows far from where it was changed.
 import path from "node:path";
 import { fill, GLOBAL, JAVASCRIPT, TYPESCRIPT } from "./carriers.mjs";
+import { choose, countChoices, MOTIFS, SUITE } from "./motifs.mjs";
+import { OUTPUT } from "./oracle.mjs";
 import { json, tsconfig } from "./project.mjs";
+import { DOM } from "./small-lib.mjs";
+import { KIT, TWINS } from "./twins.mjs";
 
 const ROUTES = ["named", "renamed", "namespace", "star", "reexport", "starNamespace", "default", "inline", "alias"];
 const LITERALS = [
@@ -13,9 +18,13 @@ const LITERALS = [
   ["1", "1", "1"],
   ["(null as any)", "any", "JSON.parse('')"],
 ];
+// Under `noEmit`, `tsc` reports the errors of declaration output only where it has found no other.
+const PRINTED = { declaration: true, noEmit: false, emitDeclarationOnly: true, rootDir: ".", outDir: `${OUTPUT}/app` };
 const OPTIONS = [
-  { declaration: true },
+  PRINTED,
+  { ...PRINTED, composite: true },
   { noUnusedLocals: true },
+  { noUnusedLocals: true, noUnusedParameters: true },
   { isolatedModules: true },
   { verbatimModuleSyntax: true },
   { noImplicitAny: false },
@@ -39,37 +48,73 @@ export const BULK = [`function bulk(): void { ${filler}; }\nvoid bulk;`, `const 
 const isJs = (file) => file.endsWith(".js");
 const inLibrary = (file) => file.startsWith("lib/");
 
+const named = (model, name) => model.items.find((item) => item.name === name);
+
+/** The texts of an item that can have choices. */
+const textsOf = ({ probe, motif }) => (motif ? [motif.code, ...Object.values(motif.beside ?? {})] : [probe ?? ""]);
+
+/** `item` with one of its choices made anew. */
+function repick(dice, item) {
+  const choice = dice.below(countChoices(textsOf(item)));
+  return {
+    ...item,
+    picks: { ...item.picks, [choice]: item.picks?.[choice] && dice.chance(0.5) ? 0 : 1 + dice.below(60) },
+  };
+}
+
+/** Some start with choices that are not the sound ones, so that edits meet old errors. */
+const worn = (dice, item) => (dice.chance(0.3) ? worn(dice, repick(dice, item)) : item);
+
 function declaration(dice, model, id, file = dice.pick(model.files)) {
-  const kind = isJs(file) || dice.chance(0.92) ? "export" : dice.pick(["global", "augment", "script"]);
-  const carriers = kind === "global" ? GLOBAL : isJs(file) ? JAVASCRIPT : TYPESCRIPT;
-  return { name: `D${id}`, file, kind, carrier: dice.pick(carriers), ...source(dice, model, file) };
+  const common = { name: `D${id}`, file, ...source(dice, model, file) };
+  if (isJs(file)) return { ...common, kind: "export", carrier: dice.pick(JAVASCRIPT) };
+  if (dice.chance(model.motifShare)) {
+    const motif = dice.pick(MOTIFS);
+    const kind = motif.isGlobal ? "global" : "export";
+    return worn(dice, { ...common, kind, motif, carrier: [motif.code, motif.access] });
+  }
+  const kind = dice.chance(0.92) ? "export" : dice.pick(["global", "augment", "script"]);
+  return { ...common, kind, carrier: dice.pick(kind === "global" ? GLOBAL : TYPESCRIPT) };
 }
 
 /** The library of a project with references cannot see the app. */
 function source(dice, model, file) {
   const visible = model.items.filter((item) => !item.probe && (inLibrary(item.file) || !inLibrary(file)));
-  const from = dice.chance(0.75) ? dice.pick(visible)?.name : undefined;
-  return { from, route: dice.pick(ROUTES), literal: dice.chance(0.9) ? 0 : dice.below(LITERALS.length) };
+  const from = dice.chance(0.7) ? dice.pick(visible)?.name : undefined;
+  const family = !isJs(file) && dice.chance(model.twinShare) ? dice.pick(Object.values(TWINS)) : undefined;
+  return { from, family, route: dice.pick(ROUTES), literal: dice.chance(family ? 0.3 : 0.9) ? 0 : dice.below(60) };
 }
+
+/** The item whose literal `item` passes on. Only for a model without circles. */
+const origin = (model, item) => (item.from ? origin(model, named(model, item.from)) : item);
 
 function probe(dice, model, id) {
   const file = dice.pick(dice.chance(model.large.length > 0 ? 0.3 : 0.6) ? model.probeFiles : model.files);
-  const kinds = PROBES[isJs(file) ? "js" : "ts"].slice(0, model.reveals ? undefined : 4);
-  return { name: `p${id}`, file, probe: dice.pick(kinds), ...source({ ...dice, chance: () => true }, model, file) };
+  const item = { name: `p${id}`, file, ...source({ ...dice, chance: () => true }, model, file), family: undefined };
+  if (isJs(file)) return { ...item, probe: dice.pick(PROBES.js) };
+  const from = named(model, item.from);
+  if (from?.motif && dice.chance(0.8)) return { ...item, isReader: true, probe: dice.pick(from.motif.readers) };
+  const family = from && origin(model, from).family;
+  if (family) return { ...item, probe: dice.pick(family.probes) };
+  if (dice.chance(model.motifShare / 2)) return worn(dice, { ...item, probe: SUITE });
+  return { ...item, probe: dice.pick(PROBES.ts.slice(0, model.reveals ? undefined : 4)) };
 }
 
 export function generate(dice) {
-  const options = Object.assign({}, ...OPTIONS.filter(() => dice.chance(0.2)));
-  const [references, javascript] = [dice.chance(0.15), dice.chance(0.3)];
-  const files = Array.from({ length: 4 + dice.below(8) }, (_, at) => {
+  const options = Object.assign({}, ...OPTIONS.filter(() => dice.chance(0.14)));
+  const [references, javascript] = [dice.chance(0.12), dice.chance(0.25)];
+  const files = Array.from({ length: 4 + dice.below(6) }, (_, at) => {
     return `${references && at % 2 ? "lib" : "src"}/m${at}.${javascript && dice.chance(0.3) ? "js" : "ts"}`;
   });
-  const probeFiles = Array.from({ length: 10 }, (_, at) => `src/probe${at}.ts`);
+  const probeFiles = Array.from({ length: 8 }, (_, at) => `src/probe${at}.ts`);
   const model = { options, references, javascript, files, probeFiles, reveals: dice.chance(0.4), items: [] };
-  model.large = dice.chance(0.5) ? [...files.filter((file) => !isJs(file)), ...probeFiles.slice(0, 3)] : [];
-  const count = 8 + dice.below(12);
+  model.large = dice.chance(0.4) ? [...files.filter((file) => !isJs(file)), ...probeFiles.slice(0, 3)] : [];
+  model.hasSmallLib = dice.chance(0.97);
+  model.twinShare = dice.pick([0, 0.3, 0.9]);
+  model.motifShare = dice.pick([0, 0.2, 0.5]);
+  const count = 5 + dice.below(10);
   for (let id = 0; id < count; id++) model.items.push(declaration(dice, model, id));
-  for (let id = 0; id < count; id++) model.items.push(probe(dice, model, id));
+  for (let id = 0; id < count * 1.5; id++) model.items.push(probe(dice, model, id));
   return model;
 }
 
@@ -141,10 +186,12 @@ function accessOf(texts, file, from, route) {
 }
 
 function payload(texts, model, item, code) {
-  const from = model.items.find(({ name }) => name === item.from);
-  const [value, type, inJs] = LITERALS[item.literal];
-  if (!from) return { value: isJs(item.file) ? inJs : value, type };
-  const access = accessOf(texts, item.file, from, item.route);
+  const from = named(model, item.from);
+  const [value, type, inJs] = LITERALS[item.literal % LITERALS.length];
+  if (!from && !item.family) return { value: isJs(item.file) ? inJs : value, type };
+  const access = from
+    ? accessOf(texts, item.file, from, item.route)
+    : item.family.values[item.literal % item.family.values.length];
   if (access.startsWith("type ")) {
     const type = `(${access.slice(5)})`;
     return { type, value: isJs(item.file) ? `/** @type {${type}} */ (JSON.parse(''))` : `(null! as ${type})` };
@@ -153,47 +200,100 @@ function payload(texts, model, item, code) {
   return { value: access, type: `(typeof of_${item.name})` };
 }
 
+/** How a reader names its motif, which an edit may have removed. */
+function subjectOf(texts, model, { file, from, route }) {
+  const motif = named(model, from);
+  return motif?.kind === "export" ? reach(texts, file, motif, route, false) : from;
+}
+
+function renderItem(texts, model, item) {
+  const { name, file, kind } = item;
+  if (kind === "augment") texts.add(beside(file, "open.ts"), "export interface Open { base?: 0 }");
+  if (kind === "script") {
+    texts.add(file, `export type Of${name} = ${payload(texts, model, item, "$T").type};`);
+    texts.add(beside(file, "globals.d.ts"), `declare const ${name}: import(${specifier(file, file)}).Of${name};`);
+    return;
+  }
+  if (item.isReader) {
+    texts.add(file, fill(item.probe, { name, reference: subjectOf(texts, model, item) }));
+    return;
+  }
+  const augmentation = kind === "augment" && 'declare module "./open.js" { interface Open { $N: $T } }';
+  const neighbours = item.motif?.beside ?? {};
+  const templates = [item.probe ?? (augmentation || item.carrier[0]), ...Object.values(neighbours)];
+  const [code, ...others] = choose(templates, item.picks);
+  texts.add(file, fill(code, { name, ...payload(texts, model, item, code) }));
+  for (const [at, neighbour] of Object.keys(neighbours).entries()) {
+    texts.add(beside(file, fill(neighbour, { name })), fill(others[at], { name }));
+  }
+}
+
+function importKit(texts, model) {
+  const kit = model.references ? "lib/kit.ts" : "src/kit.ts";
+  for (const [file, text] of Object.entries(texts.toObject())) {
+    if (!text.includes("kit.")) continue;
+    texts.add(kit, KIT);
+    texts.add(file, `import * as kit from ${specifier(file, kit)};`, "head");
+  }
+}
+
+function configs({ javascript, references, options: chosen }) {
+  const options = { lib: ["es2020"], allowJs: javascript, checkJs: javascript, resolveJsonModule: true, ...chosen };
+  const include = (dir) => [dir, `${dir}/*.data.json`];
+  if (!references) return { "tsconfig.json": tsconfig(options, { include: include("src") }) };
+  const library = { ...options, ...PRINTED, composite: true, outDir: `../${OUTPUT}/lib` };
+  const record = (project) => ({ tsBuildInfoFile: `${project}.tsbuildinfo`, incremental: true });
+  return {
+    "tsconfig.json": tsconfig(
+      { ...options, ...record(`${OUTPUT}/app`) },
+      { include: include("src"), references: [{ path: "lib" }] },
+    ),
+    "lib/tsconfig.json": tsconfig({ ...library, ...record(`../${OUTPUT}/lib`) }, { include: include(".") }),
+  };
+}
+
 export function render(model) {
   const texts = new Texts();
   for (const file of model.files) texts.add(file, "export {};");
   for (const [at, file] of (model.large ?? []).entries()) texts.add(file, BULK[Number(at % 4 === 3)]);
-  for (const item of model.items) {
-    const { name, file, kind } = item;
-    if (kind === "augment") texts.add(beside(file, "open.ts"), "export interface Open { base?: 0 }");
-    if (kind === "script") {
-      texts.add(file, `export type Of${name} = ${payload(texts, model, item, "$T").type};`);
-      texts.add(beside(file, "globals.d.ts"), `declare const ${name}: import(${specifier(file, file)}).Of${name};`);
-      continue;
-    }
-    const augmentation = kind === "augment" && 'declare module "./open.js" { interface Open { $N: $T } }';
-    const code = item.probe ?? (augmentation || item.carrier[0]);
-    texts.add(file, fill(code, { name, ...payload(texts, model, item, code) }));
-  }
-  const options = { lib: ["es2020"], allowJs: model.javascript, checkJs: model.javascript, ...model.options };
-  const library = { ...options, composite: true, declaration: true, noEmit: false, outDir: "../out" };
-  const references = model.references ? [{ path: "lib" }] : undefined;
-  return {
-    "package.json": json({ type: "module" }),
-    "tsconfig.json": tsconfig(options, { include: ["src"], references }),
-    ...(references && { "lib/tsconfig.json": tsconfig(library, {}) }),
-    ...texts.toObject(),
-  };
+  for (const item of model.items) renderItem(texts, model, item);
+  importKit(texts, model);
+  if (!model.hasSmallLib)
+    for (const dir of model.references ? ["src", "lib"] : ["src"]) texts.add(`${dir}/dom.d.ts`, DOM);
+  return { "package.json": json({ type: "module" }), ...configs(model), ...texts.toObject() };
 }
 
 function changeModel(dice, model) {
   const items = model.items.map((item) => ({ ...item }));
   const changed = { ...model, items };
-  const item = dice.pick(items.filter(({ probe }) => !probe));
-  const toLiteral = () => Object.assign(item, { from: undefined, literal: dice.below(LITERALS.length) });
+  const declarations = items.filter(({ probe }) => !probe);
+  const withChoices = items.filter((item) => countChoices(textsOf(item)) > 0);
+  const twins = declarations.filter(({ from, family }) => family && !from);
+  if (withChoices.length > 0 && dice.chance(0.5)) {
+    const item = dice.pick(withChoices);
+    Object.assign(item, repick(dice, item));
+    return changed;
+  }
+  if (twins.length > 0 && dice.chance(0.6)) {
+    dice.pick(twins).literal = dice.below(840);
+    return changed;
+  }
+  const item = dice.pick(declarations);
+  const toLiteral = () => Object.assign(item, { from: undefined, literal: dice.below(60) });
+  const replace = (file) => items.splice(items.indexOf(item), 1, declaration(dice, model, item.name.slice(1), file));
   dice.pick([
     toLiteral,
     toLiteral,
     toLiteral,
     () => Object.assign(item, source(dice, model, item.file)),
     () => Object.assign(dice.pick(items), { route: dice.pick(ROUTES) }),
-    () => Object.assign(item, declaration(dice, model, item.name.slice(1), item.file)),
-    () => Object.assign(item, declaration(dice, model, item.name.slice(1))),
-    () => items.splice(items.indexOf(item), 1),
+    () => replace(item.file),
+    () => replace(dice.pick(model.files)),
+    () =>
+      Object.assign(dice.pick(items.filter(({ file }) => file.includes("probe"))) ?? {}, {
+        file: `src/probe${dice.below(12)}.ts`,
+      }),
+    () => declarations.length > 1 && items.splice(items.indexOf(item), 1),
     () => items.unshift(declaration(dice, model, dice.below(40))),
   ])();
   return changed;
@@ -225,6 +325,7 @@ function changeText(dice, files) {
   const file = dice.pick(names.filter((name) => dice.chance(0.3) || !name.includes("probe"))) ?? names[0];
   const rows = files[file].split("\n");
   const row = () => dice.below(rows.length);
+  const someModule = () => specifier(file, dice.pick(names.filter((name) => inLibrary(name) || !inLibrary(file))));
   const withRows = (change) => () => {
     change();
     return { [file]: rows.join("\n") };
@@ -248,6 +349,14 @@ function changeText(dice, files) {
       rows.push(dice.pick(["const Math = 0;", "type Array<X> = X;", "export default 0;", "export const D1 = '';"])),
     ),
     other(/\bm\d+/, `m${dice.below(4)}`),
+    withRows(() =>
+      rows.unshift(`import ${dice.pick(["", "* as added from ", "{ D1 as added } from "])}${someModule()};`),
+    ),
+    () => ({ [file]: files[file].replace(/^import .*\n/m, "") }),
+    () => ({
+      [beside(file, "added.ts")]:
+        `export * from ${someModule()};\n${rows.filter((it) => it.startsWith("import ")).join("\n")}\n`,
+    }),
     () => ({ [file]: null }),
     () => ({
       [file.replace(/(\.d)?\.\w+$/, dice.pick([".ts", ".tsx", ".d.ts", "2.ts"]))]: files[file].replaceAll(
@@ -258,18 +367,24 @@ function changeText(dice, files) {
   ])();
 }
 
-/** The `files` of a candidate. Like an agent, it may leave out some of the files that its change needs. */
+/**
+ * The `files` of a candidate, and the model that it leads to. Like an agent, it may leave out some of the files that its
+ * change needs.
+ */
 export function edit(dice, model, files) {
-  let now = { ...files };
-  if (dice.chance(0.55)) {
-    const once = changeModel(dice, model);
-    const [was, is] = [render(model), render(dice.chance(0.25) ? changeModel(dice, once) : once)];
-    const forgets = dice.chance(0.3);
-    for (const name of new Set([...Object.keys(was), ...Object.keys(is)])) {
-      if (was[name] !== is[name] && !(forgets && dice.chance(0.5))) now[name] = is[name] ?? null;
+  let [now, next] = [{ ...files }, model];
+  const differing = () => Object.entries(now).filter(([name, text]) => text !== (files[name] ?? null));
+  if (dice.chance(0.72)) {
+    const was = render(model);
+    const forgets = dice.chance(0.15);
+    for (let tries = 0; tries < 3 && (differing().length === 0 || dice.chance(0.2)); tries++) {
+      next = changeModel(dice, next);
+      const is = render(next);
+      for (const name of Object.keys({ ...was, ...is })) {
+        if (was[name] !== is[name] && !(forgets && dice.chance(0.5))) now[name] = is[name] ?? null;
+      }
     }
   }
-  const differing = () => Object.entries(now).filter(([name, text]) => text !== (files[name] ?? null));
-  while (differing().length === 0 || dice.chance(0.15)) now = { ...now, ...changeText(dice, now) };
-  return Object.fromEntries(differing());
+  while (differing().length === 0 || dice.chance(0.1)) now = { ...now, ...changeText(dice, now) };
+  return { files: Object.fromEntries(differing()), model: next };
 }

@@ -1,0 +1,241 @@
+// Larger declarations, with choices in them, and code that sees one member, another, or the whole.
+//
+// A motif is a carrier of `carriers.mjs` with more:
+//   «a ~ b»   a choice. The first is sound, and an edit picks another
+//   $PAD      a long statement. A few make a file large enough to be checked in part
+//   readers   probes of its own, which name it `@`
+//   beside    files next to its own, by name
+//   isGlobal  it is reached without an import
+
+const PAD = `void "${"x".repeat(2200)}";`;
+const CHOICE = /«(.*?)»/g;
+
+/** `texts` with their choices made. `picks` maps the number of a choice to any integer; the default is 0. */
+export function choose(texts, picks = {}) {
+  let at = 0;
+  const chosen = (_, all) => {
+    const options = all.split(" ~ ");
+    return options[(picks[at++] ?? 0) % options.length];
+  };
+  return texts.map((text) => text.replace(CHOICE, chosen).replaceAll("$PAD", PAD));
+}
+
+export const countChoices = (texts) => texts.join("").match(CHOICE)?.length ?? 0;
+
+const taking = (type, result, body) => `export function $N(it: ${type}): ${result} { ${body} }`;
+
+/** For a type whose members are `k`, `j`, `z` and `run`. */
+const readersOf = (type) => [
+  taking(type, "number", "return it.j;"),
+  taking(type, "number", 'return it["j"];'),
+  taking(type, "number", "return it.run(1);"),
+  taking(type, "number", "const { j } = it; return j;"),
+  taking(type, "number", "const { k, ...rest } = it; void k; return rest.j;"),
+  taking(type, "number", "return { ...it }.j;"),
+  taking(type, "number", 'const key = "j"; return it[key];'),
+  taking(type, "void", "it.j = 2;"),
+  taking(type, "void", "void it.k;"),
+  taking(type, "{ j: number }", "return it;"),
+  taking(type, "{ z?: 0; k: unknown }", "return it;"),
+  taking(type, "number", "return (<X,>(from: { j: X }) => from.j)(it);"),
+  taking(type, "number[]", "return [it].map((each) => each.j);"),
+  taking(`${type} | { only: 1 }`, "number", 'return "only" in it ? it.only : it.j;'),
+  taking(`${type} | { tag: "other" }`, "unknown", 'return it.tag === "own" ? it.k : 0;'),
+  taking(`Partial<${type}>`, "number | undefined", "return it.j;"),
+  taking(`${type} & { tag: "own" }`, "unknown", "return it.k;"),
+  `export async function $N(it: ${type}): Promise<unknown> { return (await it).k; }`,
+  `export const $N: ${type}["j"] = 1;`,
+  `export const $N: keyof ${type} = "j";`,
+  `// @ts-expect-error\nexport const $N: keyof ${type} = "added";`,
+  `export const $N: ${type} = { k: null!, j: 1, tag: "own", run: (x: number) => x };`,
+  `export const $N: Pick<${type}, "run"> = { run: (x: 1) => x };`,
+  `type Base_$N = ${type};\nexport interface $N extends Base_$N { j: 1; added: 1 }`,
+];
+
+const SIGNATURES = [
+  "  k: $T;",
+  "  «j: number ~ j: string ~ j?: number ~ readonly j: number ~ j(): number ~ get j(): number ~ renamed: number»;",
+  '  tag: «"own" ~ "other" ~ string»;',
+  "  «run(x: number): number ~ run: (x: number) => number ~ run(x: string): number ~ run(x: number): string ~ run?(x: number): number»;",
+  "  «z?: 0 ~ z?: 1 ~ z: 0 ~ added: string ~ only: string ~ then(done: (value: 0) => void): void ~ [key: string]: unknown ~ (): void»;",
+].join("\n");
+
+const CLASS_READERS = [
+  ...readersOf("@"),
+  "export const $N: number = new @().j;",
+  "export const $N: number = new @().inferred();",
+  "export const $N: number = new @().chained();",
+  "export const $N: number = new @().got;",
+  "export const $N: number = new @().late;",
+  "export const $N: number = new @().arrow();",
+  'export const $N: number = new @()["secret"];',
+  "export const $N: number = @.shared;",
+  "export const $N: number = @.make().j;",
+  "export function $N(it: unknown): number { return it instanceof @ ? it.j : 0; }",
+  "export class $N extends @ { j = 2; added = 1; }",
+  "export class $N extends @ { constructor() { super(1); } own(): number { return this.j + super.run(1); } }",
+];
+
+const classWith = (pad) =>
+  [
+    "export «class ~ class ~ abstract class» $N {",
+    "  k = $E;",
+    '  «j = 1 ~ j = 2 ~ j = "" ~ j: number = "" ~ readonly j = 1 ~ private j = 1 ~ j?: number ~ j: number ~ static j = 1 ~ j = this.k»;',
+    '  tag = «"own" as const ~ "own" ~ "other" as const»;',
+    "  late;",
+    "  sure: number;",
+    '  private secret = «1 ~ 2 ~ ""»;',
+    '  static shared = «1 ~ 2 ~ ""»;',
+    "  «z?: 0 ~ z?: 1 ~ added = String() ~ private added = 1 ~ #added = 1 ~ then(done: (value: 0) => void): void { done(0); }»;",
+    `  «constructor(size?: number) ~ constructor(size: number) ~ constructor(size?: string) ~ private constructor(size?: number) ~ constructor(public size?: number)» { ${pad} void size; this.late = «1 ~ 2 ~ "" ~ this.j»; «this.sure = 1; ~ this.sure = 2; ~ void 0; ~ if (size) this.sure = 1;» }`,
+    `  run(x: «number ~ number ~ string»): number { ${pad} return «x ~ x + 1 ~ "" ~ this.j ~ 1 ~ this.missing»; }`,
+    `  inferred() { ${pad} return «1 ~ 2 ~ "" ~ this.j ~ this.k ~ this.chained()»; }`,
+    "  chained() { return this.inferred(); }",
+    `  get got() { return «this.j ~ 1 ~ "" ~ this.late»; }`,
+    "  «set got(value) { this.j = value; } ~ set got(value: string) { void value; } ~ ; ~ set got(value) { void value; }»",
+    `  arrow = () => { ${pad} return «this.run(1) ~ this.run(2) ~ "" ~ this.inferred()»; };`,
+    `  typed = (): number => { ${pad} return «this.j ~ 1 ~ ""»; };`,
+    `  reads(): number { ${pad} «return this.secret; ~ return 1; ~ const spare = 1; return this.secret; ~ return this.helper();» }`,
+    `  private helper(«): number { ~ spare?: 0): number { ~ ) {» ${pad} return this.sure; }`,
+    `  calls(): number { «return this.helper() + this.chained(); ~ return 0; ~ return this.got;» }`,
+    `  old(): void { ${pad} const wrong: «number ~ string ~ string» = this.j; void wrong; }`,
+    "  expected(): void {",
+    "    «// @ts-expect-error ~ // @ts-ignore ~ // note»",
+    `    const wrong: «string ~ number» = this.j; void wrong; ${pad}`,
+    "  }",
+    "  static make() { return new $N(); }",
+    "}",
+  ].join("\n");
+
+const globalReaders = [
+  "export const $N: number = @_count;",
+  "export const $N: number = globalThis.@_count;",
+  "export const $N: number = window.@_count;",
+  "export const $N: number = @_call(1);",
+  "export const $N = @_call(1);\nexport const of_$N: number = $N;",
+  'export const $N: keyof typeof globalThis = "@_count";',
+  "export function $N(): void { @_count = 2; }",
+  "// @ts-expect-error\nexport const $N = @_added;",
+];
+
+/** The statements of a script or of `declare global`. */
+const globalsWith = (declare) =>
+  [
+    `${declare}«var $N_count: number ~ var $N_count: string ~ let $N_count: number ~ const $N_count: number ~ var $N_added: number»;`,
+    `${declare}function $N_call(«x: number): number ~ x: string): number ~ x: number): string ~ x: number, y?: 0): number»;`,
+  ].join("\n");
+
+const windowReaders = [
+  "export const $N: number = window.@_size;",
+  'export const $N: number = window["@_size"];',
+  "export const $N: string = window.name;",
+  "export const $N: { @_size: number } = window;",
+  'export const $N: keyof Window = "@_size";',
+  "const { @_size: of_$N } = window;\nexport const $N: number = of_$N;",
+  "export function $N(it: Partial<Window>): number | undefined { return it.@_size; }",
+];
+
+export const MOTIFS = [
+  { code: `export interface $N {\n${SIGNATURES}\n}`, access: 'type @["k"]', readers: readersOf("@") },
+  { code: `export type $N = {\n${SIGNATURES}\n};`, access: 'type @["k"]', readers: readersOf("@") },
+  {
+    code: `interface Base_$N {\n${SIGNATURES}\n}\nexport interface $N «extends Base_$N ~ extends Partial<Base_$N> ~ » { own?: 0 }`,
+    access: 'type @["k"]',
+    readers: readersOf("@"),
+  },
+  { code: classWith(""), access: "new @().k", readers: CLASS_READERS },
+  { code: classWith("$PAD"), access: "new @().k", readers: CLASS_READERS },
+  { code: classWith("$PAD"), access: "new @().k", readers: CLASS_READERS },
+  {
+    code: [
+      "export const $N = {",
+      "  k: $E,",
+      '  «j: 1 ~ j: 2 ~ j: "" ~ get j() { return 1; } ~ renamed: 1»,',
+      '  tag: «"own" as const ~ "own"»,',
+      '  run(x: number)«: number ~ » { $PAD $PAD return «x ~ this.j ~ ""»; },',
+      '  other: ()«: number ~ » => { $PAD $PAD return «1 ~ 2 ~ ""»; },',
+      "};",
+    ].join("\n"),
+    access: "@.k",
+    readers: readersOf("(typeof @)"),
+  },
+  {
+    code: [
+      "export «enum ~ const enum ~ declare enum» $N { «A, B ~ B, A ~ A = 1, B ~ A, B, C ~ A = 'a', B = 'b' ~ A = Number(), B = 1» }",
+      "export type $N_payload = $T;\nexport namespace $N { export type K = $N_payload; }",
+    ].join("\n"),
+    access: "type @.K",
+    readers: [
+      "export const $N: @.A = 0;",
+      "export const $N: number = @.B;",
+      "export function $N(it: @): number { switch (it) { case @.A: return 1; case @.B: return 2; } }",
+    ],
+  },
+  {
+    code: 'import data_$N from "./$N.data.json" with { type: "json" };\nexport const $N = { k: $E, ...data_$N };',
+    beside: { "$N.data.json": '{ «"j": 1 ~ "j": 2 ~ "j": "" ~ "j": null ~ "renamed": 1», "rows": [«1 ~ 1, "" ~ »] }' },
+    access: "@.k",
+    readers: ["export const $N: number = @.j;", "export const $N: number[] = @.rows;", "export const $N = @.rows;"],
+  },
+  {
+    isGlobal: true,
+    code: `declare global {\ninterface $N {\n${SIGNATURES}\n}\n}`,
+    access: 'type $N["k"]',
+    readers: readersOf("@"),
+  },
+  {
+    isGlobal: true,
+    code: "declare global {\ninterface Window {\n  $N: $T;\n  «$N_size: number ~ $N_size: string ~ $N_size?: number ~ $N_other: number ~ name: number»;\n}\n}",
+    access: "window.$N",
+    readers: windowReaders,
+  },
+  {
+    isGlobal: true,
+    code: `declare global {\nvar $N: $T;\n${globalsWith("")}\n}`,
+    access: "$N",
+    readers: globalReaders,
+  },
+  {
+    isGlobal: true,
+    code: "declare global { var $N: $T }",
+    beside: {
+      "$N.script.d.ts": `${globalsWith("declare ")}\ninterface Window { $N_size: «number ~ string» }\ninterface $N {\n${SIGNATURES.replace("$T", "0")}\n}`,
+    },
+    access: "$N",
+    readers: [...globalReaders, ...windowReaders, ...readersOf("@").slice(0, 10)],
+  },
+  {
+    isGlobal: true,
+    code: "declare global { var $N: $T }",
+    beside: {
+      "$N.script.ts": [
+        '«var $N_count = 1 ~ var $N_count = 2 ~ var $N_count = "" ~ let $N_count = 1 ~ const $N_count = 1 ~ var $N_count = $N»;',
+        'function $N_call(x: number)«: number ~  ~ » { $PAD $PAD $PAD return «x ~ x + 1 ~ "" ~ $N_count»; }',
+        "«void 0; ~ var $N_added = 1; ~ export {};»",
+      ].join("\n"),
+    },
+    access: "$N",
+    readers: globalReaders,
+  },
+];
+
+/** A probe in the shape of a large test file. */
+export const SUITE = [
+  'kit.describe("$N", () => {',
+  '  «const shared = 1; ~ const shared = ""; ~ let shared = 1; ~ const shared = $E;»',
+  "  let later«: number | undefined ~  ~ : string | undefined»;",
+  '  function helper(x: number)«: number ~ » { $PAD return «x ~ "" ~ 1»; }',
+  '  kit.it("payload", () => { $PAD const own: number = $E; return own; });',
+  '  kit.it("shared", («) ~ context) ~ { size })» => { $PAD const own: number = «shared ~ 1 ~ helper(1)»; return own; });',
+  '  kit.it("assigns", () => { $PAD «later = 1; ~ later = ""; ~ void 0; ~ const spare = 1;» });',
+  '  kit.describe("nested", () => {',
+  '    kit.it("old", () => { $PAD const own: «number ~ string ~ string» = helper(«1 ~ 1 ~ ""»); return own; });',
+  '    kit.it("reads", «() ~ async ()» => { $PAD «return later; ~ return later?.toFixed(); ~ await 0; ~ return shared;» });',
+  '    kit.it("expected", (context) => {',
+  "      «// @ts-expect-error ~ // @ts-ignore ~ // note»",
+  "      const own: «string ~ number» = «context.size ~ $E ~ shared»; $PAD return [own, context];",
+  "    });",
+  "  });",
+  "  «void 0; ~ return; ~ function Number(): void {} ~ type Spare = 0;»",
+  "});",
+].join("\n");

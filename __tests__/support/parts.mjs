@@ -1,0 +1,26 @@
+// Notices that a file was checked in part, which no result tells: the compiler then reads a text with a long blank in it.
+import fs from "node:fs";
+import { createRequire } from "node:module";
+import path from "node:path";
+import { ROOT } from "./product.mjs";
+
+const BLANK = " ".repeat(1000);
+
+/** Watches the sessions that start from now on. The function returned tells of the time since it was last called. */
+export function watchParts() {
+  const binary = fs.readdirSync(ROOT).find((name) => name.endsWith(".node"));
+  const addon = createRequire(import.meta.url)(path.join(ROOT, binary));
+  let sawBlank = false;
+  addon.Files = class extends addon.Files {
+    readFile(file) {
+      const text = super.readFile(file);
+      sawBlank ||= text?.includes(BLANK) ?? false;
+      return text;
+    }
+  };
+  return function ranInPart() {
+    const answer = sawBlank;
+    sawBlank = false;
+    return answer;
+  };
+}
