@@ -4,5 +4,6 @@ pub mod error;
 pub mod hash;
 pub mod lines;
 pub mod path;
+pub mod place;
 pub mod source;
 pub mod text;
