@@ -18,18 +18,28 @@ export const PROTOCOL_VERSION: 1;
 /** What is thrown for a bad request or project. A bad candidate is not thrown: it is a result with `error`. */
 export class VeredictoError extends Error {
   constructor(code: string, message: string);
-  /** Such as `invalid_request`, `missing_config`, `no_inputs`, `unsupported_compiler`, `git_failed` or `timeout`. */
+  /** Such as `invalid_request`, `missing_config`, `no_inputs`, `unsupported_compiler`, `git_failed`, `invalid_baseline` or `timeout`. */
   readonly code: string;
 }
 
-export interface SessionOptions {
-  /** The folder of the `typescript` package that judges. Default: the project's own. */
-  typescript?: string;
-  /** A git commit to take as the baseline. Default: the disk as it is now. */
+/** Given to a session, these set its baseline. Given to one check, they hold for that check alone. */
+export interface BaselineOptions {
+  /** A git commit to take as the baseline. Default: the disk when the session starts. */
   base?: string;
+  /** With `base`: check the commit under the working tree's compiler options. */
+  sameOptions?: boolean;
+  /** A file that `saveBaseline` wrote, in any checkout of the project, to take as the baseline. */
+  baseline?: string;
+  /** A file to save the baseline in. It holds the text of every source. */
+  saveBaseline?: string;
 }
 
-export interface CheckOptions {
+export interface SessionOptions extends BaselineOptions {
+  /** The folder of the `typescript` package that judges. Default: the project's own. */
+  typescript?: string;
+}
+
+export interface CheckOptions extends BaselineOptions {
   /** Offer re-checked fixes for the new errors. */
   withFixes?: boolean;
   /** Report changed exports, the declarations that the change reaches, and their tests. */
@@ -164,7 +174,7 @@ export interface VerifyCandidatesOptions extends VerifyOptions, SessionOptions {
   candidates: readonly Candidate[];
   /** Default: the nearest tsconfig.json from `cwd`. */
   project?: string;
-  /** A warm session to use for the type gate. It stays open. */
+  /** A warm session to use for the type gate. It stays open, and keeps its baseline. */
   session?: Session | SessionPool;
   /** How many candidates are tested at once. Default: 1. */
   workers?: number;

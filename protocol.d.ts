@@ -128,6 +128,22 @@ requireCoverage?: boolean,
  */
 refresh?: boolean,
 /**
+ * Judge this request against a git commit.
+ */
+base?: string,
+/**
+ * Check that commit under the working tree's compiler options.
+ */
+sameOptions?: boolean,
+/**
+ * Judge this request against the baseline that was saved in this file.
+ */
+baseline?: string,
+/**
+ * Save the request's baseline in this file. `candidates` may then be empty.
+ */
+saveBaseline?: string,
+/**
  * The time allowed for one candidate.
  */
 timeoutMs?: number, };

@@ -6,7 +6,7 @@ import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { FILES } from "../support/daemon.mjs";
 import { SLOW } from "../support/processes.mjs";
 import { cliPath, conforming } from "../support/product.mjs";
-import { json, project, tempDir, write } from "../support/project.mjs";
+import { commitAll, json, project, tempDir, write } from "../support/project.mjs";
 
 async function connected(t, cwd) {
   const client = new Client({ name: "test", version: "1" });
@@ -44,6 +44,18 @@ test("check, refresh and verify", async (t) => {
   assert.equal((await call("refresh", {})).structuredContent.baseline.errorCount, 2);
   assert.equal((await call("verify", disk)).structuredContent.results[0].behaviorVerified, true);
   assert.match((await call("verify", {})).content[0].text, /types NOT verified/);
+});
+
+test("a call can name a commit as its baseline, and cannot save one", async (t) => {
+  const root = project(FILES);
+  commitAll(root);
+  write(root, { "src/new.ts": FILES["src/old.ts"] });
+  const { call } = await connected(t, root);
+  assert.equal(verdictOf(await call("check", { ...disk, base: "HEAD", sameOptions: true })), "fail");
+  assert.equal(verdictOf(await call("check", disk)), "pass");
+  const verified = await call("verify", { base: "HEAD", skipTests: true });
+  assert.equal(verified.structuredContent.results[0].check.verdict, "fail");
+  assert.match((await call("check", { ...disk, saveBaseline: "file" })).content[0].text, /writes no file/);
 });
 
 test("a cancelled call frees its worker", async (t) => {

@@ -21,6 +21,8 @@ pub enum Error {
     #[error("the compiler failed: {0}")]
     Checker(String),
     #[error("{0}")]
+    InvalidBaseline(String),
+    #[error("{0}")]
     Git(String),
     #[error("{0}")]
     Io(String),
@@ -38,6 +40,7 @@ impl Error {
             Self::PatchFailed(_) => "patch_failed",
             Self::TooLarge(_) => "too_large",
             Self::Checker(_) => "checker_crashed",
+            Self::InvalidBaseline(_) => "invalid_baseline",
             Self::Git(_) => "git_failed",
             Self::Io(_) => "io_failed",
             Self::Cancelled => "cancelled",

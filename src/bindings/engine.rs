@@ -109,7 +109,9 @@ impl Engine {
             }
             EngineCall::Judge(request) => value(self.judge(*request)?),
             EngineCall::Refresh(()) => reply(self.session().map(Session::refresh)),
-            EngineCall::UseCommit(reference) => reply(self.session()?.use_commit(&reference)),
+            EngineCall::UseCommit(commit) => reply(self.session()?.use_commit(&commit)),
+            EngineCall::UseSaved(saved) => reply(self.session()?.use_saved(&saved)),
+            EngineCall::Save(()) => value(self.session()?.save_baseline()),
             EngineCall::SelectBaseline(id) => value(self.session()?.select_baseline(&id)),
             EngineCall::ImportBaseline(stored) => reply(self.session()?.import_baseline(&stored)),
             EngineCall::Diagnostics(()) => value(self.session()?.baseline_diagnostics()),

@@ -3,10 +3,12 @@
 mod advance;
 mod analysis;
 mod baseline;
+mod commits;
 mod coverage;
 mod fixes;
 mod judge;
 mod requests;
+mod saved;
 mod session;
 mod sharing;
 mod stored;
@@ -14,6 +16,6 @@ mod verdict;
 mod watch;
 mod workspace;
 
-pub use requests::{Begin, EngineCall, Judge, ReachOf, Sync};
+pub use requests::{AtCommit, Begin, EngineCall, Judge, ReachOf, SavedFile, Sync};
 pub use session::{Session, Starting};
 pub use sharing::{Answers, Outcome, Sharing};

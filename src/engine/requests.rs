@@ -21,7 +21,11 @@ crate::calls! {
         /// Takes the disk as the baseline.
         Refresh(()) -> (),
         /// Takes this git commit as the baseline.
-        UseCommit(String) -> (),
+        UseCommit(AtCommit) -> (),
+        /// Takes a baseline that may have been saved in another checkout.
+        UseSaved(SavedFile) -> (),
+        /// The baseline, for any checkout of the project.
+        Save(()) -> String,
         /// Takes the baseline with this id, and says whether the session has it.
         SelectBaseline(String) -> bool,
         ImportBaseline(String) -> (),
@@ -52,6 +56,20 @@ pub struct Begin {
 pub struct Sync {
     /// The checker's process has died since it was last asked.
     pub checker_was_lost: bool,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct AtCommit {
+    pub reference: String,
+    /// Check it under the options of the disk.
+    pub same_options: bool,
+}
+
+#[derive(Deserialize, TS)]
+pub struct SavedFile {
+    pub file: String,
+    pub text: String,
 }
 
 #[derive(Deserialize, TS)]

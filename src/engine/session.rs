@@ -4,9 +4,10 @@ use std::time::Instant;
 
 use super::advance::{Unchecked, answer};
 use super::judge::{self, Trial};
+use super::requests::{AtCommit, SavedFile};
 use super::sharing::{Answers, Outcome, Sharing, answers_about};
-use super::stored;
 use super::workspace::Workspace;
+use super::{commits, saved, stored};
 use crate::base::error::{Error, Result};
 use crate::base::path::{self, FilePath};
 use crate::language::{Answer, Found, Language, Reach, ReachRequest, Share};
@@ -133,9 +134,18 @@ impl Session {
         self.workspace.use_disk_as_baseline();
     }
 
-    pub fn use_commit(&mut self, reference: &str) -> Result<()> {
-        self.workspace.use_baseline(self.workspace.baseline_at(reference)?);
+    pub fn use_commit(&mut self, commit: &AtCommit) -> Result<()> {
+        self.workspace.use_baseline(commits::baseline_at(&self.workspace, commit)?);
         Ok(())
+    }
+
+    pub fn use_saved(&mut self, SavedFile { file, text }: &SavedFile) -> Result<()> {
+        self.workspace.use_baseline(saved::read(&self.workspace, file, text)?);
+        Ok(())
+    }
+
+    pub fn save_baseline(&self) -> String {
+        saved::write(&self.workspace)
     }
 
     /// Makes the baseline the one with this id, if the session has that one or can take it from the disk.

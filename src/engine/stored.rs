@@ -98,9 +98,17 @@ impl From<StoredFinding> for Finding {
 }
 
 pub fn write(baseline: &Baseline) -> String {
+    serde_json::to_string(&stored_form(baseline)).expect("a baseline is plain data")
+}
+
+pub fn to_json(baseline: &Baseline) -> Value {
+    serde_json::to_value(stored_form(baseline)).expect("a baseline is plain data")
+}
+
+fn stored_form(baseline: &Baseline) -> StoredBaseline {
     let findings = |list: &[Finding]| list.iter().map(StoredFinding::from).collect();
     let project = |it: &ProjectInfo| StoredProject { options: it.options.clone(), roots: it.roots.clone() };
-    let stored = StoredBaseline {
+    StoredBaseline {
         format: FORMAT,
         id: baseline.id.clone(),
         findings: baseline.findings.iter().map(|(file, list)| (file.clone(), findings(list))).collect(),
@@ -110,23 +118,25 @@ pub fn write(baseline: &Baseline) -> String {
             .surroundings
             .clone()
             .map(|Surroundings { digests, installation, gaps }| StoredSurroundings { digests, installation, gaps }),
-    };
-    serde_json::to_string(&stored).expect("a baseline is plain data")
+    }
+}
+
+fn unreadable(cause: serde_json::Error) -> Error {
+    Error::Io(format!("the stored baseline cannot be read: {cause}"))
 }
 
 pub fn read(text: &str) -> Result<Baseline> {
-    #[derive(Deserialize)]
-    struct Versioned {
-        format: u32,
-    }
-    let unreadable = |cause: serde_json::Error| Error::Io(format!("the stored baseline cannot be read: {cause}"));
-    let Versioned { format } = serde_json::from_str(text).map_err(unreadable)?;
+    from_json(serde_json::from_str(text).map_err(unreadable)?)
+}
+
+pub fn from_json(json: Value) -> Result<Baseline> {
+    let format = u32::deserialize(&json["format"]).map_err(unreadable)?;
     if !(1..=FORMAT).contains(&format) {
         return Err(Error::Io(format!(
             "the stored baseline has format {format}, and this release reads up to {FORMAT}: upgrade veredicto"
         )));
     }
-    let stored: StoredBaseline = serde_json::from_str(text).map_err(unreadable)?;
+    let stored: StoredBaseline = serde_json::from_value(json).map_err(unreadable)?;
     let findings = |list: Vec<StoredFinding>| Arc::new(list.into_iter().map(Finding::from).collect());
     let project = |it: StoredProject| ProjectInfo { options: it.options, roots: it.roots };
     Ok(Baseline {

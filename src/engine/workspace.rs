@@ -7,12 +7,13 @@ use super::advance::advance;
 use super::analysis::Analysis;
 use super::baseline::{Baseline, id_of};
 use super::watch::{Digests, Watch};
-use crate::base::error::{Error, Result};
+use crate::base::error::Result;
 use crate::base::path::{self, FilePath};
+use crate::base::place::Place;
 use crate::language::{Coverage, Texts};
 use crate::patch::Roots;
 use crate::protocol::BaselineInfo;
-use crate::vfs::{Entry, Snapshot, commit};
+use crate::vfs::{Entry, Snapshot};
 
 pub struct Workspace {
     pub roots: Roots,
@@ -89,22 +90,12 @@ impl Workspace {
         self.compare_with_baseline();
     }
 
-    /// A commit as a baseline, at the cost of re-checking what differs from the disk.
-    pub fn baseline_at(&self, reference: &str) -> Result<Baseline> {
-        let Some(top) = &self.roots.git else {
-            return Err(Error::Git(format!("--base needs a git repository, and {} is in none", self.roots.project)));
-        };
-        let model = &*self.disk.model;
-        let is_watched = |file: &str| matches!(model.coverage(file), Coverage::Gap(..));
-        let commit = commit::read_commit(top, reference, |file| model.could_read(file) || is_watched(file))?;
-        let mut digests = self.watch.digests.clone();
-        for (file, text) in commit.files.iter().filter(|(file, _)| is_watched(file)) {
-            digests.insert(file.clone(), text.as_ref().and_then(|text| model.digest(file, text)));
-        }
-        let analysis = advance(&self.disk, self.disk.snapshot.with_links(commit.files, commit.links))?;
-        let mut gaps = commit.gaps;
-        gaps.retain(|gap| self.matters(&gap.file));
-        Ok(Baseline::of(&analysis, analysis.model.fingerprint(), digests, gaps))
+    pub fn watched(&self) -> &Digests {
+        &self.watch.digests
+    }
+
+    pub fn place(&self) -> Place {
+        Place::new(&self.roots.project, &self.roots.workspace)
     }
 
     /// Whether a change to this file, link or folder could matter to a checker, whatever it is.

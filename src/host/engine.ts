@@ -1,7 +1,8 @@
 // The Rust engine joined to a compiler, in this process. `src/bindings/engine.rs` is the other side.
 import path from "node:path";
-import type { CheckerInfo } from "../../index.js";
+import type { BaselineOptions, CheckerInfo } from "../../index.js";
 import { addon, decode, encode, type NativeEngine } from "./addon.js";
+import { readSaved, writeSaved } from "./baselines.js";
 import type { Adapter } from "./checkers/checker.js";
 import type { FixProvider } from "./checkers/fixes.js";
 import { loadCompiler } from "./checkers/load.js";
@@ -39,6 +40,13 @@ export class Engine {
   begin(share: Share | null): Answers {
     const { version, notes } = this.installed;
     return this.call("begin", { config: this.config, version, share, notes });
+  }
+
+  /** Takes the baseline that `options` name, if any, and saves the baseline if they ask for that. */
+  applyBaselineOptions({ base, sameOptions, baseline, saveBaseline }: BaselineOptions): void {
+    if (base !== undefined) this.call("useCommit", { reference: base, sameOptions: Boolean(sameOptions) });
+    if (baseline !== undefined) this.call("useSaved", { file: baseline, text: readSaved(baseline) });
+    if (saveBaseline !== undefined) writeSaved(saveBaseline, this.call("save", null));
   }
 
   /** The text that `importBaseline` takes. */

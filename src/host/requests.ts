@@ -9,6 +9,9 @@ export const PROTOCOL_VERSION = 1;
 export const MAX_REQUEST_BYTES = 20 * 2 ** 20;
 export const MAX_CANDIDATES = 10_000;
 
+/** What is judged where a baseline is named and no candidate is given. */
+export const WORKING_TREE: Candidate = { id: "working-tree", files: {} };
+
 export interface CandidateList {
   candidates: Candidate[];
   /** About the fields beside `candidates`. They concern every result. */

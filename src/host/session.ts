@@ -1,4 +1,5 @@
 import type * as api from "../../index.js";
+import { baselineOptions, namesBaseline } from "./baselines.js";
 import { compilerChanged } from "./checkers/locate.js";
 import { Engine } from "./engine.js";
 import { invalid } from "./errors.js";
@@ -14,6 +15,17 @@ import {
 } from "./requests.js";
 import { CHECK_OPTIONS, candidateWarnings, optionWarnings, SESSION_OPTIONS, withWarnings } from "./warnings.js";
 
+/** Does `work` against the baseline that `options` name, and leaves the engine with its own. */
+function against<T>(engine: Engine, options: api.BaselineOptions, work: () => T): T {
+  const own = namesBaseline(options) ? engine.exportBaseline() : undefined;
+  try {
+    engine.applyBaselineOptions(options);
+    return work();
+  } finally {
+    if (own) engine.call("importBaseline", own.toString());
+  }
+}
+
 export class Session implements api.Session {
   readonly project: string;
   readonly #typescript: string | undefined;
@@ -23,13 +35,11 @@ export class Session implements api.Session {
   #checker: api.CheckerInfo;
 
   constructor(tsconfig: string, options: api.SessionOptions = {}) {
-    const { typescript, base } = options;
+    const chosen = baselineOptions(options);
     this.project = findConfig(tsconfig);
-    this.#typescript = typescript;
+    this.#typescript = options.typescript;
     this.#warnings = optionWarnings(options, SESSION_OPTIONS);
-    this.#checker = this.#start((engine) => {
-      if (base !== undefined) engine.call("useCommit", base);
-    });
+    this.#checker = this.#start((engine) => engine.applyBaselineOptions(chosen));
   }
 
   #start(setBaseline: (engine: Engine) => unknown): api.CheckerInfo {
@@ -61,14 +71,18 @@ export class Session implements api.Session {
     return this.#open;
   }
 
-  #judge({ candidates, warnings }: CandidateList, given: api.CheckOptions): api.CandidateResult[] {
-    const options = judgeOptions(given);
+  #judge({ candidates, warnings }: CandidateList, given: api.CheckOptions): api.CheckResponse {
+    const [options, chosen] = [judgeOptions(given), baselineOptions(given)];
     const shared = [...this.#warnings, ...warnings, ...optionWarnings(given, CHECK_OPTIONS)];
     const engine = this.#synced();
     if (given.refresh) engine.call("refresh", null);
-    return candidates.map((candidate) => {
-      const result = resultOf(engine.call("judge", { candidate, options, sharing: "alone" }));
-      return withWarnings(result, [...shared, ...candidateWarnings(candidate)]);
+    return against(engine, chosen, () => {
+      const results = candidates.map((candidate) => {
+        const result = resultOf(engine.call("judge", { candidate, options, sharing: "alone" }));
+        return withWarnings(result, [...shared, ...candidateWarnings(candidate)]);
+      });
+      const baseline = engine.call("info", null);
+      return { protocolVersion: PROTOCOL_VERSION, project: this.project, checker: this.checker, baseline, results };
     });
   }
 
@@ -86,18 +100,23 @@ export class Session implements api.Session {
   }
 
   /** For `verify`. */
-  reach(candidate: api.Candidate, cwd: string): Reach | null {
-    return this.#synced().call("reach", { candidate, cwd });
+  reach(candidate: api.Candidate, cwd: string, options: api.BaselineOptions): Reach | null {
+    const engine = this.#synced();
+    return against(engine, baselineOptions(options), () => engine.call("reach", { candidate, cwd }));
   }
 
   checkCandidate(candidate: api.Candidate, options: api.CheckOptions = {}): api.CandidateResult {
-    return this.#judge({ candidates: [validateCandidate(candidate)], warnings: [] }, options)[0] as api.CandidateResult;
+    const { results } = this.#judge({ candidates: [validateCandidate(candidate)], warnings: [] }, options);
+    return results[0] as api.CandidateResult;
   }
 
   checkAll(candidates: readonly api.Candidate[], options: api.CheckOptions = {}): api.CheckResponse {
-    const results = this.#judge(validateCandidateList(candidates), options);
-    const baseline = this.#open.call("info", null);
-    return { protocolVersion: PROTOCOL_VERSION, project: this.project, checker: this.checker, baseline, results };
+    return this.#judge(validateCandidateList(candidates), options);
+  }
+
+  /** `checkAll` for candidates that have been parsed. */
+  run(candidates: api.Candidate[], options: api.CheckOptions): api.CheckResponse {
+    return this.#judge({ candidates, warnings: [] }, options);
   }
 
   baselineErrorCount(): number {

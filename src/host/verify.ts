@@ -3,6 +3,7 @@ import fs from "node:fs";
 import path from "node:path";
 import type * as api from "../../index.js";
 import { addon, decode, encode } from "./addon.js";
+import { baselineOptions, namesBaseline } from "./baselines.js";
 import { invalid, positiveInteger } from "./errors.js";
 import { exists, nearestConfig } from "./folders.js";
 import { Pool } from "./pool/pool.js";
@@ -23,6 +24,9 @@ export async function verify(given: Options = {}): Promise<api.VerifyReport | ap
   if (given.candidates === undefined && (given.testBaseline || given.affected)) {
     throw invalid("--test-baseline and --affected compare a candidate with the tree: pass --candidates or --patch");
   }
+  if (given.candidates === undefined && (given.sameOptions || given.baseline || given.saveBaseline)) {
+    throw invalid("without candidates, verify runs the scripts and has no baseline: pass --candidates, or use check");
+  }
   const options = { cwd, typecheckScript, testScript, skipTypecheck, skipTests, timeoutMs, outputLines, outputBytes };
   const candidates = given.candidates === undefined ? undefined : await typeCheck(given, cwd);
   signal?.throwIfAborted();
@@ -40,7 +44,6 @@ export async function verify(given: Options = {}): Promise<api.VerifyReport | ap
 async function typeCheck(options: Options, cwd: string): Promise<object> {
   const {
     typescript,
-    base,
     signal,
     forbidSuppressions,
     requireCoverage = false,
@@ -50,21 +53,25 @@ async function typeCheck(options: Options, cwd: string): Promise<object> {
     testBaseline = false,
   } = options;
   const candidates = validateCandidates(options.candidates);
-  if (base !== undefined && testBaseline)
-    throw invalid("--test-baseline runs the tests of the working tree, so it cannot be used with --base");
+  const chosen = baselineOptions(options);
+  if (namesBaseline(chosen) && testBaseline)
+    throw invalid("--test-baseline runs the tests of the working tree, so it cannot be used with --base or --baseline");
   const config = (): string =>
     options.project === undefined ? nearestConfig(cwd) : path.resolve(cwd, options.project);
   const session =
     (options.session as Pool | Session | undefined) ??
-    (await Pool.open(config(), { typescript, base, signal, workers: 1 }));
+    (await Pool.open(config(), { ...chosen, typescript, signal, workers: 1 }));
+  // The caller's own session keeps its baseline, so each call names the one that was chosen.
+  const forCall = session === options.session ? chosen : {};
   try {
-    const checkOptions = { forbidSuppressions, requireCoverage, maxFileBytes, signal };
+    const checkOptions = { ...forCall, forbidSuppressions, requireCoverage, maxFileBytes, signal };
     const { results } = await session.checkAll(candidates, checkOptions);
     const items = [];
     for (const [index, candidate] of candidates.entries()) {
       const check = results[index];
       const tested = affected && !check?.error && (check?.verdict === "pass" || options.skipTypecheck);
-      items.push({ candidate, check, reach: tested ? await session.reach(candidate, cwd) : null });
+      const reach = tested ? await session.reach(candidate, cwd, { ...forCall, saveBaseline: undefined }) : null;
+      items.push({ candidate, check, reach });
       signal?.throwIfAborted();
     }
     const settings = { roots: session.roots, workers, testBaseline, affected, requireCoverage, maxFileBytes };

@@ -5,7 +5,14 @@ import { askRust } from "./stateless.js";
 /** The compiler holds each of these lists against `index.d.ts`. */
 type Names<Options> = Record<keyof Options, true>;
 
-export const SESSION_OPTIONS: Names<api.SessionOptions> = { typescript: true, base: true };
+const BASELINE_OPTIONS: Names<api.BaselineOptions> = {
+  base: true,
+  sameOptions: true,
+  baseline: true,
+  saveBaseline: true,
+};
+
+export const SESSION_OPTIONS: Names<api.SessionOptions> = { ...BASELINE_OPTIONS, typescript: true };
 
 export const POOL_OPTIONS: Names<api.PoolOptions> = {
   ...SESSION_OPTIONS,
@@ -15,6 +22,7 @@ export const POOL_OPTIONS: Names<api.PoolOptions> = {
 };
 
 export const CHECK_OPTIONS: Names<api.PoolCheckOptions> = {
+  ...BASELINE_OPTIONS,
   withFixes: true,
   withImpact: true,
   repair: true,

@@ -12,9 +12,10 @@ use super::proposal::{FixSource, Proposals};
 use super::syntax::Syntax;
 use crate::base::error::Result;
 use crate::base::path::FilePath;
+use crate::base::place::Place;
 use crate::base::source::Source;
 use crate::protocol::{GapReason, Impact, Warning};
-use crate::vfs::Snapshot;
+use crate::vfs::{Overlay, Snapshot};
 
 /// A language with its checker, set to one project.
 pub trait Language {
@@ -90,6 +91,15 @@ pub trait Model: Any {
 
     /// Differs between two installations of the projects' dependencies.
     fn installation(&self) -> u64;
+
+    /// Equal for two checkouts that have the same packages installed.
+    fn installed_contents(&self, place: &Place) -> u64;
+
+    /// Tells this project from others, alike in every checkout.
+    fn name(&self) -> String;
+
+    /// What to lay over `other`, a change to this model's snapshot, for it to be checked under this model's options.
+    fn configs_with_own_options(&self, other: &Overlay) -> Overlay;
 
     /// Whether a project is checked less than under `options`, which it once had.
     fn is_looser_than(&self, project: &str, options: &Map<String, Value>) -> bool;

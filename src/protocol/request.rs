@@ -81,6 +81,14 @@ wire! {
         pub require_coverage: Option<bool>,
         /// Take the disk as the new baseline first.
         pub refresh: Option<bool>,
+        /// Judge this request against a git commit.
+        pub base: Option<String>,
+        /// Check that commit under the working tree's compiler options.
+        pub same_options: Option<bool>,
+        /// Judge this request against the baseline that was saved in this file.
+        pub baseline: Option<String>,
+        /// Save the request's baseline in this file. `candidates` may then be empty.
+        pub save_baseline: Option<String>,
         /// The time allowed for one candidate.
         pub timeout_ms: Option<std::num::NonZeroU32>,
     }
@@ -170,6 +178,11 @@ pub fn parse_candidates(mut value: Value) -> Result<Vec<Candidate>> {
 }
 
 pub fn parse_request(mut value: Value) -> Result<CheckRequest> {
+    let has_no_candidates = value["candidates"].is_null() || value["candidates"].as_array().is_some_and(Vec::is_empty);
+    if has_no_candidates && value["saveBaseline"].is_string() {
+        value["candidates"] = Value::Array(Vec::new());
+        return typed("request", value);
+    }
     let Some(list) = value.get_mut("candidates") else {
         return Err(invalid(r#"the request must be an object with `candidates`, such as {"candidates": [...]}"#));
     };

@@ -37,6 +37,7 @@ mod impact;
 mod lookup;
 mod packages;
 mod repair;
+mod same_options;
 
 mod model;
 

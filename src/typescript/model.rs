@@ -15,13 +15,14 @@ use super::outline::TypeScriptSyntax;
 use super::program::Program;
 use super::release::Release;
 use super::solution::Solution;
-use super::{coverage, impact, narrow, options, packages, repair, run};
+use super::{coverage, impact, narrow, options, packages, repair, run, same_options};
 use crate::base::error::{Error, Result};
 use crate::base::path::FilePath;
+use crate::base::place::Place;
 use crate::base::source::Source;
 use crate::language::*;
 use crate::protocol::{Impact, Warning};
-use crate::vfs::Snapshot;
+use crate::vfs::{Overlay, Snapshot};
 
 #[derive(Clone)]
 pub struct TypeScript {
@@ -149,6 +150,18 @@ impl Model for Solution {
 
     fn installation(&self) -> u64 {
         packages::installation(self)
+    }
+
+    fn installed_contents(&self, place: &Place) -> u64 {
+        packages::installed_contents(self, place)
+    }
+
+    fn name(&self) -> String {
+        packages::name(self)
+    }
+
+    fn configs_with_own_options(&self, other: &Overlay) -> Overlay {
+        same_options::configs_for(self, other)
     }
 
     fn is_looser_than(&self, project: &str, before: &Map<String, Value>) -> bool {

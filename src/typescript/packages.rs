@@ -11,6 +11,7 @@ use super::solution::Solution;
 use crate::base::hash::mix;
 use crate::base::lines::LineIndex;
 use crate::base::path::{self, FilePath};
+use crate::base::place::Place;
 use crate::base::source::Source;
 use crate::language::Findings;
 use crate::protocol::Warning;
@@ -37,6 +38,9 @@ const DEPENDENCY_FIELDS: &[&str] = &[
 
 /// What a package manager rewrites in `node_modules` with every install.
 const INSTALL_RECORDS: &[&str] = &[".package-lock.json", ".modules.yaml", ".yarn-integrity", ".yarn-state.yml"];
+
+/// Where a package manager lists what it has installed, with no date and no absolute path.
+const INSTALL_LISTS: &[&str] = &[".package-lock.json", ".pnpm/lock.yaml", ".yarn-state.yml"];
 
 const CANNOT_FIND_MODULE: u32 = 2307;
 
@@ -65,14 +69,36 @@ pub fn manifests(solution: &Solution, top: &str) -> Vec<FilePath> {
 /// Installing replaces a package's files, and so changes the stamp of its manifest.
 pub fn installation(solution: &Solution) -> u64 {
     let disk = solution.snapshot.reopened();
-    let mut stamps = Vec::new();
+    let files = files_of_installation(solution, &disk, INSTALL_RECORDS).into_iter();
+    mix(files.filter_map(|file| Some((disk.peek_stamp(&file)?, file))).collect::<Vec<_>>())
+}
+
+pub fn installed_contents(solution: &Solution, place: &Place) -> u64 {
+    let disk = solution.snapshot.reopened();
+    let files = files_of_installation(solution, &disk, INSTALL_LISTS);
+    let contents = files.iter().filter_map(|file| Some((place.portable(file), disk.peek_text(file)?.hash)));
+    mix(contents.collect::<BTreeSet<_>>())
+}
+
+/// The manifest of each package that the projects can import, and these files of each `node_modules`.
+fn files_of_installation(solution: &Solution, disk: &Snapshot, names: &[&str]) -> Vec<String> {
+    let mut files = Vec::new();
     for dir in folders_above(solution) {
         let modules = path::join(dir, "node_modules");
-        let manifests = installed_in(&disk, &modules).into_iter().map(|package| path::join(&package, MANIFEST));
-        let records = INSTALL_RECORDS.iter().map(|name| path::join(&modules, name));
-        stamps.extend(manifests.chain(records).filter_map(|file| Some((disk.peek_stamp(&file)?, file))));
+        files.extend(installed_in(disk, &modules).into_iter().map(|package| path::join(&package, MANIFEST)));
+        files.extend(names.iter().map(|name| path::join(&modules, name)));
     }
-    mix(stamps)
+    files
+}
+
+/// The name of the nearest package, if it has one, and the way from its folder to the tsconfig: `shop/tsconfig.json`.
+pub fn name(solution: &Solution) -> String {
+    let manifest_in = |dir| Some((dir, solution.snapshot.peek_text(&path::join(dir, MANIFEST))?));
+    let Some((dir, manifest)) = path::ancestors(solution.home()).find_map(manifest_in) else {
+        return path::basename(&solution.root).to_owned();
+    };
+    let json: Value = serde_json::from_str(&manifest.text).unwrap_or_default();
+    path::join(json["name"].as_str().unwrap_or_default(), &path::relative(dir, &solution.root))
 }
 
 /// The workspace's own packages are linked there too. Editing one of those installs nothing.

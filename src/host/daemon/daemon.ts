@@ -73,10 +73,9 @@ function handlersFor(signal: AbortSignal): Handlers {
       client.typescript === typescript &&
       !stopping.signal.aborted &&
       !(opened && compilerChanged(opened.checker, config, typescript)),
-    async begin({ options, base }) {
+    async begin({ options }) {
       const { pool } = await open(options.timeoutMs);
-      const baseline = base === undefined ? undefined : await pool.capture(base, options.timeoutMs);
-      request = await pool.request({ ...options, signal, baseline });
+      request = await pool.request({ ...options, signal });
       return request.response([]);
     },
     async judge({ candidate, arrival }) {

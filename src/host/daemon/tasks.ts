@@ -28,7 +28,7 @@ export class Tasks {
     const { info, stored, note = null } = await this.task(baselineFile, "missed");
     markUsed(baselineFile);
     const baseline = { info, stored, diagnostics: [] };
-    const options = { baseline, withFixes: true, quickFixes: true, forbidSuppressions, signal };
+    const options = { against: baseline, withFixes: true, quickFixes: true, forbidSuppressions, signal };
     const request = await this.pool.request(options);
     const result = await request.judge({ id: "disk", files: {} }, "withRequest");
     if (result.error || edited.length === 0) return { result, unreadResult: null, read: [], note, recorded };
@@ -51,7 +51,7 @@ export class Tasks {
       if (found?.isFile()) files[file] = textOf(file, found.size);
     }
     if (Object.keys(files).length === 0) return null;
-    const request = await this.pool.request({ baseline, signal });
+    const request = await this.pool.request({ against: baseline, signal });
     return request.judge({ id: "edited", files }, "withRequest");
   }
 
@@ -74,7 +74,7 @@ export class Tasks {
 
   private async capture(source: BaselineSource): Promise<StoredTask> {
     try {
-      const { info, stored } = await this.pool.capture(source.commit ?? undefined);
+      const { info, stored } = await this.pool.capture({ base: source.commit ?? undefined });
       return { info, stored: stored.toString(), note: source.note ?? undefined };
     } catch (error) {
       const next = askRust("nextBaselineSource", { source, error: thrown(error) });

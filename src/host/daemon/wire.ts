@@ -28,7 +28,7 @@ export interface Calls {
   stop: { argument: null; reply: null };
   /** False where the daemon is another build's or another compiler's. */
   hello: { argument: { build: string; typescript?: string }; reply: boolean };
-  begin: { argument: { options: PoolCheckOptions; base?: string }; reply: CheckResponse };
+  begin: { argument: { options: PoolCheckOptions }; reply: CheckResponse };
   judge: {
     argument: { candidate: Candidate; arrival: Arrival };
     reply: { result: CandidateResult; response: CheckResponse };

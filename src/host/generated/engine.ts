@@ -12,6 +12,12 @@ export type Answers = { readonly about: string };
  */
 export type Asked = "type" | "result";
 
+export type AtCommit = { reference: string,
+/**
+ * Check it under the options of the disk.
+ */
+sameOptions: boolean, };
+
 export type Begin = { config: string,
 /**
  * The checker's.
@@ -131,6 +137,8 @@ project: string, git: string | null,
  */
 workspace: string, };
 
+export type SavedFile = { file: string, text: string, };
+
 /**
  * One of `count` parts of a plan.
  */
@@ -210,7 +218,11 @@ export interface EngineCall {
   /** Takes the disk as the baseline. */
   refresh(argument: null): null;
   /** Takes this git commit as the baseline. */
-  useCommit(argument: string): null;
+  useCommit(argument: AtCommit): null;
+  /** Takes a baseline that may have been saved in another checkout. */
+  useSaved(argument: SavedFile): null;
+  /** The baseline, for any checkout of the project. */
+  save(argument: null): string;
   /** Takes the baseline with this id, and says whether the session has it. */
   selectBaseline(argument: string): boolean;
   importBaseline(argument: string): null;

@@ -1,6 +1,14 @@
 // A worker's process: one engine, answering the parent's messages one at a time.
-import type { BaselineInfo, Candidate, CheckerInfo, CheckOptions, Diagnostic } from "../../../index.js";
+import type {
+  BaselineInfo,
+  BaselineOptions,
+  Candidate,
+  CheckerInfo,
+  CheckOptions,
+  Diagnostic,
+} from "../../../index.js";
 import { addon } from "../addon.js";
+import { namesBaseline } from "../baselines.js";
 import { Engine } from "../engine.js";
 import { thrown } from "../errors.js";
 import type { Answers, Outcome, Reach, Roots, Share, Sharing } from "../generated/engine.js";
@@ -38,6 +46,10 @@ let knownDrift: string | undefined;
 
 const send = (message: Message): void => void process.send?.(message);
 
+function use({ info, stored }: Baseline): void {
+  if (!engine.call("selectBaseline", info.id)) engine.call("importBaseline", stored.toString());
+}
+
 const operations = {
   begin({ config, typescript, share }: Project & { share: Share | null }): Answers {
     engine = new Engine(config, typescript);
@@ -57,11 +69,11 @@ const operations = {
     return { checker: engine.checker, roots: engine.call("roots", null) };
   },
 
-  /** The disk, or the git commit `base`, as a baseline; and what a new worker needs to skip its first check. */
-  capture({ base }: { base?: string }): { baseline: Baseline; seed: Answers; files: number } {
+  /** The disk, or what `options` name, as a baseline; and what a new worker needs to skip its first check. */
+  capture(options: BaselineOptions): { baseline: Baseline; seed: Answers; files: number } {
     engine.sync();
-    if (base === undefined) engine.call("refresh", null);
-    else engine.call("useCommit", base);
+    if (!namesBaseline(options)) engine.call("refresh", null);
+    engine.applyBaselineOptions(options);
     const baseline = {
       info: engine.call("info", null),
       stored: engine.exportBaseline(),
@@ -72,9 +84,15 @@ const operations = {
 
   foreign: (files: string[]): string[] => engine.call("foreign", files),
 
-  reach(request: { candidate: Candidate; cwd: string }): Reach | null {
+  save({ baseline, file }: { baseline: Baseline; file: string }): void {
+    use(baseline);
+    engine.applyBaselineOptions({ saveBaseline: file });
+  },
+
+  reach({ candidate, cwd, baseline }: { candidate: Candidate; cwd: string; baseline: Baseline }): Reach | null {
     engine.sync();
-    return engine.call("reach", request);
+    use(baseline);
+    return engine.call("reach", { candidate, cwd });
   },
 
   judge({ candidate, options, sharing, sync, baseline }: Task): Judged {

@@ -1,6 +1,7 @@
 // A session in child processes. The baseline is computed once, split over the workers, and kept here as data.
 import os from "node:os";
 import type * as api from "../../../index.js";
+import { baselineOptions, namesBaseline, withoutBaselineOptions } from "../baselines.js";
 import { compilerChanged, locateCompiler } from "../checkers/locate.js";
 import { codeOf, positiveInteger, thrown, VeredictoError } from "../errors.js";
 import type { Answers, Reach, Roots, Share } from "../generated/engine.js";
@@ -23,7 +24,7 @@ export interface OpenOptions extends api.PoolOptions {
 
 export interface RunOptions extends api.PoolCheckOptions {
   /** Judge against this, and not against the pool's own. */
-  baseline?: Baseline;
+  against?: Baseline;
   /** Leave out the fixes that take seconds to find. */
   quickFixes?: boolean;
   /** Every result of the request carries these. */
@@ -80,7 +81,7 @@ export class Pool implements api.SessionPool {
     signal?.addEventListener("abort", cancel);
     const endWatch = watchStart(pool.toLoad, startTimeoutMs, (error) => void pool.workers.close(error));
     try {
-      await pool.start();
+      await pool.start(baselineOptions(options));
       return pool;
     } catch (error) {
       await pool.close();
@@ -99,7 +100,7 @@ export class Pool implements api.SessionPool {
     return worker.call("begin", { ...this.toLoad, share });
   }
 
-  private async start(): Promise<void> {
+  private async start(chosen: api.BaselineOptions): Promise<void> {
     const began = performance.now();
     const workers = Array.from({ length: this.workers.size }, () => this.workers.spawn());
     const parts = await Promise.all(
@@ -109,7 +110,7 @@ export class Pool implements api.SessionPool {
       this.roots = roots;
     this.deadlines = new Deadlines(performance.now() - began, workers.length);
     for (const worker of workers) this.workers.release(worker);
-    this.current = await this.capture(this.options.base);
+    this.current = await this.capture(chosen);
   }
 
   /** Starts a worker that replaces another. */
@@ -152,9 +153,9 @@ export class Pool implements api.SessionPool {
     }
   }
 
-  /** The disk as it is now, or a git commit, as a baseline. The pool's own is left as it is. */
-  async capture(base?: string, timeoutMs?: number): Promise<Baseline> {
-    const { baseline, seed, files } = await this.onAnyWorker((worker) => worker.call("capture", { base }), timeoutMs);
+  /** The disk as it is now, or what `chosen` names, as a baseline. The pool's own is left as it is. */
+  async capture(chosen: api.BaselineOptions = {}, timeoutMs?: number): Promise<Baseline> {
+    const { baseline, seed, files } = await this.onAnyWorker((worker) => worker.call("capture", chosen), timeoutMs);
     this.seed = [seed];
     this.files = files;
     return baseline;
@@ -165,8 +166,17 @@ export class Pool implements api.SessionPool {
     return this.onAnyWorker((worker) => worker.call("foreign", files));
   }
 
-  reach(candidate: api.Candidate, cwd: string): Promise<Reach | null> {
-    return this.onAnyWorker((worker) => worker.call("reach", { candidate, cwd }));
+  async reach(candidate: api.Candidate, cwd: string, options: api.BaselineOptions): Promise<Reach | null> {
+    const baseline = await this.baselineFor(baselineOptions(options));
+    return this.onAnyWorker((worker) => worker.call("reach", { candidate, cwd, baseline }));
+  }
+
+  /** The baseline that `chosen` names, or else the pool's own; saved, if that is asked for. */
+  private async baselineFor(chosen: api.BaselineOptions, timeoutMs?: number): Promise<Baseline> {
+    if (namesBaseline(chosen)) return this.capture(chosen, timeoutMs);
+    const [baseline, file] = [this.current, chosen.saveBaseline];
+    if (file !== undefined) await this.onAnyWorker((worker) => worker.call("save", { baseline, file }), timeoutMs);
+    return baseline;
   }
 
   /** Starts a request: its candidates see one baseline, and the disk as it is from now on. */
@@ -174,8 +184,9 @@ export class Pool implements api.SessionPool {
     const { signal } = options;
     const lanes = Math.min(positiveInteger("workers", options.workers) ?? this.workers.size, this.workers.size);
     const timeoutMs = positiveInteger("timeoutMs", options.timeoutMs) ?? this.options.timeoutMs;
-    if (options.refresh) this.current = await this.capture(undefined, timeoutMs);
-    const baseline = options.baseline ?? this.current;
+    const chosen = baselineOptions(options);
+    if (options.refresh) this.current = await this.capture({}, timeoutMs);
+    const baseline = options.against ?? (await this.baselineFor(chosen, timeoutMs));
     const warnings = [...(this.options.warnings ?? []), ...(options.warnings ?? [])];
     let info = baseline.info;
     const batch: Batch = {
@@ -255,7 +266,7 @@ export class Pool implements api.SessionPool {
 
 /** A caller's options with their warnings, and without any that only look like the host's own. */
 function libraryOptions(options: api.PoolCheckOptions, more: api.Warning[] = [], known = CHECK_OPTIONS): RunOptions {
-  return { ...options, baseline: undefined, warnings: [...more, ...optionWarnings(options, known)] };
+  return { ...options, against: undefined, warnings: [...more, ...optionWarnings(options, known)] };
 }
 
 function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Promise<T> {
@@ -279,7 +290,8 @@ export async function checkAllParallel(
   const { candidates, warnings } = validateCandidateList(given);
   const pool = await Pool.open(tsconfig, { ...options, warnings: [] });
   try {
-    return await pool.run(candidates, libraryOptions(options, warnings, { ...POOL_OPTIONS, ...CHECK_OPTIONS }));
+    const known = { ...POOL_OPTIONS, ...CHECK_OPTIONS };
+    return await pool.run(candidates, libraryOptions(withoutBaselineOptions(options), warnings, known));
   } finally {
     await pool.close();
   }

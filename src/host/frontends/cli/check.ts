@@ -8,6 +8,7 @@ import { type FlagsOf, FORMATS } from "./commands.js";
 import { oneOf } from "./flags.js";
 import { type Input, readInputs } from "./input.js";
 import { onDaemon, onPool, openJudge, type Setup, unjudged } from "./judges.js";
+import { baselineFrom } from "./options.js";
 import { type Format, Output, progress } from "./output.js";
 
 export async function run(flags: FlagsOf<"check">): Promise<number> {
@@ -39,7 +40,7 @@ function setupFrom(flags: FlagsOf<"check">, format: Format): Setup {
   return {
     config: findConfig(flags.project ?? nearestConfig(process.cwd())),
     typescript: flags.typescript,
-    base: flags.base,
+    chosen: baselineFrom(flags),
     workers: flags.workers ?? (flags.parallel ? defaultWorkers() : 1),
     options: {
       withFixes: flags.fixes,

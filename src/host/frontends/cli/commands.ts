@@ -8,6 +8,13 @@ const project = {
   typescript: { value: "DIR", help: "The typescript package that judges (default: the project's own)" },
 } as const;
 
+const baseline = {
+  base: { value: "REF", help: "Take this git commit as the baseline" },
+  "same-options": { help: "With --base: check the commit under the working tree's compiler options" },
+  baseline: { value: "FILE", help: "Take the baseline that --save-baseline wrote, in any checkout" },
+  "save-baseline": { value: "FILE", help: "Save the baseline in this file" },
+} as const;
+
 const candidates = {
   candidates: { value: "FILE", help: 'An array, {"candidates": [...]}, or one candidate a line; - reads stdin' },
   patch: {
@@ -15,7 +22,7 @@ const candidates = {
     multiple: true,
     help: "A diff, *** Begin Patch or SEARCH/REPLACE; - reads stdin; repeatable",
   },
-  base: { value: "REF", help: "Take this git commit as the baseline" },
+  ...baseline,
   "forbid-suppressions": { help: "Fail a candidate that silences the checker" },
   "require-coverage": { help: "Fail a candidate with a change that could not be checked" },
   "max-request-bytes": { value: "BYTES", help: "The largest line or JSON value of --candidates (default: 256 MiB)" },
@@ -30,6 +37,7 @@ const fileLimit = {
 
 const service = {
   ...project,
+  ...baseline,
   workers: { value: "N", help: "The number of checker processes (default: the cores, at most 4)" },
   ...timeout,
   "max-request-bytes": { value: "BYTES", help: "The largest request (default: 20 MiB)" },
@@ -84,7 +92,6 @@ export const COMMANDS = {
       port: { value: "PORT", help: "0 takes a free one (default: 4117)" },
       host: { value: "HOST", help: "A loopback address (default: 127.0.0.1)" },
       ...service,
-      base: candidates.base,
       "max-queue": { value: "N", help: "The most requests at once (default: 256)" },
     },
   },

@@ -3,7 +3,7 @@ import fs from "node:fs";
 import type { Candidate, Failure, Warning } from "../../../../index.js";
 import { codeOf, invalid, messageOf, VeredictoError } from "../../errors.js";
 import { DEFAULT_MAX_FILE_BYTES } from "../../generated/stateless.js";
-import { type CandidateList, parseCandidate, parseCandidates } from "../../requests.js";
+import { type CandidateList, parseCandidate, parseCandidates, WORKING_TREE } from "../../requests.js";
 import { piecesOfLines, readPatch } from "../../text.js";
 import { DROPPED, JsonLine } from "./json-line.js";
 
@@ -11,6 +11,8 @@ export interface InputFlags {
   candidates?: string;
   patch?: string[];
   base?: string;
+  baseline?: string;
+  "save-baseline"?: string;
   "max-file-bytes"?: number;
   "max-request-bytes"?: number;
 }
@@ -126,7 +128,7 @@ async function* fromFile(file: string, limits: Limits): AsyncGenerator<Input> {
 }
 
 async function* fromAll(flags: InputFlags): AsyncGenerator<Input> {
-  const { candidates, patch = [], base } = flags;
+  const { candidates, patch = [], base, baseline } = flags;
   const limits = {
     fileBytes: flags["max-file-bytes"] ?? DEFAULT_MAX_FILE_BYTES,
     valueBytes: flags["max-request-bytes"] ?? DEFAULT_MAX_VALUE_BYTES,
@@ -136,11 +138,11 @@ async function* fromAll(flags: InputFlags): AsyncGenerator<Input> {
   for (const file of patch) yield await fromPatch(file, limits);
   if (candidates !== undefined) yield* fromFile(candidates, limits);
   if (candidates !== undefined || patch.length > 0) return;
-  if (base === undefined)
+  if (base !== undefined || baseline !== undefined) yield { candidate: WORKING_TREE, warnings: [] };
+  else if (flags["save-baseline"] === undefined)
     throw invalid(
       "there is nothing to judge: pass --candidates FILE, --patch FILE, or --base REF for the working tree",
     );
-  yield { candidate: { id: "working-tree", files: {} }, warnings: [] };
 }
 
 export async function* readInputs(flags: InputFlags): AsyncGenerator<Input> {

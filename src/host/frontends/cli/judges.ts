@@ -1,5 +1,5 @@
 // Who judges for `check`: a pool of its own, or the project's daemon.
-import type { Candidate, CandidateResult, Failure, PoolCheckOptions } from "../../../../index.js";
+import type { BaselineOptions, Candidate, CandidateResult, Failure, PoolCheckOptions } from "../../../../index.js";
 import { connect } from "../../daemon/client.js";
 import { realConfig } from "../../daemon/places.js";
 import { codeOf, messageOf } from "../../errors.js";
@@ -10,7 +10,7 @@ import { askRust } from "../../stateless.js";
 export interface Setup {
   config: string;
   typescript?: string;
-  base?: string;
+  chosen: BaselineOptions;
   workers: number;
   options: PoolCheckOptions;
 }
@@ -19,14 +19,14 @@ export interface Judge extends Request {
   close(): void | Promise<void>;
 }
 
-export async function onPool({ config, typescript, base, workers, options }: Setup): Promise<Judge> {
-  const pool = await Pool.open(config, { typescript, base, workers, timeoutMs: options.timeoutMs });
+export async function onPool({ config, typescript, chosen, workers, options }: Setup): Promise<Judge> {
+  const pool = await Pool.open(config, { ...chosen, typescript, workers, timeoutMs: options.timeoutMs });
   return { ...(await pool.request(options)), close: () => pool.close() };
 }
 
-export async function onDaemon({ config, typescript, base, workers, options }: Setup): Promise<Judge> {
+export async function onDaemon({ config, typescript, chosen, workers, options }: Setup): Promise<Judge> {
   const daemon = await connect(realConfig(config), typescript);
-  let latest = await daemon.call("begin", { options, base }).catch((error) => {
+  let latest = await daemon.call("begin", { options: { ...options, ...chosen } }).catch((error) => {
     daemon.close();
     throw error;
   });
@@ -52,6 +52,8 @@ export async function openJudge(open: (setup: Setup) => Promise<Judge>, setup: S
   try {
     return await open(setup);
   } catch (error) {
+    // No result could say that nothing was saved.
+    if (setup.chosen.saveBaseline !== undefined) throw error;
     return withoutBaseline(setup, timeoutOrThrow(error));
   }
 }

@@ -7,17 +7,19 @@ import { Pool } from "../../pool/pool.js";
 import { MAX_CANDIDATES, MAX_REQUEST_BYTES } from "../../requests.js";
 import { createMcpServer } from "../mcp/server.js";
 import type { FlagsOf } from "./commands.js";
+import { baselineFrom } from "./options.js";
 import { interruption } from "./signals.js";
 
 export async function run(flags: FlagsOf<"mcp">): Promise<number> {
   const { project, typescript, workers = 1, timeout: timeoutMs } = flags;
+  const chosen = baselineFrom(flags);
   const ended = new AbortController();
   const signal = AbortSignal.any([interruption().signal, ended.signal]);
   let opening: Promise<Pool> | undefined;
   // A project that cannot be opened is an error of each call, which a model can read, and is tried again at the next.
   const pool = (): Promise<Pool> => {
     opening ??= (async () =>
-      Pool.open(project ?? nearestConfig(process.cwd()), { typescript, workers, timeoutMs, signal }))();
+      Pool.open(project ?? nearestConfig(process.cwd()), { ...chosen, typescript, workers, timeoutMs, signal }))();
     return opening.catch((error) => {
       opening = undefined;
       throw error;

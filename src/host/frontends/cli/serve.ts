@@ -5,6 +5,7 @@ import { nearestConfig } from "../../folders.js";
 import { Pool } from "../../pool/pool.js";
 import { createServer, isLoopback } from "../http/server.js";
 import type { FlagsOf } from "./commands.js";
+import { baselineFrom } from "./options.js";
 import { print, progress } from "./output.js";
 import { interruption } from "./signals.js";
 
@@ -21,7 +22,7 @@ async function listen(server: net.Server, port: number, host: string): Promise<v
 }
 
 export async function run(flags: FlagsOf<"serve">): Promise<number> {
-  const { host: named = "127.0.0.1", port: written = "4117", typescript, base, workers } = flags;
+  const { host: named = "127.0.0.1", port: written = "4117", typescript, workers } = flags;
   if (!isLoopback(named))
     throw invalid(`refusing to listen on the non-loopback host ${named}: the API has no authentication`);
   const [host, port] = [named.replace(/^\[(.*)\]$/, "$1"), Number(written)];
@@ -35,8 +36,8 @@ export async function run(flags: FlagsOf<"serve">): Promise<number> {
   const { signal } = interruption();
   progress("checking the baseline");
   const opening = Pool.open(flags.project ?? nearestConfig(process.cwd()), {
+    ...baselineFrom(flags),
     typescript,
-    base,
     workers,
     timeoutMs: flags.timeout,
     signal,

@@ -1,21 +1,24 @@
 import path from "node:path";
 import type { Candidate, VerifyReport, VerifyResponse } from "../../../../index.js";
+import { namesBaseline } from "../../baselines.js";
 import { DEFAULT_MAX_FILE_BYTES } from "../../generated/stateless.js";
 import { renderVerified, wantsColour } from "../../render.js";
 import { allKept, verify } from "../../verify.js";
 import { withWarnings } from "../../warnings.js";
 import type { FlagsOf } from "./commands.js";
 import { type Input, readAllInputs } from "./input.js";
+import { baselineFrom } from "./options.js";
 import { print, progress } from "./output.js";
 import { interruption } from "./signals.js";
 
 export async function run(flags: FlagsOf<"verify">): Promise<number> {
-  const { cwd, base, typescript, workers, affected } = flags;
-  const inputs = flags.candidates || flags.patch || base ? await readAllInputs(flags) : undefined;
+  const { cwd, typescript, workers, affected } = flags;
+  const chosen = baselineFrom(flags);
+  const inputs = flags.candidates || flags.patch || namesBaseline(chosen) ? await readAllInputs(flags) : undefined;
   const candidates = inputs?.map((input) => candidateOf(input, flags["max-file-bytes"] ?? DEFAULT_MAX_FILE_BYTES));
   const { signal, exitCode } = interruption();
   const options = {
-    ...{ cwd, base, typescript, workers, affected, candidates, signal },
+    ...{ ...chosen, cwd, typescript, workers, affected, candidates, signal },
     project: flags.project && path.resolve(cwd ?? ".", flags.project),
     typecheckScript: flags["typecheck-script"],
     testScript: flags["test-script"],

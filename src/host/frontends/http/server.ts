@@ -2,9 +2,11 @@
 import http from "node:http";
 import net from "node:net";
 import type * as api from "../../../../index.js";
+import { isFreeToSaveAt } from "../../baselines.js";
 import { codeOf, messageOf, positiveInteger } from "../../errors.js";
 import { Pool } from "../../pool/pool.js";
 import { MAX_CANDIDATES, MAX_REQUEST_BYTES, PROTOCOL_VERSION, parseRequest } from "../../requests.js";
+import { Session } from "../../session.js";
 import { decodeText } from "../../text.js";
 import { optionWarnings, SERVER_OPTIONS, withWarnings } from "../../warnings.js";
 
@@ -88,8 +90,10 @@ async function checkAll(
   candidates: api.Candidate[],
   options: api.PoolCheckOptions,
 ): Promise<api.CheckResponse> {
-  // A pool need not parse them again.
-  return session instanceof Pool ? session.run(candidates, options) : session.checkAll(candidates, options);
+  // Our own sessions need not parse them again.
+  return session instanceof Pool || session instanceof Session
+    ? session.run(candidates, options)
+    : session.checkAll(candidates, options);
 }
 
 /** Hands over each result as soon as it is ready. */
@@ -120,12 +124,16 @@ export function createServer(session: AnySession, options: api.ServerOptions = {
   async function check(body: Buffer, request: http.IncomingMessage, response: http.ServerResponse): Promise<void> {
     const parsed = parseRequest(decodeText(body, "the request"), maxCandidates);
     const warnings = [...serverWarnings, ...parsed.warnings];
+    const { saveBaseline } = parsed.options;
+    // Any local user can send a request, and must not be able to have a file of ours destroyed.
+    if (saveBaseline !== undefined && !isFreeToSaveAt(saveBaseline))
+      throw new Refusal(400, `${saveBaseline} exists and is no saved baseline: give saveBaseline another path`);
     const cancel = new AbortController();
     response.on("close", () => {
       if (!response.writableEnded) cancel.abort();
     });
     const asked = { ...parsed.options, maxFileBytes, signal: cancel.signal };
-    if (!request.headers.accept?.includes(NDJSON)) {
+    if (!request.headers.accept?.includes(NDJSON) || parsed.candidates.length === 0) {
       const reply = await checkAll(session, parsed.candidates, asked);
       send(response, 200, { ...reply, results: reply.results.map((result) => withWarnings(result, warnings)) });
       return;
@@ -165,7 +173,8 @@ export function createServer(session: AnySession, options: api.ServerOptions = {
 
   return http.createServer({ keepAliveTimeout: 60_000 }, (request, response) => {
     answer(request, response).catch((error) => {
-      const status = { invalid_request: 400, too_large: 413 }[codeOf(error) ?? ""] ?? 500;
+      const status =
+        { invalid_request: 400, invalid_baseline: 400, git_failed: 400, too_large: 413 }[codeOf(error) ?? ""] ?? 500;
       const refusal = error instanceof Refusal ? error : new Refusal(status, messageOf(error));
       send(response, refusal.status, { error: refusal.message }, refusal.headers);
     });

@@ -1,11 +1,12 @@
 // The MCP tools. Each answers with a few lines for the model, and the whole result as structured content.
 import { type CallToolResult, fromJsonSchema, type JsonSchemaType, McpServer } from "@modelcontextprotocol/server";
 import type { VerifyCandidatesOptions, VerifyOptions } from "../../../../index.js";
-import { messageOf, VeredictoError } from "../../errors.js";
+import { namesBaseline } from "../../baselines.js";
+import { invalid, messageOf, VeredictoError } from "../../errors.js";
 import { ownVersion } from "../../folders.js";
 import type { Pool } from "../../pool/pool.js";
 import { baselineLine, renderCompact, renderVerified } from "../../render.js";
-import { parseRequest } from "../../requests.js";
+import { parseRequest, WORKING_TREE } from "../../requests.js";
 import { askRust } from "../../stateless.js";
 import { verify } from "../../verify.js";
 import { optionWarnings, verifiedWithWarnings } from "../../warnings.js";
@@ -68,6 +69,11 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
   const requireCoverage = flag(
     "Fail a candidate with a change that could not be checked, such as a .ts file in no project",
   );
+  const baselineInput = {
+    base: { type: "string", description: "Judge this call against a git commit, such as main or HEAD" },
+    sameOptions: flag("With base: check the commit under the present compiler options, as after turning strict on"),
+    baseline: { type: "string", description: "Judge this call against a file that --save-baseline wrote" },
+  };
   const parse = (input: object): ReturnType<typeof parseRequest> => {
     const json = JSON.stringify(input);
     if (Buffer.byteLength(json) > maxRequestBytes)
@@ -85,6 +91,7 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
     impact: flag("Also report the changed exports and the tests that the change reaches"),
     forbidSuppressions,
     requireCoverage,
+    ...baselineInput,
     timeoutMs: { type: "integer", minimum: 1, description: "The time allowed for one candidate" },
   };
   server.registerTool(
@@ -100,6 +107,8 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
       answer(
         async () => {
           const { candidates, options, warnings } = parse(input);
+          if (options.saveBaseline !== undefined)
+            throw invalid("this tool writes no file: run veredicto check --save-baseline FILE");
           return (await pool()).run(candidates, { ...options, warnings, maxFileBytes, signal });
         },
         (response) => renderCompact(response),
@@ -114,6 +123,7 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
     skipTests: flag("Do not run the tests"),
     forbidSuppressions,
     requireCoverage,
+    ...baselineInput,
     timeoutMs: { type: "integer", minimum: 1, description: "The time allowed for one script" },
   };
   server.registerTool(
@@ -135,8 +145,9 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
       const options = { ...allowed, cwd, signal, maxFileBytes };
       return answer(
         async () => {
-          if (!input.candidates) return verify(options);
-          const reply = await verify({ ...options, candidates: parse(allowed).candidates, session: await pool() });
+          if (!input.candidates && !namesBaseline(input)) return verify(options);
+          const { candidates } = parse({ candidates: [WORKING_TREE], ...allowed });
+          const reply = await verify({ ...options, candidates, session: await pool() });
           return verifiedWithWarnings(reply, warnings);
         },
         (reply) => {
