@@ -67,7 +67,7 @@ export class Comparison {
     const before = this.errors;
     const truth = await this.oracle.errors(applied(this.files, edit));
     if (onDisk) this.write(edit, truth);
-    const result = this.session.checkCandidate({ id: "edit", files: onDisk ? {} : edit }, { explain: true, full });
+    const result = this.#judge(onDisk ? {} : edit, { explain: true, full });
     const found = result.newDiagnostics.map((diagnostic) => this.#errorOf(diagnostic));
     const missed = without(truth, found).map(shown);
     const invented = (await this.#inCheckedProjects(without(found, truth))).map(shown);
@@ -90,6 +90,16 @@ export class Comparison {
     this.session.close();
     this.oracle.close();
     fs.rmSync(this.root, { recursive: true });
+  }
+
+  /** A fault that the disk causes is thrown, where that of a candidate is a result. */
+  #judge(files, options) {
+    try {
+      return this.session.checkCandidate({ id: "edit", files }, options);
+    } catch (error) {
+      if (!(error instanceof library().VeredictoError)) throw error;
+      return { newDiagnostics: [], error };
+    }
   }
 
   #errorOf({ file, position, code, message }) {

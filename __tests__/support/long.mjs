@@ -54,15 +54,30 @@ async function saveMismatch(run, file) {
   console.log(`mismatch, in ${file}: ${abridged(found)}`);
 }
 
+const placesOf = (errors) =>
+  errors
+    .map((error) => error.split(" ", 2))
+    .sort()
+    .join();
+
 async function runEdits({ edits, seed: firstSeed, out }) {
-  const total = { edits: 0, "changed the errors": 0, "ran narrow": 0, "did both": 0, "ran in part": 0, mismatches: 0 };
+  const total = {
+    edits: 0,
+    "changed the errors": 0,
+    "ran narrow": 0,
+    "did both": 0,
+    "ran in part": 0,
+    mismatches: 0,
+    "of them in wording only": 0,
+  };
   const ranInPart = watchParts();
-  const observe = ({ changedErrors, widened }) => {
+  const observe = ({ changedErrors, widened, agrees, missed, invented }) => {
     total.edits++;
     total["changed the errors"] += Number(changedErrors);
     total["ran narrow"] += Number(widened.length === 0);
     total["did both"] += Number(changedErrors && widened.length === 0);
     total["ran in part"] += Number(ranInPart());
+    total["of them in wording only"] += Number(!agrees && placesOf(missed) === placesOf(invented));
   };
   const started = Date.now();
   const counts = () => {
