@@ -7,8 +7,12 @@ import { agree } from "./agree.mjs";
 import { chart } from "./chart.mjs";
 import { cost } from "./cost.mjs";
 import { gate } from "./gate.mjs";
+import { measureHistory, PEER_NAMES } from "./history.mjs";
+import { UsageError } from "./measure.mjs";
 import { copyOf, NAMES, open } from "./projects.mjs";
+import { EARLIER, releasesOf } from "./releases.mjs";
 import { repairs } from "./repairs.mjs";
+import { commitsOf } from "./replay.mjs";
 import { growth, hook, overHttp, pool } from "./service.mjs";
 import { soak } from "./soak.mjs";
 import { speed } from "./speed.mjs";
@@ -21,13 +25,20 @@ const flags = {
   count: text("41"),
   peers: text("5"),
   seed: text("1"),
+  repo: text(""),
+  commits: text("30"),
+  log: text(""),
   // The smaller size of each job of `cost`.
   errors: text("400"),
   exports: text("2000"),
   "patch-mb": text("50"),
 };
 const { values, positionals } = parseArgs({ options: flags, allowPositionals: true });
-const options = { count: Number(values.count), peers: Number(values.peers), seed: Number(values.seed) };
+// `--peers` holds a count for generated edits, names for real ones, or both.
+const peerWords = values.peers.split(",");
+const peerNames = peerWords.filter((word) => !/^\d+$/.test(word));
+const peerCount = peerWords.find((word) => !peerNames.includes(word)) ?? flags.peers.default;
+const options = { count: Number(values.count), peers: Number(peerCount), seed: Number(values.seed) };
 // npm starts a script in the package's folder.
 const typed = (file) => path.resolve(process.env.INIT_CWD ?? ".", file);
 
@@ -36,7 +47,18 @@ const among = (names) =>
     for (const name of values.only ? values.only.split(",") : names) yield open(name);
   };
 
+const forHistory = { peers: peerNames.length > 0 ? peerNames : PEER_NAMES, log: values.log && typed(values.log) };
+
 const PARTS = {
+  replay() {
+    if (!values.repo) throw new UsageError("replay needs --repo, the folder of a git clone");
+    const history = commitsOf(typed(values.repo), values.project || "tsconfig.json", Number(values.commits));
+    return measureHistory(history, forHistory);
+  },
+  async releases() {
+    for (const name of values.only ? values.only.split(",") : Object.keys(EARLIER))
+      await measureHistory(releasesOf(name, Number(values.commits), options.seed), forHistory);
+  },
   async speed() {
     const measured = await speed(values.project ? () => [copyOf(typed(values.project))] : among(NAMES), options);
     if (values.chart) fs.writeFileSync(typed(values.chart), chart(measured));
@@ -56,10 +78,27 @@ const PARTS = {
     ),
 };
 
-const parts = positionals.length > 0 ? positionals : values.project ? ["speed"] : Object.keys(PARTS);
-const unknown = parts.find((part) => !Object.hasOwn(PARTS, part));
-if (unknown) throw new Error(`there is no part ${unknown}: use ${Object.keys(PARTS).join(", ")}`);
-console.log(
-  `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}, seed ${options.seed}`,
-);
-for (const part of parts) await PARTS[part]();
+function chosenParts() {
+  if (positionals.length > 0) return positionals;
+  if (values.repo) return ["replay"];
+  return values.project ? ["speed"] : Object.keys(PARTS).filter((part) => part !== "replay");
+}
+
+function requireKnown(kind, names, known) {
+  const unknown = names.find((name) => !known.includes(name));
+  if (unknown !== undefined) throw new UsageError(`there is no ${kind} ${unknown}: use ${known.join(", ")}`);
+}
+
+try {
+  requireKnown("part", chosenParts(), Object.keys(PARTS));
+  requireKnown("peer", peerNames, [...PEER_NAMES, "none"]);
+  if (!/^[1-9]\d*$/.test(values.commits)) throw new UsageError(`--commits takes a count, not ${values.commits}`);
+  console.log(
+    `${os.availableParallelism()} cores of ${os.cpus()[0]?.model}, Node ${process.version}, seed ${options.seed}`,
+  );
+  for (const part of chosenParts()) await PARTS[part]();
+} catch (error) {
+  if (!(error instanceof UsageError)) throw error;
+  console.error(error.message);
+  process.exitCode = 1;
+}

@@ -7,6 +7,9 @@ import { family } from "../__tests__/support/processes.mjs";
 import { candidatesFile, cliPath } from "../__tests__/support/product.mjs";
 import { tempDir } from "../__tests__/support/project.mjs";
 
+/** A fault of what the benchmark was given. It is shown without a stack. */
+export class UsageError extends Error {}
+
 export function timed(action) {
   const start = performance.now();
   action();
@@ -21,6 +24,7 @@ export async function awaited(action) {
 
 export const quantile = (values, share) => values.toSorted((a, b) => a - b)[Math.ceil(share * values.length) - 1];
 export const median = (values) => quantile(values, 0.5);
+export const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
 export const repeat = (count, action) => Array.from({ length: count }, (_, at) => action(at));
 
 /** Runs Node. An exit other than a verdict stops the benchmark: a crash is no measurement. */

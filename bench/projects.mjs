@@ -9,7 +9,7 @@ import { nearest } from "../dist/folders.js";
 import { findConfig } from "../dist/requests.js";
 
 const node = { module: "nodenext", moduleResolution: "nodenext", types: ["node"] };
-const PACKAGES = {
+export const PACKAGES = {
   rxjs: { version: "7.8.2", options: {} },
   zod: { version: "4.6.7", options: node },
   effect: { version: "3.22.6", options: { ...node, lib: ["es2022", "dom"], exactOptionalPropertyTypes: true } },
@@ -26,14 +26,33 @@ export function open(name) {
   return { name, root, config: path.join(root, "tsconfig.json"), typescript: compilerDir() };
 }
 
+/** The node_modules that holds one release of a package. */
+export const modulesOf = (name, version) =>
+  path.join(installed(`${name}-${version}`, [`${name}@${version}`, "@types/node@22"]), "node_modules");
+
 /** The TypeScript sources that a package ships. */
 function fromPackage(root, name) {
   const { version, options } = PACKAGES[name];
-  const modules = path.join(installed(`${name}-${version}`, [`${name}@${version}`, "@types/node@22"]), "node_modules");
+  const modules = modulesOf(name, version);
   fs.cpSync(path.join(modules, name, "src"), path.join(root, "src"), { recursive: true });
   fs.symlinkSync(modules, path.join(root, "node_modules"));
   const inputs = { include: ["src/**/*.ts"], exclude: ["**/tests/**", "**/__tests__/**", "**/benchmarks/**"] };
   write(root, { "tsconfig.json": tsconfig({ lib: ["esnext", "dom"], ...options }, inputs) });
+}
+
+/** Links each package. One that is a link already is copied as it is, so that a workspace's own lead into the copy. */
+function linkPackages(from, to) {
+  fs.mkdirSync(to);
+  for (const entry of fs.readdirSync(from, { withFileTypes: true })) {
+    const [source, link] = [from, to].map((dir) => path.join(dir, entry.name));
+    if (entry.isDirectory() && entry.name.startsWith("@")) linkPackages(source, link);
+    else fs.symlinkSync(entry.isSymbolicLink() ? fs.readlinkSync(source) : source, link, "junction");
+  }
+}
+
+function copyModules(from, to) {
+  if (fs.lstatSync(from).isSymbolicLink()) fs.symlinkSync(from, to, "junction");
+  else linkPackages(from, to);
 }
 
 /** A user's project, with its own compiler. Its repository is copied, and its packages are linked. */
@@ -42,7 +61,7 @@ export function copyOf(project) {
   const top = nearest(".git", path.dirname(original)) ?? path.dirname(original);
   const root = tempDir();
   const filter = (from, to) => {
-    if (path.basename(from) === "node_modules") fs.symlinkSync(from, to, "junction");
+    if (path.basename(from) === "node_modules") copyModules(from, to);
     return !["node_modules", ".git"].includes(path.basename(from));
   };
   fs.cpSync(top, root, { recursive: true, filter, verbatimSymlinks: true });

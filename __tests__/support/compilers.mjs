@@ -50,8 +50,14 @@ export function tscErrors(cwd, args, release = TS) {
     encoding: "utf8",
     maxBuffer: 1 << 28,
   });
-  const found = [...run.stdout.matchAll(/^(?:(\S.*?)\((\d+),(\d+)\): )?error (TS\d+)/gm)];
+  const found = labelsIn(run.stdout);
   if (run.status !== 0 && found.length === 0) throw new Error(`tsc crashed: ${run.stderr}`);
+  return found;
+}
+
+/** The errors in what `tsc --pretty false` has printed, in the notation of `tscErrors`. */
+export function labelsIn(stdout) {
+  const found = [...stdout.matchAll(/^(?:(\S.*?)\((\d+),(\d+)\): )?error (TS\d+)/gm)];
   return found.map(([, file, line, col, code]) => label(file, line, col, code)).sort();
 }
 
