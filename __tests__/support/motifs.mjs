@@ -20,7 +20,8 @@ export function choose(texts, picks = {}) {
   return texts.map((text) => text.replace(CHOICE, chosen).replaceAll("$PAD", PAD));
 }
 
-export const countChoices = (texts) => texts.join("").match(CHOICE)?.length ?? 0;
+/** The number of options of each choice in `texts`. */
+export const optionCounts = (texts) => [...texts.join("").matchAll(CHOICE)].map(([, all]) => all.split(" ~ ").length);
 
 const taking = (type, result, body) => `export function $N(it: ${type}): ${result} { ${body} }`;
 
@@ -144,7 +145,6 @@ export const MOTIFS = [
     readers: readersOf("@"),
   },
   { code: classWith(""), access: "new @().k", readers: CLASS_READERS },
-  { code: classWith("$PAD"), access: "new @().k", readers: CLASS_READERS },
   { code: classWith("$PAD"), access: "new @().k", readers: CLASS_READERS },
   {
     code: [

@@ -5,7 +5,7 @@
 // that a changed type shows far from where it was changed.
 import path from "node:path";
 import { fill, GLOBAL, JAVASCRIPT, TYPESCRIPT } from "./carriers.mjs";
-import { choose, countChoices, MOTIFS, SUITE } from "./motifs.mjs";
+import { choose, MOTIFS, optionCounts, SUITE } from "./motifs.mjs";
 import { OUTPUT } from "./oracle.mjs";
 import { json, tsconfig } from "./project.mjs";
 import { DOM } from "./small-lib.mjs";
@@ -50,12 +50,14 @@ const inLibrary = (file) => file.startsWith("lib/");
 
 const named = (model, name) => model.items.find((item) => item.name === name);
 
-/** The texts of an item that can have choices. */
-const textsOf = ({ probe, motif }) => (motif ? [motif.code, ...Object.values(motif.beside ?? {})] : [probe ?? ""]);
+/** The number of options of each choice in an item. */
+export function choicesOf({ probe, motif }) {
+  return optionCounts(motif ? [motif.code, ...Object.values(motif.beside ?? {})] : [probe ?? ""]);
+}
 
 /** `item` with one of its choices made anew. */
 function repick(dice, item) {
-  const choice = dice.below(countChoices(textsOf(item)));
+  const choice = dice.below(choicesOf(item).length);
   return {
     ...item,
     picks: { ...item.picks, [choice]: item.picks?.[choice] && dice.chance(0.5) ? 0 : 1 + dice.below(60) },
@@ -267,7 +269,7 @@ function changeModel(dice, model) {
   const items = model.items.map((item) => ({ ...item }));
   const changed = { ...model, items };
   const declarations = items.filter(({ probe }) => !probe);
-  const withChoices = items.filter((item) => countChoices(textsOf(item)) > 0);
+  const withChoices = items.filter((item) => choicesOf(item).length > 0);
   const twins = declarations.filter(({ from, family }) => family && !from);
   if (withChoices.length > 0 && dice.chance(0.5)) {
     const item = dice.pick(withChoices);
