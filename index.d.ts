@@ -34,7 +34,15 @@ export interface BaselineOptions {
   saveBaseline?: string;
 }
 
-export interface SessionOptions extends BaselineOptions {
+/** The cache makes a second start cheap, in any checkout of the project. It changes no result. */
+export interface CacheOptions {
+  /** Default: only if `cacheDir` is given. */
+  cache?: boolean;
+  /** Default: `veredicto` in the user's cache folder. It gets the text of every source. */
+  cacheDir?: string;
+}
+
+export interface SessionOptions extends BaselineOptions, CacheOptions {
   /** The folder of the `typescript` package that judges. Default: the project's own. */
   typescript?: string;
 }

@@ -65,6 +65,7 @@ function projectWith(text, release) {
 const check = ({ config, typescript }, ...flags) => [
   cliPath(),
   "check",
+  "--no-cache",
   "-p",
   config,
   "--typescript",

@@ -49,6 +49,7 @@ export function checkArguments({ config, typescript }, batch) {
   return [
     cliPath(),
     "check",
+    "--no-cache",
     "--project",
     config,
     "--typescript",

@@ -3,6 +3,7 @@ import { execSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import { fileURLToPath } from "node:url";
+import { tempDir } from "../support/project.mjs";
 
 export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 
@@ -15,6 +16,9 @@ export function tarballs() {
   if (found.length !== 2) throw new Error("artifacts/ must hold the two tarballs of `npm run package`");
   return found.map((name) => `"${path.join(dir, name)}"`).join(" ");
 }
+
+// The commands use the cache by default, and no test may fill the user's.
+process.env.XDG_CACHE_HOME = tempDir();
 
 /** Runs a line as it would be typed, and returns what it prints. `status` is the exit code that it must have. */
 export function typed(cwd, line, { status = 0, input, env } = {}) {

@@ -109,7 +109,9 @@ test("compact and pretty show fixes, impact and reasons", () => {
 
 test("colour follows NO_COLOR", () => {
   const coloured = (env) =>
-    formatted([broken], ["--format", "pretty"], { env: { PATH: process.env.PATH, ...env } }).includes("\x1b[");
+    formatted([broken], ["--format", "pretty", "--no-cache"], { env: { PATH: process.env.PATH, ...env } }).includes(
+      "\x1b[",
+    );
   assert.deepEqual([{}, { FORCE_COLOR: "1" }, { FORCE_COLOR: "1", NO_COLOR: "1" }].map(coloured), [false, true, false]);
 });
 

@@ -10,7 +10,9 @@ import { commitAll, json, project, tempDir, write } from "../support/project.mjs
 
 async function connected(t, cwd) {
   const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [cliPath(), "mcp"], cwd }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [cliPath(), "mcp"], cwd, env: process.env }),
+  );
   t.after(() => client.close());
   // The client holds each result against the schemas of this listing.
   const { tools } = await client.listTools();

@@ -102,7 +102,9 @@ test("every HTTP route answers as it did", async (t) => {
 
 test("every MCP tool takes the arguments that it took, and answers with structured content", async (t) => {
   const client = new Client({ name: "test", version: "1" });
-  await client.connect(new StdioClientTransport({ command: process.execPath, args: [cliPath(), "mcp"], cwd: root }));
+  await client.connect(
+    new StdioClientTransport({ command: process.execPath, args: [cliPath(), "mcp"], cwd: root, env: process.env }),
+  );
   t.after(() => client.close());
   const { tools } = await client.listTools();
   const present = Object.fromEntries(tools.map(({ name, inputSchema }) => [name, outline(inputSchema)]));

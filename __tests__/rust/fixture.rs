@@ -25,7 +25,7 @@ impl Fixture {
         }
         let checker = Scripted::default();
         let language = TypeScript::new(Box::new(checker.clone()), "7.1.2", CONFIG.into());
-        let starting = Starting::load(Box::new(language), Snapshot::of(disk.clone()), "/p").unwrap();
+        let starting = Starting::load(Box::new(language), Snapshot::of(disk.clone()), "/p", None).unwrap();
         let session = starting.finish(Vec::new()).unwrap();
         checker.checked.take();
         Self { disk, checker, session }

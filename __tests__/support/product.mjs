@@ -12,6 +12,9 @@ export const ROOT = fileURLToPath(new URL("../..", import.meta.url));
 const MANIFEST = path.join(ROOT, "package.json");
 let schemas;
 
+// The commands use the cache by default, and no test may see or fill the user's.
+process.env.XDG_CACHE_HOME = tempDir();
+
 /** Returns `value`, if it fits the published schema or the named definition in it. */
 export function conforming(value, definition) {
   schemas ??= new Ajv({ validateFormats: false, strictTypes: false }).addSchema(

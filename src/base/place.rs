@@ -2,6 +2,7 @@
 
 use std::borrow::Cow;
 
+use super::hash::mix;
 use super::path;
 
 /// Stands for the project's folder. No path holds this character, and checkers escape it in their messages.
@@ -23,6 +24,11 @@ impl Place {
 
     pub fn top(&self) -> &str {
         self.folders.last().expect("the project's own folder is one of them")
+    }
+
+    /// Equal for the same place.
+    pub fn hash(&self) -> u64 {
+        mix(&self.folders)
     }
 
     /// A path, or a message with paths in it, as it would be in any checkout.

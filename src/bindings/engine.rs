@@ -85,10 +85,10 @@ impl Engine {
 
     fn answer(&mut self, call: EngineCall) -> Result<String> {
         Ok(match call {
-            EngineCall::Begin(Begin { config, version, share, notes }) => {
+            EngineCall::Begin(Begin { config, version, share, notes, cache }) => {
                 let language = TypeScript::new(Box::new(self.host.clone()), &version, config.as_str().into());
-                let starting = Starting::load(Box::new(language), Snapshot::of(Disk), path::dirname(&config))?;
-                let answers = starting.check_share(share)?;
+                let mut starting = Starting::load(Box::new(language), Snapshot::of(Disk), path::dirname(&config), cache.as_ref())?;
+                let answers = share.map(|share| starting.check_share(share)).transpose()?.unwrap_or_default();
                 (self.stage, self.notes) = (Stage::Starting(Box::new(starting)), notes);
                 value(answers)
             }

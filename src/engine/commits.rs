@@ -1,7 +1,8 @@
 //! A git commit as a baseline, at the cost of re-checking what differs from the disk.
 
-use super::advance::{Unchecked, advance};
+use super::advance::Unchecked;
 use super::baseline::Baseline;
+use super::cache::Cache;
 use super::requests::AtCommit;
 use super::workspace::Workspace;
 use crate::base::error::{Error, Result};
@@ -9,7 +10,7 @@ use crate::base::hash::mix;
 use crate::language::{Coverage, Reasons};
 use crate::vfs::{Overlay, commit};
 
-pub fn baseline_at(workspace: &Workspace, AtCommit { reference, same_options }: &AtCommit) -> Result<Baseline> {
+pub fn baseline_at(workspace: &Workspace, AtCommit { reference, same_options }: &AtCommit, cache: Option<&Cache>) -> Result<Baseline> {
     let Workspace { roots, disk, .. } = workspace;
     let Some(top) = &roots.git else {
         return Err(Error::Git(format!("--base needs a git repository, and {} is in none", roots.project)));
@@ -26,11 +27,18 @@ pub fn baseline_at(workspace: &Workspace, AtCommit { reference, same_options }: 
 
     let configs = if *same_options { model.configs_with_own_options(&commit.files) } else { Overlay::new() };
     let as_committed = disk.snapshot.with_links(commit.files, commit.links);
+    let advance_to = |snapshot| {
+        let unchecked = Unchecked::after(disk, snapshot, Reasons::Unwanted)?;
+        match cache {
+            Some(cache) => cache.check(unchecked),
+            None => unchecked.check(Vec::new()),
+        }
+    };
     if configs.is_empty() {
-        let analysis = advance(disk, as_committed)?;
+        let analysis = advance_to(as_committed)?;
         return Ok(Baseline::of(&analysis, analysis.model.fingerprint(), digests, gaps));
     }
-    let analysis = advance(disk, as_committed.with_overlay(configs))?;
+    let analysis = advance_to(as_committed.with_overlay(configs))?;
     // Whether the options were loosened is still judged by those that the commit has.
     let own = Unchecked::after(disk, as_committed, Reasons::Unwanted)?.planned.model;
     let mut baseline = Baseline::of(&analysis, mix((analysis.model.fingerprint(), own.fingerprint())), digests, gaps);

@@ -115,5 +115,5 @@ pub fn run_shipment(workspace: &Workspace, offered: Option<&Trial>, shipment: Sh
             answer(&*workspace.disk.model, &workspace.disk.snapshot.with_overlay(shipment.overlay), &shipment.jobs)?
         }
     };
-    Ok(Answers { about, projects })
+    Ok(Answers { about, projects, ..Answers::default() })
 }

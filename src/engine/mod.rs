@@ -3,6 +3,7 @@
 mod advance;
 mod analysis;
 mod baseline;
+mod cache;
 mod commits;
 mod coverage;
 mod fixes;
@@ -11,11 +12,13 @@ mod requests;
 mod saved;
 mod session;
 mod sharing;
+mod start;
 mod stored;
 mod verdict;
 mod watch;
 mod workspace;
 
-pub use requests::{AtCommit, Begin, EngineCall, Judge, ReachOf, SavedFile, Sync};
-pub use session::{Session, Starting};
+pub use requests::{AtCommit, Begin, CacheSettings, EngineCall, Judge, ReachOf, SavedFile, Sync};
+pub use session::Session;
+pub use start::Starting;
 pub use sharing::{Answers, Outcome, Sharing};

@@ -49,6 +49,15 @@ pub struct Begin {
     pub share: Option<Share>,
     /// Warnings about the session, which every result carries.
     pub notes: Vec<Warning>,
+    pub cache: Option<CacheSettings>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct CacheSettings {
+    pub dir: String,
+    /// The files of the checker and of its adapter, whose texts tell it from any other.
+    pub checker_files: Vec<String>,
 }
 
 #[derive(Deserialize, TS)]

@@ -2,7 +2,7 @@
 
 use std::time::Instant;
 
-use super::advance::{Unchecked, answer};
+use super::cache::Cache;
 use super::judge::{self, Trial};
 use super::requests::{AtCommit, SavedFile};
 use super::sharing::{Answers, Outcome, Sharing, answers_about};
@@ -10,59 +10,23 @@ use super::workspace::Workspace;
 use super::{commits, saved, stored};
 use crate::base::error::{Error, Result};
 use crate::base::path::{self, FilePath};
-use crate::language::{Answer, Found, Language, Reach, ReachRequest, Share};
+use crate::language::{Answer, Found, Language, Reach, ReachRequest};
 use crate::patch::Roots;
 use crate::protocol::{BaselineInfo, Candidate, CandidateResult, Diagnostic, JudgeOptions};
-use crate::vfs::Snapshot;
-
-/// A session whose project is loaded, and not yet checked.
-pub struct Starting {
-    language: Box<dyn Language>,
-    unchecked: Unchecked,
-    fingerprint: u64,
-    home: String,
-}
-
-impl Starting {
-    /// Relative paths in candidates start at `home`.
-    pub fn load(language: Box<dyn Language>, disk: Snapshot, home: &str) -> Result<Self> {
-        let unchecked = Unchecked::from_scratch(&*language, disk, "the session starts")?;
-        let model = &unchecked.planned.model;
-        model.require_inputs()?;
-        Ok(Self { fingerprint: model.fingerprint(), language, unchecked, home: home.to_owned() })
-    }
-
-    pub fn file_count(&self) -> u32 {
-        self.unchecked.planned.model.file_count()
-    }
-
-    pub fn check_share(&self, share: Option<Share>) -> Result<Answers> {
-        let Unchecked { snapshot, planned } = &self.unchecked;
-        let jobs = share.map(|share| planned.plan.share(share)).unwrap_or_default();
-        Ok(Answers { about: format!("{:x}", self.fingerprint), projects: answer(&*planned.model, snapshot, &jobs)? })
-    }
-
-    /// Checks what `answers` leave open, and takes the result as the baseline.
-    pub fn finish(self, answers: Vec<Answers>) -> Result<Session> {
-        let mut disk = self.unchecked.check(answers_about(&format!("{:x}", self.fingerprint), answers))?;
-        disk.model.settle();
-        disk.model.free_checkers()?;
-        Ok(Session {
-            language: self.language,
-            workspace: Workspace::new(disk, self.fingerprint, &self.home),
-            offered: None,
-        })
-    }
-}
 
 pub struct Session {
     language: Box<dyn Language>,
     workspace: Workspace,
+    cache: Option<Cache>,
     /// A wide candidate whose shipments are out.
     offered: Option<Trial>,
 }
 
 impl Session {
+    pub(super) fn new(language: Box<dyn Language>, workspace: Workspace, cache: Option<Cache>) -> Self {
+        Self { language, workspace, cache, offered: None }
+    }
+
     /// The checker has died or was interrupted. It is asked everything anew.
     pub fn forget_checker(&self) {
         self.language.forget_checker();
@@ -135,7 +99,7 @@ impl Session {
     }
 
     pub fn use_commit(&mut self, commit: &AtCommit) -> Result<()> {
-        self.workspace.use_baseline(commits::baseline_at(&self.workspace, commit)?);
+        self.workspace.use_baseline(commits::baseline_at(&self.workspace, commit, self.cache.as_ref())?);
         Ok(())
     }
 
@@ -181,7 +145,7 @@ impl Session {
                 found,
             });
         }
-        Answers { about: format!("{:x}", self.workspace.fingerprint()), projects }
+        Answers { about: format!("{:x}", self.workspace.fingerprint()), projects, ..Answers::default() }
     }
 
     pub fn baseline_info(&self) -> BaselineInfo {

@@ -1,5 +1,7 @@
 //! How a pool spreads one wide check over its workers. One worker plans; the others only run the jobs that it ships.
 
+use std::collections::BTreeSet;
+
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -45,6 +47,8 @@ pub struct Answers {
     /// Names the snapshot. Answers about any other are ignored.
     pub about: String,
     pub projects: Vec<Answer>,
+    /// What the checker looked for while it checked a share of a start.
+    pub look_ups: BTreeSet<String>,
 }
 
 pub fn answers_about(about: &str, all: Vec<Answers>) -> Vec<Answer> {

@@ -8,12 +8,12 @@ use super::analysis::Analysis;
 use super::baseline::{Baseline, id_of};
 use super::watch::{Digests, Watch};
 use crate::base::error::Result;
-use crate::base::path::{self, FilePath};
+use crate::base::path::{FilePath};
 use crate::base::place::Place;
 use crate::language::{Coverage, Texts};
 use crate::patch::Roots;
 use crate::protocol::BaselineInfo;
-use crate::vfs::{Entry, Snapshot};
+use crate::vfs::Snapshot;
 
 pub struct Workspace {
     pub roots: Roots,
@@ -28,13 +28,11 @@ pub struct Workspace {
 }
 
 impl Workspace {
-    /// Takes the disk as the baseline. Relative paths in candidates start at `home`.
-    pub fn new(disk: Analysis, fingerprint: u64, home: &str) -> Self {
-        let git = path::ancestors(home).find(|dir| disk.snapshot.peek(&path::join(dir, ".git")).1 != Entry::Missing);
-        let workspace = git.map_or_else(|| disk.model.workspace(), str::to_owned);
-        let watch = Watch::scan(disk.snapshot.reopened(), &*disk.model, &workspace);
+    /// Takes the disk as the baseline.
+    pub fn new(disk: Analysis, fingerprint: u64, roots: Roots) -> Self {
+        let watch = Watch::scan(disk.snapshot.reopened(), &*disk.model, &roots.workspace);
         Self {
-            roots: Roots { project: home.to_owned(), git: git.map(str::to_owned), workspace },
+            roots,
             baseline: Baseline::of(&disk, fingerprint, watch.digests.clone(), Vec::new()),
             fingerprint: fingerprint.into(),
             disk,

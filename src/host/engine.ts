@@ -1,4 +1,5 @@
 // The Rust engine joined to a compiler, in this process. `src/bindings/engine.rs` is the other side.
+import fs from "node:fs";
 import path from "node:path";
 import type { BaselineOptions, CheckerInfo } from "../../index.js";
 import { addon, decode, encode, type NativeEngine } from "./addon.js";
@@ -8,7 +9,7 @@ import type { FixProvider } from "./checkers/fixes.js";
 import { loadCompiler } from "./checkers/load.js";
 import { type Installed, locateCompiler } from "./checkers/locate.js";
 import { messageOf } from "./errors.js";
-import type { Answers, CheckerCall, EngineCall, Share } from "./generated/engine.js";
+import type { Answers, CacheSettings, CheckerCall, EngineCall, Share } from "./generated/engine.js";
 
 export class Engine {
   readonly checker: CheckerInfo;
@@ -37,9 +38,19 @@ export class Engine {
   }
 
   /** Loads the project, and checks its `share` of the files. */
-  begin(share: Share | null): Answers {
+  begin(share: Share | null, cacheDir?: string): Answers {
     const { version, notes } = this.installed;
-    return this.call("begin", { config: this.config, version, share, notes });
+    const cache = cacheDir === undefined ? null : this.cacheSettings(cacheDir);
+    return this.call("begin", { config: this.config, version, share, notes, cache });
+  }
+
+  private cacheSettings(cacheDir: string): CacheSettings {
+    const adapters = path.join(__dirname, "checkers");
+    const checkerFiles = [
+      ...["package.json", "lib/typescript.js"].map((name) => path.join(this.installed.path, name)),
+      ...fs.readdirSync(adapters).map((name) => path.join(adapters, name)),
+    ];
+    return { dir: path.join(cacheDir, "checks"), checkerFiles: checkerFiles.map((file) => file.replaceAll("\\", "/")) };
   }
 
   /** Takes the baseline that `options` name, if any, and saves the baseline if they ask for that. */

@@ -1,5 +1,6 @@
 import type * as api from "../../index.js";
 import { baselineOptions, namesBaseline } from "./baselines.js";
+import { cacheDirOf } from "./cache.js";
 import { compilerChanged } from "./checkers/locate.js";
 import { Engine } from "./engine.js";
 import { invalid } from "./errors.js";
@@ -29,6 +30,7 @@ function against<T>(engine: Engine, options: api.BaselineOptions, work: () => T)
 export class Session implements api.Session {
   readonly project: string;
   readonly #typescript: string | undefined;
+  readonly #cacheDir: string | undefined;
   /** About the constructor's options. */
   readonly #warnings: api.Warning[];
   #engine: Engine | undefined;
@@ -38,6 +40,7 @@ export class Session implements api.Session {
     const chosen = baselineOptions(options);
     this.project = findConfig(tsconfig);
     this.#typescript = options.typescript;
+    this.#cacheDir = cacheDirOf(options);
     this.#warnings = optionWarnings(options, SESSION_OPTIONS);
     this.#checker = this.#start((engine) => engine.applyBaselineOptions(chosen));
   }
@@ -45,7 +48,7 @@ export class Session implements api.Session {
   #start(setBaseline: (engine: Engine) => unknown): api.CheckerInfo {
     const engine = new Engine(this.project, this.#typescript);
     try {
-      engine.call("finish", [engine.begin({ index: 0, count: 1 })]);
+      engine.call("finish", [engine.begin({ index: 0, count: 1 }, this.#cacheDir)]);
       setBaseline(engine);
     } catch (error) {
       engine.close();

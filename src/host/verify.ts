@@ -44,6 +44,8 @@ export async function verify(given: Options = {}): Promise<api.VerifyReport | ap
 async function typeCheck(options: Options, cwd: string): Promise<object> {
   const {
     typescript,
+    cache,
+    cacheDir,
     signal,
     forbidSuppressions,
     requireCoverage = false,
@@ -60,7 +62,7 @@ async function typeCheck(options: Options, cwd: string): Promise<object> {
     options.project === undefined ? nearestConfig(cwd) : path.resolve(cwd, options.project);
   const session =
     (options.session as Pool | Session | undefined) ??
-    (await Pool.open(config(), { ...chosen, typescript, signal, workers: 1 }));
+    (await Pool.open(config(), { ...chosen, typescript, cache, cacheDir, signal, workers: 1 }));
   // The caller's own session keeps its baseline, so each call names the one that was chosen.
   const forCall = session === options.session ? chosen : {};
   try {

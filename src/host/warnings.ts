@@ -12,7 +12,12 @@ const BASELINE_OPTIONS: Names<api.BaselineOptions> = {
   saveBaseline: true,
 };
 
-export const SESSION_OPTIONS: Names<api.SessionOptions> = { ...BASELINE_OPTIONS, typescript: true };
+export const SESSION_OPTIONS: Names<api.SessionOptions> = {
+  ...BASELINE_OPTIONS,
+  typescript: true,
+  cache: true,
+  cacheDir: true,
+};
 
 export const POOL_OPTIONS: Names<api.PoolOptions> = {
   ...SESSION_OPTIONS,

@@ -3,13 +3,15 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use serde::{Deserialize, Serialize};
+
 use super::finding::Finding;
 use crate::base::path::FilePath;
 
 /// By the project's config.
 pub type Errors = BTreeMap<FilePath, ProjectErrors>;
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, Serialize, Deserialize)]
 pub struct ProjectErrors {
     /// By the checker's name for the file. A file without errors has no entry.
     pub by_file: BTreeMap<FilePath, Arc<Vec<Finding>>>,

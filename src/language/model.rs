@@ -50,6 +50,9 @@ pub trait Model: Any {
     /// Equal for models whose errors are equal.
     fn fingerprint(&self) -> u64;
 
+    /// The same, across checkouts and installations, and with each path taken from `place`.
+    fn portable_fingerprint(&self, place: &Place) -> u64;
+
     /// By config.
     fn projects(&self) -> BTreeMap<FilePath, ProjectInfo>;
 

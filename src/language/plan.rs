@@ -93,7 +93,7 @@ pub struct Share {
 
 impl Plan {
     pub fn cost(&self) -> usize {
-        self.jobs.iter().flat_map(|job| &job.checks).map(|check| check.cost).sum()
+        self.jobs.iter().map(Job::cost).sum()
     }
 
     pub fn share(&self, share: Share) -> Vec<Job> {
@@ -102,12 +102,16 @@ impl Plan {
 }
 
 impl Job {
+    pub fn cost(&self) -> usize {
+        self.checks.iter().map(|check| check.cost).sum()
+    }
+
     /// A run of neighbouring files, which tend to need the same types. All shares cost about the same.
     fn share(&self, Share { index, count }: Share) -> Self {
         if count == 1 {
             return self.clone();
         }
-        let total = self.checks.iter().map(|check| check.cost).sum::<usize>() + 1;
+        let total = self.cost() + 1;
         let (mut checks, mut cost_before) = (Vec::new(), 0);
         for check in &self.checks {
             let middle = cost_before + check.cost / 2;

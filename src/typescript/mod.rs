@@ -36,6 +36,7 @@ mod coverage;
 mod impact;
 mod lookup;
 mod packages;
+mod portable;
 mod repair;
 mod same_options;
 

@@ -15,7 +15,7 @@ use super::outline::TypeScriptSyntax;
 use super::program::Program;
 use super::release::Release;
 use super::solution::Solution;
-use super::{coverage, impact, narrow, options, packages, repair, run, same_options};
+use super::{coverage, impact, narrow, options, packages, portable, repair, run, same_options};
 use crate::base::error::{Error, Result};
 use crate::base::path::FilePath;
 use crate::base::place::Place;
@@ -81,6 +81,10 @@ impl Model for Solution {
 
     fn fingerprint(&self) -> u64 {
         Solution::fingerprint(self)
+    }
+
+    fn portable_fingerprint(&self, place: &Place) -> u64 {
+        portable::fingerprint(self, place)
     }
 
     fn projects(&self) -> BTreeMap<FilePath, ProjectInfo> {

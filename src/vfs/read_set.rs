@@ -200,6 +200,10 @@ impl ReadSet {
         self.files.keys().chain(&self.from_layers)
     }
 
+    pub fn look_ups(&self) -> impl Iterator<Item = String> {
+        self.folders.iter().flat_map(|(dir, folder)| folder.looked_up.keys().map(|name| path::join(dir, name)))
+    }
+
     pub fn was_read(&self, file: &str) -> bool {
         self.files.contains_key(file) || self.from_layers.contains(file)
     }

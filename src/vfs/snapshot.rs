@@ -298,6 +298,24 @@ impl Snapshot {
         self.read_sets().flat_map(|reads| reads.files_read().cloned().collect::<Vec<_>>()).collect()
     }
 
+    /// Every path that a checker asked for, found or not.
+    pub fn look_ups(&self) -> BTreeSet<String> {
+        let asked = |reads: &ReadSet| reads.look_ups().chain(reads.files_read().map(|it| it.to_string())).collect::<Vec<_>>();
+        self.read_sets().flat_map(|reads| asked(&reads)).collect()
+    }
+
+    /// Those that were made only because of the overlay.
+    pub fn look_ups_for_overlay(&self) -> BTreeSet<String> {
+        self.overlay_reads.iter().flat_map(|reads| reads.borrow().look_ups().collect::<Vec<_>>()).collect()
+    }
+
+    /// Takes on the look-ups of a check that ran elsewhere, and whose errors now stand for this snapshot's.
+    pub fn repeat_look_ups(&self, paths: &BTreeSet<String>) {
+        for path in paths {
+            self.locate(path);
+        }
+    }
+
     /// The files and folders that were needed and could not be read, each with the cause.
     pub fn unreadable(&self) -> BTreeMap<FilePath, String> {
         let mut all: BTreeMap<FilePath, String> = self.read_sets().flat_map(|reads| reads.unreadable.clone()).collect();

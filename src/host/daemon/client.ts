@@ -4,6 +4,7 @@ import path from "node:path";
 import { codeOf, VeredictoError } from "../errors.js";
 import { Connection } from "./connection.js";
 import { build, placesOf } from "./places.js";
+import type { DaemonSettings } from "./wire.js";
 
 const START_MS = 20_000;
 
@@ -68,9 +69,9 @@ async function start(
 }
 
 /** Whether the daemon is this build's, and judges with the compiler that is wanted. */
-async function fits(daemon: Connection, typescript: string | undefined): Promise<boolean> {
+async function fits(daemon: Connection, settings: DaemonSettings): Promise<boolean> {
   try {
-    return await daemon.call("hello", { build: build(), typescript });
+    return await daemon.call("hello", { build: build(), ...settings });
   } catch (error) {
     if (codeOf(error) === "timeout") throw error;
     return false;
@@ -78,8 +79,8 @@ async function fits(daemon: Connection, typescript: string | undefined): Promise
 }
 
 /** `signal` ends the attempt, and later the connection. */
-export async function connect(config: string, given?: string, signal?: AbortSignal): Promise<Connection> {
-  const typescript = given && path.resolve(given);
+export async function connect(config: string, given: DaemonSettings, signal?: AbortSignal): Promise<Connection> {
+  const typescript = given.typescript && path.resolve(given.typescript);
   const { lock, log } = placesOf(config);
   for (const deadline = Date.now() + START_MS; Date.now() < deadline; await pause()) {
     signal?.throwIfAborted();
@@ -92,7 +93,7 @@ export async function connect(config: string, given?: string, signal?: AbortSign
       }
     }
     if (!connection) continue;
-    if (await fits(connection, typescript)) return connection;
+    if (await fits(connection, { typescript, cacheDir: given.cacheDir })) return connection;
     await connection.stop();
   }
   throw new VeredictoError("timeout", `the background session did not start within ${START_MS} ms: see ${log}`);

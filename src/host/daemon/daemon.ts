@@ -26,8 +26,8 @@ let lastUse = Date.now();
 let inode: number | undefined;
 
 /** A project that could not be opened is tried again at the next request: it may have been fixed. */
-function open(startTimeoutMs?: number): Promise<{ pool: Pool; tasks: Tasks }> {
-  opening ??= Pool.open(config, { typescript, workers, startTimeoutMs, signal: stopping.signal }).then(
+function open(cacheDir: string | undefined, startTimeoutMs?: number): Promise<{ pool: Pool; tasks: Tasks }> {
+  opening ??= Pool.open(config, { typescript, workers, cacheDir, startTimeoutMs, signal: stopping.signal }).then(
     (pool) => {
       opened = pool;
       return { pool, tasks: new Tasks(pool) };
@@ -58,6 +58,7 @@ async function stop(): Promise<never> {
 
 function handlersFor(signal: AbortSignal): Handlers {
   let request: Request | undefined;
+  let cacheDir: string | undefined;
   return {
     stop,
     status: async () => ({
@@ -68,13 +69,17 @@ function handlersFor(signal: AbortSignal): Handlers {
       checker: opened?.checker,
       files: await opened?.fileCount(),
     }),
-    hello: async (client) =>
-      client.build === ownBuild &&
-      client.typescript === typescript &&
-      !stopping.signal.aborted &&
-      !(opened && compilerChanged(opened.checker, config, typescript)),
+    async hello(client) {
+      cacheDir = client.cacheDir;
+      return (
+        client.build === ownBuild &&
+        client.typescript === typescript &&
+        !stopping.signal.aborted &&
+        !(opened && compilerChanged(opened.checker, config, typescript))
+      );
+    },
     async begin({ options }) {
-      const { pool } = await open(options.timeoutMs);
+      const { pool } = await open(cacheDir, options.timeoutMs);
       request = await pool.request({ ...options, signal });
       return request.response([]);
     },
@@ -83,10 +88,10 @@ function handlersFor(signal: AbortSignal): Handlers {
       return { result: await request.judge(candidate, arrival), response: request.response([]) };
     },
     async startTask({ baselineFile }) {
-      await (await open()).tasks.start(baselineFile);
+      await (await open(cacheDir)).tasks.start(baselineFile);
       return null;
     },
-    checkTask: async (question) => (await open()).tasks.check(question, signal),
+    checkTask: async (question) => (await open(cacheDir)).tasks.check(question, signal),
     decideHook: async (facts) => askRust("decideHook", facts),
   };
 }

@@ -2,6 +2,7 @@
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
+import { cacheFolder } from "../cache.js";
 import { VeredictoError } from "../errors.js";
 import { exists, ownVersion } from "../folders.js";
 
@@ -48,16 +49,6 @@ export function placesOf(config: string): { socket: string; lock: string; log: s
 /** Differs between two releases, and between two builds of one. */
 export function build(): string {
   return `${ownVersion()} ${__dirname} ${fs.statSync(__filename).mtimeMs}`;
-}
-
-export function cacheFolder(): string {
-  const { XDG_CACHE_HOME, LOCALAPPDATA } = process.env;
-  const usual =
-    process.platform === "darwin" ? path.join(os.homedir(), "Library", "Caches") : path.join(os.homedir(), ".cache");
-  const chosen = [XDG_CACHE_HOME, process.platform === "win32" ? LOCALAPPDATA : undefined].find(
-    (dir) => dir && path.isAbsolute(dir),
-  );
-  return path.join(chosen ?? usual, "veredicto");
 }
 
 /** A file of one agent task. */

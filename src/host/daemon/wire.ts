@@ -23,11 +23,17 @@ export interface TaskQuestion {
   forbidSuppressions: boolean;
 }
 
+export interface DaemonSettings {
+  typescript?: string;
+  /** Counts only while the daemon has not opened its project. */
+  cacheDir?: string;
+}
+
 export interface Calls {
   status: { argument: null; reply: Status };
   stop: { argument: null; reply: null };
   /** False where the daemon is another build's or another compiler's. */
-  hello: { argument: { build: string; typescript?: string }; reply: boolean };
+  hello: { argument: { build: string } & DaemonSettings; reply: boolean };
   begin: { argument: { options: PoolCheckOptions }; reply: CheckResponse };
   judge: {
     argument: { candidate: Candidate; arrival: Arrival };

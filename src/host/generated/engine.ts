@@ -26,7 +26,13 @@ version: string, share: Share | null,
 /**
  * Warnings about the session, which every result carries.
  */
-notes: Array<Warning>, };
+notes: Array<Warning>, cache: CacheSettings | null, };
+
+export type CacheSettings = { dir: string,
+/**
+ * The files of the checker and of its adapter, whose texts tell it from any other.
+ */
+checkerFiles: Array<string>, };
 
 export type CheckFiles = { view: ViewId, files: Array<string>,
 /**

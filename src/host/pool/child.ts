@@ -18,6 +18,7 @@ export interface Project {
   config: string;
   /** The folder of the compiler, if it is not the project's own. */
   typescript?: string;
+  cacheDir?: string;
 }
 
 /** A baseline as data, which outlives any worker. */
@@ -51,9 +52,9 @@ function use({ info, stored }: Baseline): void {
 }
 
 const operations = {
-  begin({ config, typescript, share }: Project & { share: Share | null }): Answers {
+  begin({ config, typescript, cacheDir, share }: Project & { share: Share | null }): Answers {
     engine = new Engine(config, typescript);
-    return engine.begin(share);
+    return engine.begin(share, cacheDir);
   },
 
   /** Loads the project without checking it. */

@@ -2,6 +2,7 @@
 import os from "node:os";
 import type * as api from "../../../index.js";
 import { baselineOptions, namesBaseline, withoutBaselineOptions } from "../baselines.js";
+import { cacheDirOf } from "../cache.js";
 import { compilerChanged, locateCompiler } from "../checkers/locate.js";
 import { codeOf, positiveInteger, thrown, VeredictoError } from "../errors.js";
 import type { Answers, Reach, Roots, Share } from "../generated/engine.js";
@@ -54,6 +55,7 @@ export class Pool implements api.SessionPool {
   readonly project: string;
   checker: api.CheckerInfo;
   roots!: Roots;
+  private readonly toLoad: Project;
   private readonly workers: Workers;
   private deadlines!: Deadlines;
   private current!: Baseline;
@@ -67,6 +69,7 @@ export class Pool implements api.SessionPool {
     private readonly options: OpenOptions,
   ) {
     this.project = findConfig(tsconfig);
+    this.toLoad = { config: this.project, typescript: options.typescript, cacheDir: cacheDirOf(options) };
     this.checker = checkerOf(this.project, options.typescript);
     positiveInteger("timeoutMs", options.timeoutMs);
     const size = positiveInteger("workers", options.workers) ?? defaultWorkers();
@@ -90,10 +93,6 @@ export class Pool implements api.SessionPool {
       endWatch();
       signal?.removeEventListener("abort", cancel);
     }
-  }
-
-  private get toLoad(): Project {
-    return { config: this.project, typescript: this.options.typescript };
   }
 
   private begin(worker: Worker, share: Share | null): Promise<Answers> {

@@ -1,3 +1,4 @@
+import { cacheDirFrom } from "../../cache.js";
 import { invalid } from "../../errors.js";
 import { nearestConfig } from "../../folders.js";
 import { inLanes } from "../../pool/lanes.js";
@@ -40,6 +41,7 @@ function setupFrom(flags: FlagsOf<"check">, format: Format): Setup {
   return {
     config: findConfig(flags.project ?? nearestConfig(process.cwd())),
     typescript: flags.typescript,
+    cacheDir: cacheDirFrom(flags),
     chosen: baselineFrom(flags),
     workers: flags.workers ?? (flags.parallel ? defaultWorkers() : 1),
     options: {

@@ -6,6 +6,8 @@ export const FORMATS = ["json", "ndjson", "compact", "pretty", "sarif", "github"
 const project = {
   project: { value: "PATH", short: "p", help: "A tsconfig, or its folder (default: the nearest tsconfig.json)" },
   typescript: { value: "DIR", help: "The typescript package that judges (default: the project's own)" },
+  "cache-dir": { value: "DIR", help: "Keep the cache here (default: veredicto in the user's cache folder)" },
+  "no-cache": { help: "Neither read nor write the cache" },
 } as const;
 
 const baseline = {

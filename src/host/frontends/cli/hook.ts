@@ -1,3 +1,4 @@
+import { cacheDirFrom } from "../../cache.js";
 import { messageOf, VeredictoError } from "../../errors.js";
 import type { HookAction } from "../../generated/stateless.js";
 import { startTimer } from "../../timers.js";
@@ -41,6 +42,7 @@ async function answer(event: Event, flags: FlagsOf<"hook">, signal: AbortSignal)
   const options = {
     project: flags.project,
     typescript: flags.typescript,
+    cacheDir: cacheDirFrom(flags),
     forbidSuppressions: flags["forbid-suppressions"] ?? false,
     maxBlocks: flags["max-blocks"] ?? 3,
     signal,

@@ -10,6 +10,7 @@ import { askRust } from "../../stateless.js";
 export interface Setup {
   config: string;
   typescript?: string;
+  cacheDir?: string;
   chosen: BaselineOptions;
   workers: number;
   options: PoolCheckOptions;
@@ -19,13 +20,13 @@ export interface Judge extends Request {
   close(): void | Promise<void>;
 }
 
-export async function onPool({ config, typescript, chosen, workers, options }: Setup): Promise<Judge> {
-  const pool = await Pool.open(config, { ...chosen, typescript, workers, timeoutMs: options.timeoutMs });
+export async function onPool({ config, typescript, cacheDir, chosen, workers, options }: Setup): Promise<Judge> {
+  const pool = await Pool.open(config, { ...chosen, typescript, cacheDir, workers, timeoutMs: options.timeoutMs });
   return { ...(await pool.request(options)), close: () => pool.close() };
 }
 
-export async function onDaemon({ config, typescript, chosen, workers, options }: Setup): Promise<Judge> {
-  const daemon = await connect(realConfig(config), typescript);
+export async function onDaemon({ config, typescript, cacheDir, chosen, workers, options }: Setup): Promise<Judge> {
+  const daemon = await connect(realConfig(config), { typescript, cacheDir });
   let latest = await daemon.call("begin", { options: { ...options, ...chosen } }).catch((error) => {
     daemon.close();
     throw error;

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import path from "node:path";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
+import { cacheDirFrom } from "../../cache.js";
 import { realConfig } from "../../daemon/places.js";
 import { nearest, nearestConfig } from "../../folders.js";
 import { Pool } from "../../pool/pool.js";
@@ -12,14 +13,13 @@ import { interruption } from "./signals.js";
 
 export async function run(flags: FlagsOf<"mcp">): Promise<number> {
   const { project, typescript, workers = 1, timeout: timeoutMs } = flags;
-  const chosen = baselineFrom(flags);
+  const opened = { ...baselineFrom(flags), cacheDir: cacheDirFrom(flags), typescript, workers, timeoutMs };
   const ended = new AbortController();
   const signal = AbortSignal.any([interruption().signal, ended.signal]);
   let opening: Promise<Pool> | undefined;
   // A project that cannot be opened is an error of each call, which a model can read, and is tried again at the next.
   const pool = (): Promise<Pool> => {
-    opening ??= (async () =>
-      Pool.open(project ?? nearestConfig(process.cwd()), { ...chosen, typescript, workers, timeoutMs, signal }))();
+    opening ??= (async () => Pool.open(project ?? nearestConfig(process.cwd()), { ...opened, signal }))();
     return opening.catch((error) => {
       opening = undefined;
       throw error;

@@ -1,5 +1,6 @@
 import { once } from "node:events";
 import net from "node:net";
+import { cacheDirFrom } from "../../cache.js";
 import { codeOf, invalid, messageOf } from "../../errors.js";
 import { nearestConfig } from "../../folders.js";
 import { Pool } from "../../pool/pool.js";
@@ -38,6 +39,7 @@ export async function run(flags: FlagsOf<"serve">): Promise<number> {
   const opening = Pool.open(flags.project ?? nearestConfig(process.cwd()), {
     ...baselineFrom(flags),
     typescript,
+    cacheDir: cacheDirFrom(flags),
     workers,
     timeoutMs: flags.timeout,
     signal,

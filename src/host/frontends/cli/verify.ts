@@ -1,6 +1,7 @@
 import path from "node:path";
 import type { Candidate, VerifyReport, VerifyResponse } from "../../../../index.js";
 import { namesBaseline } from "../../baselines.js";
+import { cacheDirFrom } from "../../cache.js";
 import { DEFAULT_MAX_FILE_BYTES } from "../../generated/stateless.js";
 import { renderVerified, wantsColour } from "../../render.js";
 import { allKept, verify } from "../../verify.js";
@@ -19,6 +20,7 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
   const { signal, exitCode } = interruption();
   const options = {
     ...{ ...chosen, cwd, typescript, workers, affected, candidates, signal },
+    cacheDir: cacheDirFrom(flags),
     project: flags.project && path.resolve(cwd ?? ".", flags.project),
     typecheckScript: flags["typecheck-script"],
     testScript: flags["test-script"],

@@ -13,6 +13,7 @@ import { type Notes, readNotes, writeNotes } from "./notes.js";
 export interface HookOptions {
   project?: string;
   typescript?: string;
+  cacheDir?: string;
   forbidSuppressions: boolean;
   maxBlocks: number;
   /** Aborts at the hook's deadline. */
@@ -115,8 +116,8 @@ export class Hook {
   }
 
   private async askDaemon(config: string, moment: Moment): Promise<ProjectReport> {
-    const { typescript, forbidSuppressions, signal } = this.options;
-    const daemon = await connect(config, typescript, signal);
+    const { typescript, cacheDir, forbidSuppressions, signal } = this.options;
+    const daemon = await connect(config, { typescript, cacheDir }, signal);
     this.daemons.push(daemon);
     const baselineFile = taskFile(this.task, `${digest(config)}.json.gz`);
     if (moment === "start" || moment === "prompt") {
