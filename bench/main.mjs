@@ -16,6 +16,7 @@ import { commitsOf } from "./replay.mjs";
 import { growth, hook, overHttp, pool } from "./service.mjs";
 import { soak } from "./soak.mjs";
 import { speed } from "./speed.mjs";
+import { start } from "./start.mjs";
 
 const text = (fallback) => ({ type: "string", default: fallback });
 const flags = {
@@ -64,6 +65,7 @@ const PARTS = {
     if (values.chart) fs.writeFileSync(typed(values.chart), chart(measured));
   },
   agree: () => agree(among(NAMES.slice(0, 3)), options),
+  start: () => start(among(["effect", "app-10000"]), options),
   pool: () => pool(open("effect"), options),
   http: () => overHttp(open("effect"), options),
   growth: () => growth(open("effect"), options),
