@@ -54,7 +54,7 @@ const SUBTLE = {
       "src/a.ts": lines('import { b } from "./b";', "export const a = { size: b().length, all: [1] };"),
       "src/b.ts": lines('import { a } from "./a";', "export function b() { return a.all.map((n) => n); }"),
     },
-    widens(harmless({ "src/0.ts": 'import "./b";\n' }), BY_ORDER),
+    widens(harmless({ "src/0.ts": 'import "./b";\n' }), /another order/),
   ],
   "a full check after a narrow one of the same edit": [
     { ...unused, "src/a.ts": box, "src/b.ts": reader },
