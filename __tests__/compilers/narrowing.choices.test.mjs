@@ -35,7 +35,7 @@ function outcomesOf(subject, others, probes, options) {
       .filter(({ agrees }) => !agrees)
       .map(({ edit, missed, invented }) => ({ edit, missed, invented }));
     assert.deepEqual(wrong, []);
-return outcomes.slice(1);
+    return outcomes.slice(1);
   });
 }
 

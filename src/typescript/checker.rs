@@ -27,7 +27,7 @@ crate::calls! {
         Listing(ViewId) -> ProjectListing,
         /// For each specifier of each file, the files that the compiler resolved it to.
         Resolve(ResolveRequest) -> Vec<Vec<Vec<FilePath>>>,
-        /// The diagnostics of the files and of the project itself, from a checker that has done nothing else.
+        /// The diagnostics of the files and of the project itself, from checkers that have done nothing else.
         Check(CheckFiles) -> Vec<RawDiagnostic>,
         /// The declaration output of those files for which the compiler can write it without an error.
         Declarations(PrintFiles) -> Vec<Printed>,
@@ -105,6 +105,26 @@ pub struct CheckFiles {
     /// The passes to run besides the syntactic and the semantic one.
     pub declarations: bool,
     pub globals: bool,
+    pub lanes: Lanes,
+}
+
+/// How many checkers may divide the files among themselves.
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+pub struct Lanes {
+    pub count: usize,
+    pub order: LaneOrder,
+}
+
+impl Lanes {
+    pub const ONE: Self = Self { count: 1, order: LaneOrder::Kept };
+}
+
+/// Whether a checker may go back to files that come before those that it has checked.
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum LaneOrder {
+    Kept,
+    Free,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

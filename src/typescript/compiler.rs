@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
 use super::checker::{Checker, CheckerCall, ViewId};
@@ -26,13 +26,15 @@ pub struct Compiler {
     lost_up_to: Cell<u32>,
     /// Views are dropped at any time, and the compiler can only be told during a request.
     pub released: RefCell<Vec<ViewId>>,
+    /// The files whose latest check found an error that depends on the order of checking.
+    pub checked_in_order: RefCell<FxHashSet<FilePath>>,
     /// Several projects hold the same libraries, which are then parsed once.
     facts: RefCell<FxHashMap<FilePath, Weak<Facts>>>,
 }
 
 impl Compiler {
     pub fn new(checker: Box<dyn Checker>, release: Release) -> Self {
-        let (last_id, lost_up_to, released, facts) = Default::default();
+        let (last_id, lost_up_to, released, checked_in_order, facts) = Default::default();
         Self {
             checker,
             rewriter: Rc::new(Rewriter::new(release.clone())),
@@ -40,6 +42,7 @@ impl Compiler {
             last_id,
             lost_up_to,
             released,
+            checked_in_order,
             facts,
         }
     }

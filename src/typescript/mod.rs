@@ -26,6 +26,7 @@ mod program;
 mod project;
 mod solution;
 
+mod lanes;
 mod narrow;
 mod output;
 

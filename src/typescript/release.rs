@@ -24,6 +24,12 @@ impl Release {
         (self.major, self.minor) != (7, 0)
     }
 
+    /// From 7.1, two snapshots of a project have a checker each, and those can work at the same time. On Windows, the
+    /// host can only ask one thing at a time.
+    pub fn has_lanes(&self) -> bool {
+        (self.major, self.minor) >= (7, 1) && !cfg!(windows)
+    }
+
     /// From 7.1, each diagnostic crosses the API with the whole text of its line.
     pub fn quotes_lines(&self) -> bool {
         (self.major, self.minor) >= (7, 1)

@@ -1,8 +1,9 @@
 //! Runs a job: shows the compiler its snapshot and its documents, and asks for the errors.
 
-use super::checker::Notice;
+use super::checker::{Lanes, Notice};
 use super::codes::code_of;
 use super::config::Config;
+use super::lanes;
 use super::notice::{Difference, Imports};
 use super::project::Project;
 use super::solution::Solution;
@@ -18,9 +19,12 @@ const CIRCULAR_REFERENCES: u32 = 6202;
 pub fn run(solution: &Solution, job: &Job, snapshot: &Snapshot) -> Result<Vec<Found>> {
     let snapshot = snapshot.with_generated(job.generated.clone());
     let (view, declarations) = view_for(solution, job, &snapshot)?;
-    let files = job.checks.iter().map(|check| check.file.clone()).collect();
     let passes = Passes { declarations, globals: job.global_pass != GlobalPass::Skip };
-    let mut found = with_parts(view, job, &snapshot).check(files, passes)?;
+    let view = with_parts(view, job, &snapshot);
+    let mut found = match solution.program(&job.project) {
+        Some(program) => lanes::check(&view, program, job, passes)?,
+        None => view.check(job.checks.iter().map(|check| check.file.clone()).collect(), passes, Lanes::ONE)?,
+    };
     if job.project == solution.root {
         found.extend(circular_references(solution));
     }

@@ -160,10 +160,10 @@ impl View {
     }
 
     /// The errors that the compiler finds, at their places in the snapshot's own texts.
-    #[tracing::instrument(skip_all, fields(files = files.len()))]
-    pub fn check(&self, files: Vec<FilePath>, passes: Passes) -> Result<Vec<Found>> {
+    #[tracing::instrument(skip_all, fields(files = files.len(), lanes = lanes.count))]
+    pub fn check(&self, files: Vec<FilePath>, passes: Passes, lanes: Lanes) -> Result<Vec<Found>> {
         let Passes { declarations, globals } = passes;
-        let request = CheckFiles { view: self.open()?, files, declarations, globals };
+        let request = CheckFiles { view: self.open()?, files, declarations, globals, lanes };
         let raw: Vec<RawDiagnostic> = self.call(CheckerCall::Check(request))?;
         let mut placer = Placer { view: self, files: FxHashMap::default() };
         let errors = raw.into_iter().filter(|raw| raw.category == Category::Error);

@@ -26,13 +26,22 @@ import {
   type NativeProgram,
   projectDiagnostics,
 } from "./native.js";
+import { type Server, startServer } from "./native-server.js";
 import { type NativeChecker, typesIn } from "./native-types.js";
+import type { Steps } from "./native-wire.js";
+import { deal } from "./runs.js";
 
 type Resolved = { resolvedFileName: string } | undefined;
 
-interface Program extends NativeProgram, Record<FileStage, (files: string[]) => NativeDiagnostic[]> {
+/** A call of the API, which can also be made step by step. */
+interface Call<Arguments extends unknown[], Result> {
+  (...args: Arguments): Result;
+  gen(...args: Arguments): Steps<Result>;
+}
+
+interface Program extends NativeProgram, Record<FileStage, Call<[files: string[]], NativeDiagnostic[]>> {
   getRootFileNames(): string[];
-  getResolvedModule: { gen(file: string, specifier: string, mode: number): unknown };
+  getResolvedModule: Call<[file: string, specifier: string, mode: number], Resolved>;
   getDeclarationEmit(files: string[]): {
     diagnostics?: NativeDiagnostic[];
     outputFiles: Map<string, { text: string; sourceFileName?: string }>;
@@ -47,12 +56,12 @@ interface Project {
 interface Snapshot {
   getConfiguredProject(config: string): Project | undefined;
   update(changes: object): Snapshot;
-  dispose(): void;
+  dispose: Call<[], void>;
 }
 
 interface Api {
   createSnapshot(changes: object): Snapshot;
-  batch(...requests: unknown[]): Resolved[];
+  batch<Result>(...steps: Steps<Result>[]): Result[];
   parseCommandLine(words: string[]): unknown;
   parseConfigFile(config: string): { fileNames: string[] };
   close(): void;
@@ -74,9 +83,9 @@ interface View {
 type Notifications = { changed: string[]; created?: string[]; deleted?: string[] };
 
 export class Native71Adapter implements Adapter {
-  private readonly start: () => Api;
+  private readonly start: () => Server<Api>;
   private readonly enums: Enums;
-  private api: Api | undefined;
+  private running: Server<Api> | undefined;
   private readonly views = new Map<ViewId, View>();
   private likeliestModes = MODES;
   /** Texts that the compiler is shown for one update, in place of the real ones. */
@@ -87,12 +96,21 @@ export class Native71Adapter implements Adapter {
     private readonly files: Files,
     cwd: string,
   ) {
-    const { API, ...enums } = load("typescript/sync") as Enums & { API: new (options: object) => Api };
-    this.enums = enums;
+    this.enums = load("typescript/sync") as Enums;
     const { serverFS } = load("typescript/fs") as { serverFS: Record<string, symbol> };
     const refused = { stat: serverFS.useOS, writeFile: serverFS.error, removeFile: serverFS.error };
     const fs = { ...callbacks(files, serverFS.useOS, undefined, (file) => this.standIns.get(file)), ...refused };
-    this.start = () => new API({ cwd, fs });
+    this.start = () => startServer(load, cwd, fs);
+  }
+
+  private get server(): Server<Api> {
+    this.running ??= this.start();
+    return this.running;
+  }
+
+  /** Nothing waits for this. */
+  private dispose(snapshot: Snapshot): void {
+    this.server.begin(snapshot.dispose.gen());
   }
 
   open({ view, config, from, released }: OpenView): void {
@@ -100,15 +118,15 @@ export class Native71Adapter implements Adapter {
     this.views.set(view, { config, snapshot: derived ?? this.load(config), isUsed: false });
     // The compiler keeps a parsed file only while some snapshot has it, so the old ones go last.
     for (const old of released) {
-      this.views.get(old)?.snapshot.dispose();
+      const snapshot = this.views.get(old)?.snapshot;
+      if (snapshot) this.dispose(snapshot);
       this.views.delete(old);
     }
   }
 
   /** A new snapshot, because invalidating an old one misses `extends`. */
   private load(config: string): Snapshot {
-    this.api ??= this.start();
-    return this.api.createSnapshot({ openProjects: [config], ensurePrograms: true });
+    return this.server.api.createSnapshot({ openProjects: [config], ensurePrograms: true });
   }
 
   private derive(parent: View, notice: Notice): Snapshot | undefined {
@@ -118,7 +136,7 @@ export class Native71Adapter implements Adapter {
     let snapshot = parent.snapshot;
     for (const changed of updates) {
       const next = this.update(snapshot, { changed });
-      if (snapshot !== parent.snapshot) snapshot.dispose();
+      if (snapshot !== parent.snapshot) this.dispose(snapshot);
       snapshot = next;
     }
     return snapshot;
@@ -141,7 +159,7 @@ export class Native71Adapter implements Adapter {
   private withOtherFiles(parent: View, { edited, created, deleted }: Notice): Snapshot | undefined {
     const { config } = parent;
     if (programOf(parent).getCompilerOptions().composite) return undefined;
-    const spelt = withRoots(this.files.readFile(config) ?? "", this.api?.parseConfigFile(config).fileNames ?? []);
+    const spelt = withRoots(this.files.readFile(config) ?? "", this.server.api.parseConfigFile(config).fileNames);
     const snapshot = this.update(
       parent.snapshot,
       { changed: [...edited, config], created, deleted },
@@ -149,27 +167,32 @@ export class Native71Adapter implements Adapter {
     );
     const program = snapshot.getConfiguredProject(config)?.program;
     if (program && projectDiagnostics(program).length === 0) return snapshot;
-    snapshot.dispose();
+    this.dispose(snapshot);
     return undefined;
   }
 
-  /** A program holds on to its checker, and so to every type that it has worked out, until one of its files changes. */
   freeChecker(id: ViewId): void {
     const view = viewIn(this.views, id);
     if (!view.isUsed) return;
     const used = view.snapshot;
+    [view.snapshot] = this.twinsOf(view, 1) as [Snapshot];
+    this.dispose(used);
+    view.isUsed = false;
+  }
+
+  /**
+   * Snapshots of the same files, with a new checker each. A program holds on to its checker, and so to every type that it
+   * has worked out, until one of its files changes. So one is changed, and changed back.
+   */
+  private twinsOf(view: View, count: number): Snapshot[] {
     const file = programOf(view)
       .getRootFileNames()
       .find((name) => /\.[cm]?[jt]sx?$/.test(name) && this.files.fileExists(name));
-    if (file === undefined) {
-      view.snapshot = this.load(view.config);
-    } else {
-      const touched = this.update(used, { changed: [file] }, new Map([[file, `${this.files.readFile(file)} `]]));
-      view.snapshot = this.update(touched, { changed: [file] });
-      touched.dispose();
-    }
-    used.dispose();
-    view.isUsed = false;
+    if (file === undefined) return Array.from({ length: count }, () => this.load(view.config));
+    const touched = this.update(view.snapshot, { changed: [file] }, new Map([[file, `${this.files.readFile(file)} `]]));
+    const twins = Array.from({ length: count }, () => this.update(touched, { changed: [file] }));
+    this.dispose(touched);
+    return twins;
   }
 
   listing(id: ViewId): ProjectListing {
@@ -188,9 +211,9 @@ export class Native71Adapter implements Adapter {
       const open = wanted.flat().filter(({ found, mixedModes }) => mixedModes || found.size === 0);
       for (let at = 0; at < open.length; at += BATCH) {
         const part = open.slice(at, at + BATCH);
-        const replies =
-          this.api?.batch(...part.map(({ file, specifier }) => program.getResolvedModule.gen(file, specifier, mode))) ??
-          [];
+        const replies = this.server.api.batch(
+          ...part.map(({ file, specifier }) => program.getResolvedModule.gen(file, specifier, mode)),
+        );
         for (const [index, reply] of replies.entries()) if (reply) part[index]?.found.add(reply.resolvedFileName);
         hits.set(mode, (hits.get(mode) ?? 0) + replies.filter(Boolean).length);
       }
@@ -207,7 +230,36 @@ export class Native71Adapter implements Adapter {
       view.isUsed = true;
     }
     const program = programOf(view);
+    if (request.lanes.count > 1 && this.server.isConcurrent) {
+      const found = this.checkInLanes(view, request);
+      return diagnose(program, (stage) => found[stage], request);
+    }
     return diagnose(program, (stage) => (files.length > 0 ? program[stage](files) : []), request);
+  }
+
+  /** The view's own checker is at work while the snapshots for the others are made. */
+  private checkInLanes(view: View, { files, declarations, lanes }: CheckFiles): Record<FileStage, NativeDiagnostic[]> {
+    const semantic: NativeDiagnostic[][] = [];
+    const ofDeclarations: NativeDiagnostic[][] = [];
+    function* lane(snapshot: Snapshot, portions: Iterable<string[]>): Steps {
+      const program = programOf({ ...view, snapshot });
+      for (const portion of portions) {
+        semantic.push(yield* program.getSemanticDiagnostics.gen(portion));
+        if (declarations) ofDeclarations.push(yield* program.getDeclarationDiagnostics.gen(portion));
+      }
+    }
+    const [own = [], ...others] = deal(files, lanes);
+    this.server.begin(lane(view.snapshot, own));
+    const twins = this.twinsOf(view, others.length);
+    for (const [index, twin] of twins.entries()) this.server.begin(lane(twin, others[index] ?? []));
+    const syntactic = programOf(view).getSyntacticDiagnostics(files);
+    this.server.finish();
+    for (const twin of twins) this.dispose(twin);
+    return {
+      getSyntacticDiagnostics: syntactic,
+      getSemanticDiagnostics: semantic.flat(),
+      getDeclarationDiagnostics: ofDeclarations.flat(),
+    };
   }
 
   declarations({ view: id, files }: PrintFiles): Printed[] {
@@ -226,12 +278,12 @@ export class Native71Adapter implements Adapter {
   }
 
   isAlive(): boolean {
-    return answers(() => this.api?.parseCommandLine([]));
+    return answers(() => this.running?.api.parseCommandLine([]));
   }
 
   close(): void {
-    answers(() => this.api?.close());
-    this.api = undefined;
+    answers(() => this.running?.close());
+    this.running = undefined;
     this.views.clear();
   }
 }

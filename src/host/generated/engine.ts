@@ -38,7 +38,7 @@ export type CheckFiles = { view: ViewId, files: Array<string>,
 /**
  * The passes to run besides the syntactic and the semantic one.
  */
-declarations: boolean, globals: boolean, };
+declarations: boolean, globals: boolean, lanes: Lanes, };
 
 export type DeclaredAt = { file: string,
 /**
@@ -63,6 +63,16 @@ export type ImportsOf = { file: string, specifiers: Array<string>,
 mixedModes: boolean, };
 
 export type Judge = { candidate: Candidate, options: object, sharing: Sharing, };
+
+/**
+ * Whether a checker may go back to files that come before those that it has checked.
+ */
+export type LaneOrder = "kept" | "free";
+
+/**
+ * How many checkers may divide the files among themselves.
+ */
+export type Lanes = { count: number, order: LaneOrder, };
 
 export type NamedSymbol = {
 /**
@@ -201,7 +211,7 @@ export interface CheckerCall {
   listing(argument: ViewId): ProjectListing;
   /** For each specifier of each file, the files that the compiler resolved it to. */
   resolve(argument: ResolveRequest): Array<Array<Array<string>>>;
-  /** The diagnostics of the files and of the project itself, from a checker that has done nothing else. */
+  /** The diagnostics of the files and of the project itself, from checkers that have done nothing else. */
   check(argument: CheckFiles): Array<RawDiagnostic>;
   /** The declaration output of those files for which the compiler can write it without an error. */
   declarations(argument: PrintFiles): Array<Printed>;

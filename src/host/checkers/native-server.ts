@@ -1,0 +1,63 @@
+// Starts the process of TypeScript 7.1, behind its own API class.
+import { type Steps, Wire } from "./native-wire.js";
+
+type Callbacks = Record<string, unknown>;
+
+/** What the package's own clients start their server with. It exports none of this by name. */
+interface Launcher {
+  resolveExePath(options: object): string;
+  getAPIProcessArgs(options: object, isAsync: boolean): string[];
+  configureFileSystemCallbacks(fs: Callbacks): { arguments: string[] };
+  encodeFileSystemCallbackResult(name: string, result: unknown): unknown;
+}
+
+export interface Server<Api> {
+  api: Api;
+  /** Whether what is begun runs beside other requests. If not, `begin` runs it to its end. */
+  isConcurrent: boolean;
+  begin(steps: Steps<unknown>): void;
+  /** Waits for all that was begun. */
+  finish(): void;
+  close(): void;
+}
+
+interface BasicApi {
+  batch(...steps: Steps<unknown>[]): unknown;
+  close(): void;
+}
+
+/** None on Windows, whose pipes have no descriptors, or for a release that keeps these files elsewhere. */
+function launcherOf(load: (name: string) => unknown): Launcher | undefined {
+  if (process.platform === "win32") return undefined;
+  try {
+    return { ...(load("./dist/api/options.js") as Launcher), ...(load("./dist/api/fsCallbacks.js") as object) };
+  } catch {
+    return undefined;
+  }
+}
+
+export function startServer<Api extends BasicApi>(
+  load: (name: string) => unknown,
+  cwd: string,
+  fs: Callbacks,
+): Server<Api> {
+  const { API } = load("typescript/sync") as { API: new (options: object) => Api };
+  const launcher = launcherOf(load);
+  if (!launcher) {
+    const api = new API({ cwd, fs });
+    return { api, isConcurrent: false, begin: (steps) => api.batch(steps), finish() {}, close: () => api.close() };
+  }
+  const callbacks = `--callbacks=${launcher.configureFileSystemCallbacks(fs).arguments.join(",")}`;
+  const wire = new Wire(
+    launcher.resolveExePath({}),
+    [...launcher.getAPIProcessArgs({ cwd }, true), callbacks],
+    (name, file) => launcher.encodeFileSystemCallbackResult(name, (fs[name] as (file: unknown) => unknown)(file)),
+  );
+  return {
+    api: new API({ transport: wire }),
+    isConcurrent: true,
+    begin: (steps) => wire.begin(steps),
+    finish: () => wire.finish(),
+    close: () => wire.close(),
+  };
+}
