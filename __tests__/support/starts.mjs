@@ -14,6 +14,6 @@ export function started(root, options) {
   const args = ["-e", PROGRAM, JSON.stringify([root, options])];
   const run = spawnSync(process.execPath, args, { cwd: ROOT, env, encoding: "utf8" });
   assert.equal(run.status, 0, run.stderr);
-  const counts = [...run.stderr.matchAll(/check\{files=(\d+)\}: close/g)].map(([, count]) => Number(count));
+  const counts = [...run.stderr.matchAll(/check\{files=(\d+)[^}]*\}: close/g)].map(([, count]) => Number(count));
   return { baseline: JSON.parse(run.stdout), checked: counts.reduce((sum, count) => sum + count, 0) };
 }
