@@ -109,7 +109,9 @@ export class Comparison {
 
   /** `tsc` checks no types in a project with a syntax error, while the product does. */
   async #inCheckedProjects(errors) {
-    const configOf = ({ file }) => (file?.startsWith("lib/") && this.files["lib/tsconfig.json"] ? "lib" : ".");
+    // An error about the library's own list of files can stand in a file of the app that it imports.
+    const isLibrarys = ({ file, message }) => file?.startsWith("lib/") || /'\/lib(\/tsconfig\.json)?'/.test(message);
+    const configOf = (error) => (this.files["lib/tsconfig.json"] && isLibrarys(error) ? "lib" : ".");
     const stopped = [];
     for (const config of new Set(errors.map(configOf))) if (await this.oracle.stopsEarly(config)) stopped.push(config);
     return errors.filter((error) => !stopped.includes(configOf(error)));

@@ -10,7 +10,7 @@ import { watchParts } from "./parts.mjs";
 
 const USAGE = `usage: npm run test:long -- [--edits 50000] [--seed 1000] [--out FOLDER]
        npm run test:long -- --case FILE
-The edits are split over TypeScript 7.1 and 6.0, unless TS in the environment names one release.
+Four fifths of the edits go to TypeScript 7.1 and the rest to the slower 6.0, unless TS names one release.
 Each mismatch is shrunk, printed, and written to a file in FOLDER that --case runs again.`;
 const EDITS_PER_PROGRAM = 40;
 const PROGRESS_MS = 30_000;
@@ -102,9 +102,10 @@ async function runEdits({ edits, seed: firstSeed, out }) {
 
 /** The second release gets other programs than the first. */
 function runBoth({ edits, seed, out }) {
-  const half = (release, share, from) => runOn(release, ["--edits", share, "--seed", from, "--out", out].map(String));
-  const first = Math.ceil(edits / 2);
-  const passed = [half("7.1", first, seed), edits === first || half("6.0", edits - first, seed + first)];
+  const runShare = (release, share, from) =>
+    runOn(release, ["--edits", share, "--seed", from, "--out", out].map(String));
+  const first = Math.ceil(edits * 0.8);
+  const passed = [runShare("7.1", first, seed), edits === first || runShare("6.0", edits - first, seed + first)];
   return passed.every(Boolean);
 }
 
