@@ -100,6 +100,10 @@ export async function shrink(run, tries = 250) {
     await drop(parts.slice(0, parts.length >> 1), lacking);
   };
   for (let count = run.steps.length - 1; count > 0; count--) if (await attempt(startingAfter(run, count))) break;
+  await drop(least.steps.slice(0, -1), (steps) => ({
+    ...least,
+    steps: least.steps.filter((it) => !steps.includes(it)),
+  }));
 
   const versions = () => [least.files, ...least.steps.map((step) => step.edit)];
   const sources = () =>
