@@ -64,8 +64,18 @@ export class Oracle {
     fs.rmSync(this.root, { recursive: true });
   }
 
-  #show(files) {
+  /** The output of a source outside `rootDir` is written beside that source. */
+  #removeOutput() {
     fs.rmSync(path.join(this.root, OUTPUT), { recursive: true, force: true });
+    for (const dir of new Set(Object.keys(this.#files).map((name) => path.dirname(name)))) {
+      const present = fs.readdirSync(path.join(this.root, dir)).map((name) => path.posix.join(dir, name));
+      const printed = present.filter((name) => name.endsWith(".d.ts") && !(name in this.#files));
+      for (const name of printed) fs.rmSync(path.join(this.root, name));
+    }
+  }
+
+  #show(files) {
+    this.#removeOutput();
     const names = Object.keys({ ...this.#files, ...files });
     const differing = names.filter((name) => this.#files[name] !== files[name]);
     write(this.root, Object.fromEntries(differing.map((name) => [name, files[name] ?? null])));
