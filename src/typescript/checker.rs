@@ -146,11 +146,14 @@ pub struct TypeQuestions {
 }
 
 #[derive(Debug, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
 pub struct TypeQuestion {
     pub file: FilePath,
     /// Where a declaration's name starts, or the `export` of `export default value`.
     pub at: Utf16Offset,
     pub asked: Asked,
+    /// A type with more parts than this is not described.
+    pub most_parts: usize,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -35,8 +35,11 @@ struct State {
     /// keep all earlier ones alive.
     origin: RefCell<Option<(View, Notice)>>,
     /// The disk's view is asked the same by one candidate after another.
-    types: RefCell<FxHashMap<(FilePath, u32), Rc<TypeTable>>>,
+    types: RefCell<FxHashMap<TypeKey, Rc<TypeTable>>>,
 }
+
+/// A file, a byte, and the most parts that were allowed.
+type TypeKey = (FilePath, u32, usize);
 
 /// Asks for the type of the name that starts at this byte.
 pub struct Question<'a> {
@@ -179,8 +182,8 @@ impl View {
     }
 
     #[tracing::instrument(skip_all, fields(questions = questions.len()))]
-    pub fn types(&self, questions: Vec<Question>) -> Result<Vec<Rc<TypeTable>>> {
-        let key = |question: &Question| (question.file.clone(), question.byte);
+    pub fn types(&self, questions: Vec<Question>, most_parts: usize) -> Result<Vec<Rc<TypeTable>>> {
+        let key = |question: &Question| (question.file.clone(), question.byte, most_parts);
         let open: Vec<&Question> =
             questions.iter().filter(|it| !self.0.types.borrow().contains_key(&key(it))).collect();
         if !open.is_empty() {
@@ -188,7 +191,7 @@ impl View {
             let placed = |question: &&Question| {
                 let PlacedFile { document, lines, .. } = placer.file(question.file.clone());
                 let at = document.to_shown(lines.utf16(question.byte as usize)).expect("a rewriting only inserts");
-                TypeQuestion { file: question.file.clone(), at, asked: question.asked }
+                TypeQuestion { file: question.file.clone(), at, asked: question.asked, most_parts }
             };
             let request = TypeQuestions { questions: open.iter().map(placed).collect(), view: self.open()? };
             let tables: Vec<TypeTable> = self.call(CheckerCall::Types(request))?;

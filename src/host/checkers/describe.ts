@@ -1,6 +1,6 @@
 // Describes a type for `src/typescript/narrow/fingerprint.rs`, which decides what is understood. The JavaScript API and
 // that of 7.1 have nearly the same checker; a `Dialect` has the rest.
-import type { Asked, DeclaredAt, Description, NamedSymbol, TypeTable } from "../generated/engine.js";
+import type { DeclaredAt, Description, NamedSymbol, TypeQuestion, TypeTable } from "../generated/engine.js";
 
 export interface Type {
   id: number;
@@ -94,8 +94,6 @@ const LASTING_OBJECT_FLAGS = [
   "ObjectRestType",
 ];
 const [CALL, CONSTRUCT] = [0, 1];
-/** A larger type takes longer to describe than its users take to check. */
-const MOST_PARTS = 1500;
 
 /** Ends a description at the first part that the host cannot describe. */
 class NotDescribed {
@@ -107,10 +105,10 @@ export function describe(
   enums: Enums,
   dialect: Dialect,
   symbol: Sym | undefined,
-  asked: Asked,
+  { asked, mostParts }: TypeQuestion,
 ): TypeTable {
   if (!symbol) return [];
-  const describer = new Describer(checker, enums, dialect);
+  const describer = new Describer(checker, enums, dialect, mostParts);
   try {
     const type = checker.getTypeOfSymbol(symbol);
     if (asked === "type") describer.root(type);
@@ -134,6 +132,7 @@ class Describer {
     private readonly checker: Checker,
     private readonly enums: Enums,
     private readonly dialect: Dialect,
+    private readonly mostParts: number,
   ) {}
 
   root(type: Type): void {
@@ -151,7 +150,7 @@ class Describer {
   }
 
   private add(description: Description): number {
-    if (this.table.length === MOST_PARTS) throw new NotDescribed(0);
+    if (this.table.length === this.mostParts) throw new NotDescribed(0);
     return this.table.push(description) - 1;
   }
 

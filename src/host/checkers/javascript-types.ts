@@ -56,14 +56,14 @@ function symbolAt(api: typeof ts, checker: ts.TypeChecker, file: ts.SourceFile, 
 export function typesIn(api: typeof ts, program: ts.Program, questions: TypeQuestion[]): TypeTable[] {
   const checker = program.getTypeChecker();
   const dialect = dialectOf(api);
-  return questions.map(({ file: name, at, asked }) => {
-    const file = program.getSourceFile(name);
+  return questions.map((question) => {
+    const file = program.getSourceFile(question.file);
     return describe(
       shared<Checker>(checker),
       shared<Enums>(api),
       dialect,
-      file && symbolAt(api, checker, file, at),
-      asked,
+      file && symbolAt(api, checker, file, question.at),
+      question,
     );
   });
 }

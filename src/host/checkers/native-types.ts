@@ -43,7 +43,7 @@ function dialectOf(checker: NativeChecker): Dialect {
 
 export function typesIn(checker: NativeChecker, enums: Enums, questions: TypeQuestion[]): TypeTable[] {
   const dialect = dialectOf(checker);
-  return questions.map(({ file, at, asked }) =>
-    describe(checker, enums, dialect, checker.getSymbolAtPosition(file, at), asked),
+  return questions.map((question) =>
+    describe(checker, enums, dialect, checker.getSymbolAtPosition(question.file, question.at), question),
   );
 }

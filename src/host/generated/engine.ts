@@ -190,7 +190,11 @@ export type TypeQuestion = { file: string,
 /**
  * Where a declaration's name starts, or the `export` of `export default value`.
  */
-at: Utf16Offset, asked: Asked, };
+at: Utf16Offset, asked: Asked,
+/**
+ * A type with more parts than this is not described.
+ */
+mostParts: number, };
 
 export type TypeQuestions = { view: ViewId, questions: Array<TypeQuestion>, };
 

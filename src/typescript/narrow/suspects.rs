@@ -15,6 +15,11 @@ const MOST_OF_PROJECT: usize = 8;
 /// So much can always be asked, however small the project is.
 const LEAST_BUDGET: usize = 50_000;
 
+/// Each part of a type takes several calls to describe, so a large one is described only where that can spare this much.
+const WORTH_A_LARGE_TYPE: usize = 200_000;
+const PARTS_OF_A_SMALL_TYPE: usize = 150;
+const PARTS_OF_A_LARGE_TYPE: usize = 1500;
+
 /// A suspect whose type is the same, as long as none of the declarations that it names has changed.
 struct Cleared<'g> {
     suspect: Suspect<'g>,
@@ -46,9 +51,13 @@ pub fn settle<'g>(planner: &mut Planner<'g>, transition: &Transition<'g>) -> Res
         }
         let cost: usize = wave.iter().map(|suspect| suspect.inference().range.len()).sum();
         let can_ask = transition.new.project.release.has_full_api() && is_within_budget(transition, asked + cost);
-        if can_ask && could_spare(planner, &wave, COST_OF_ASKING * cost) {
+        let worth = COST_OF_ASKING * cost + cost_of_checkers(transition);
+        let spared = if can_ask { could_spare(planner, &wave, worth + WORTH_A_LARGE_TYPE) } else { 0 };
+        if spared > worth {
             asked += cost;
-            cleared.extend(ask(planner, transition, wave)?);
+            let most_parts =
+                if spared > worth + WORTH_A_LARGE_TYPE { PARTS_OF_A_LARGE_TYPE } else { PARTS_OF_A_SMALL_TYPE };
+            cleared.extend(ask(planner, transition, wave, most_parts)?);
         } else {
             pass_on(planner, &wave);
         }
@@ -77,9 +86,14 @@ fn is_within_budget(transition: &Transition, cost: usize) -> bool {
     cost <= LEAST_BUDGET || cost <= own_bytes() / MOST_OF_PROJECT
 }
 
-/// Whether passing on all of `wave`, and every suspect that follows from it, would mark more than `worth`.
-fn could_spare<'g>(planner: &Planner<'g>, wave: &[Suspect<'g>], worth: usize) -> bool {
-    let most = planner.marks.cost + worth;
+/// Both sides start a checker, which has to go through every file's globals.
+fn cost_of_checkers(transition: &Transition) -> usize {
+    (20 * transition.new.graph.order.len()).min(20_000)
+}
+
+/// How much more would be marked by passing on all of `wave`, and every suspect that follows. It stops above `enough`.
+fn could_spare<'g>(planner: &Planner<'g>, wave: &[Suspect<'g>], enough: usize) -> usize {
+    let most = planner.marks.cost + enough;
     let mut trial = planner.clone();
     let mut wave = wave.to_vec();
     while !wave.is_empty() && trial.widened.is_none() && trial.marks.cost <= most {
@@ -87,12 +101,17 @@ fn could_spare<'g>(planner: &Planner<'g>, wave: &[Suspect<'g>], worth: usize) ->
         trial.spread(most);
         wave = std::mem::take(&mut trial.suspects);
     }
-    trial.widened.is_some() || trial.marks.cost > most
+    if trial.widened.is_some() { usize::MAX } else { trial.marks.cost - planner.marks.cost }
 }
 
 /// Passes on each suspect whose type differs or is not understood, and returns the others.
 #[tracing::instrument(skip_all, fields(suspects = wave.len()))]
-fn ask<'g>(planner: &mut Planner<'g>, transition: &Transition<'g>, wave: Vec<Suspect<'g>>) -> Result<Vec<Cleared<'g>>> {
+fn ask<'g>(
+    planner: &mut Planner<'g>,
+    transition: &Transition<'g>,
+    wave: Vec<Suspect<'g>>,
+    most_parts: usize,
+) -> Result<Vec<Cleared<'g>>> {
     let (mut askable, mut old_questions, mut new_questions) = (Vec::new(), Vec::new(), Vec::new());
     for suspect in wave {
         match questions(transition, &suspect) {
@@ -104,14 +123,17 @@ fn ask<'g>(planner: &mut Planner<'g>, transition: &Transition<'g>, wave: Vec<Sus
             None => pass_on(planner, &[suspect]),
         }
     }
-    let old_types = transition.old.view.types(old_questions)?;
-    let new_types = transition.new.view.types(new_questions)?;
+    let old_types = transition.old.view.types(old_questions, most_parts)?;
+    let new_types = transition.new.view.types(new_questions, most_parts)?;
     let (old_reader, new_reader) = (Reader::new(transition.old, transition), Reader::new(transition.new, transition));
     let mut cleared = Vec::new();
     for ((suspect, before), after) in askable.into_iter().zip(old_types).zip(new_types) {
         match (old_reader.fingerprint(&before), new_reader.fingerprint(&after)) {
             (Ok(before), Ok(after)) if before.hash == after.hash => {
-                cleared.push(Cleared { suspect, names: after.names })
+                if after.is_spelt_out {
+                    planner.mark_errors_that_may_quote(suspect.module);
+                }
+                cleared.push(Cleared { suspect, names: after.names });
             }
             (before, after) => {
                 let why = before.err().or(after.err()).unwrap_or("another type");
