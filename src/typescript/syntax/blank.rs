@@ -2,47 +2,30 @@
 
 use std::ops::Range;
 
-use super::facts::{Blank, Facts, Level, Unit};
+use super::facts::{Blank, Filling, Piece};
 use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::base::source::Source;
 use crate::language::{Document, Shown, SpanMap};
 
-impl Unit {
-    /// What can go while only its name is needed.
-    pub fn blanks_keeping_name(&self, facts: &Facts) -> Vec<Blank> {
-        match &self.blank {
-            Some(all) if !self.pinned => vec![all.clone()],
-            _ => self.blanks_keeping_type(facts),
-        }
-    }
-
-    /// What can go while its type is needed.
-    pub fn blanks_keeping_type(&self, facts: &Facts) -> Vec<Blank> {
-        if self.pinned {
-            return Vec::new();
-        }
-        let (mut blanks, mut end) = (Vec::new(), 0);
-        for region in &self.regions {
-            // Sealed code within inferred code stays: whether it mentions `this` changes what a call infers.
-            if region.level == Level::Sealed && region.range.start >= end && !region.must_stay {
-                let text = facts.text(&region.range);
-                let is_block = text.starts_with('{') && text.ends_with('}');
-                blanks.push(if is_block {
-                    Blank::block(region.range.clone())
-                } else {
-                    Blank::expression(region.range.clone())
-                });
-            }
-            end = end.max(region.range.end);
-        }
-        blanks
+impl Piece {
+    pub fn blank(&self) -> Option<Blank> {
+        let (open, close) = match self.filling? {
+            Filling::Throw => ("{throw 0", "}"),
+            Filling::Never => ("0 as never", ""),
+            Filling::Return => ("{return", "}"),
+            Filling::Markup { has_null: false, is_block: true } => ("{return<a/>", "}"),
+            Filling::Markup { has_null: true, is_block: true } => ("{return 0?null:<a/>", "}"),
+            Filling::Markup { has_null: false, is_block: false } => ("(<a/>", ")"),
+            Filling::Markup { has_null: true, is_block: false } => ("(0?null:<a/>", ")"),
+        };
+        Some(Blank { range: self.range.clone(), open, close })
     }
 }
 
 /// Whether the code after an expression could be read as more of a filling: `() => {}⏎-1` are two statements.
 fn could_continue(rest: &str) -> bool {
     let rest = rest.trim_start();
-    rest.starts_with(['+', '-', '<', '/']) && !rest.starts_with("//") && !rest.starts_with("/*")
+    rest.starts_with(['+', '-', '<', '/', '(', '[', '`']) && !rest.starts_with("//") && !rest.starts_with("/*")
 }
 
 /// Spaces and the filling, in place of `code`. `None` where no line of it has room for the filling.
@@ -70,7 +53,7 @@ pub fn blanked(original: &Source, blanks: &[Blank]) -> Document {
     };
     for blank in blanks {
         let range = blank.range.start as usize..blank.range.end as usize;
-        if blank.close.is_empty() && could_continue(&text[range.end..]) {
+        if matches!(blank.close, "" | ")") && could_continue(&text[range.end..]) {
             continue;
         }
         let Some(filled) = filling(&text[range.clone()], blank) else { continue };
@@ -87,28 +70,57 @@ mod tests {
     use super::*;
     use crate::typescript::syntax::read_facts;
 
-    fn without(text: &str, blanks_of: fn(&Unit, &Facts) -> Vec<Blank>) -> String {
-        let facts = read_facts("/a.ts", &Source::new(text));
-        let blanks: Vec<Blank> = facts.units.iter().flat_map(|unit| blanks_of(unit, &facts)).collect();
+    /// The text without its outermost pieces that can be blanked.
+    fn without_pieces(file: &str, text: &str) -> String {
+        let facts = read_facts(file, &Source::new(text));
+        let mut blanks: Vec<Blank> = facts.pieces.iter().filter_map(Piece::blank).collect();
+        blanks.dedup_by(|inner, outer| inner.range.end <= outer.range.end);
         blanked(&facts.source, &blanks).shown_text().text.to_string()
     }
 
     #[test]
     fn names_offsets_and_lines_stay() {
         let text = "export function f(a: A): B {\r\n  return '🎉';\n}\nconst g =\n  f(1);\ninterface I { a: 1 }";
+        assert_eq!(without_pieces("/a.ts", text), text.replace("{\r\n  return '🎉';", " \r\n{throw 0      "));
+        let facts = read_facts("/a.ts", &Source::new(text));
+        let names_only: Vec<Blank> = facts.units.iter().filter_map(|unit| unit.blank.clone()).collect();
         assert_eq!(
-            without(text, Unit::blanks_keeping_type),
-            text.replace("{\r\n  return '🎉';", " \r\n{throw 0      ")
-        );
-        assert_eq!(
-            without(text, Unit::blanks_keeping_name),
+            &*blanked(&facts.source, &names_only).shown_text().text,
             "export function f(){        \r\n              \n}\nconst g  \n:any  ;\ninterface I{       }"
         );
     }
 
     #[test]
-    fn code_that_shapes_the_program_or_its_flow_stays() {
-        let text = "let a: A; export function f(): void { a = 1; } export function g(): void { import('./b'); }";
-        assert_eq!(without(text, Unit::blanks_keeping_name), text);
+    fn a_filling_has_the_result_of_the_code() {
+        for (code, shown) in [
+            ("it('a', () => { check(1); });", "it('a', () => {return     });"),
+            ("const a = () => { if (b) return; c(); };", "const a = () => {return               };"),
+            ("const A = () => <b>{text}</b>;", "const A = () => (<a/>       );"),
+            ("function A() { return on ? <b /> : null; }", "function A() {return 0?null:<a/>         }"),
+            ("class A { b: B = { c: 1000000 }; }", "class A { b: B = 0 as never    ; }"),
+        ] {
+            assert_eq!(without_pieces("/a.tsx", code), shown);
+        }
+    }
+
+    #[test]
+    fn code_that_shapes_the_program_its_flow_or_a_type_stays() {
+        for text in [
+            "let a: A; export function f(): void { a = 100000; }",
+            "export function g(): void { import('./b'); }",
+            "const stop = () => { fail('at once'); };",
+            "tasks.push(() => { fail('at once'); });",
+            "check(value, () => { fail('at once'); });",
+            "function A() { if (on) return <b>text</b>; }",
+            "define({ data(): number { return this ? 1 : 2; } });",
+        ] {
+            assert_eq!(without_pieces("/a.tsx", text), text);
+        }
+    }
+
+    #[test]
+    fn one_assignment_of_a_variable_is_enough() {
+        let text = "let a: A; function f(): void { a = 1000; } function g(): void { a = 20000; }";
+        assert_eq!(without_pieces("/a.ts", text), text.replace("{ a = 20000; }", "{throw 0     }"));
     }
 }

@@ -11,6 +11,8 @@ pub struct Draft {
     pub unit: Unit,
     pub scan: UnitScan,
     pub kind: Kind,
+    /// In a script, it declares a member of `globalThis`.
+    pub is_on_global_object: bool,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]

@@ -46,7 +46,7 @@ pub fn facts(path: &str, source: &Source, program: &Program) -> Facts {
     extractor.jsdoc_types();
     let first_token = program.directives.first().map(|it| it.span).or(program.body.first().map(GetSpan::span));
     extractor.directives(first_token.map_or(u32::MAX, |span| span.start));
-    finish(extractor.file, path, source)
+    finish(extractor.file, path, source, &program.comments)
 }
 
 fn marks_module(statement: &Statement) -> bool {
@@ -89,6 +89,19 @@ fn meaning_of(declaration: &Declaration) -> Meaning {
         Declaration::TSTypeAliasDeclaration(_) | Declaration::TSInterfaceDeclaration(_) => Meaning::TYPE,
         Declaration::TSModuleDeclaration(namespace) if !holds_values(namespace) => Meaning::NAMESPACE,
         _ => Meaning::ANY,
+    }
+}
+
+/// Whether, as a global, it is also a member of `globalThis` and `window`, where code can reach it without its name.
+fn is_on_global_object(declaration: &Declaration) -> bool {
+    match declaration {
+        Declaration::VariableDeclaration(list) => list.kind.is_var(),
+        Declaration::TSModuleDeclaration(_) => meaning_of(declaration).contains(Meaning::VALUE),
+        Declaration::ClassDeclaration(_)
+        | Declaration::TSEnumDeclaration(_)
+        | Declaration::TSInterfaceDeclaration(_)
+        | Declaration::TSTypeAliasDeclaration(_) => false,
+        _ => true,
     }
 }
 
@@ -177,19 +190,22 @@ impl<'a> Extractor<'_> {
             Statement::TSNamespaceExportDeclaration(export) => self.file.umd = Some(Name::of(&export.id.name)),
             _ => match statement.as_declaration() {
                 Some(declaration) => self.declaration(declaration),
-                None => {
-                    let visit = |scan: &mut Scan| {
-                        scan.within(Level::Inferred, statement.span(), |scan| scan.visit_statement(statement))
-                    };
-                    let hoisted = hoisted_by(
-                        statement,
-                        if self.file.is_module { Hoisting::Variables } else { Hoisting::FunctionsToo },
-                    );
-                    let defs = hoisted.iter().map(|label| Def::Local(Name::of(label.0), Meaning::VALUE)).collect();
-                    self.unit(hoisted.first().copied(), statement.span(), defs, Kind::Mutable, visit).scan.flows = true;
-                }
+                None => self.plain_statement(statement),
             },
         }
+    }
+
+    fn plain_statement(&mut self, statement: &Statement<'a>) {
+        let hoisted =
+            hoisted_by(statement, if self.file.is_module { Hoisting::Variables } else { Hoisting::FunctionsToo });
+        let defs = hoisted.iter().map(|label| Def::Local(Name::of(label.0), Meaning::VALUE)).collect();
+        self.unit(hoisted.first().copied(), statement.span(), defs, Kind::Mutable, |scan| {
+            scan.within(Level::Inferred, statement.span(), |scan| {
+                let only_hands_over_callback = scan.listed_statement(statement);
+                scan.unit.flows |= !only_hands_over_callback;
+            })
+        })
+        .is_on_global_object = !hoisted.is_empty();
     }
 
     fn import(
@@ -246,14 +262,16 @@ impl<'a> Extractor<'_> {
                     self.variable(list, variable);
                 }
             }
-            Declaration::TSGlobalDeclaration(global) => self.global(declaration, &global.body.body),
+            Declaration::TSGlobalDeclaration(global) => self.globals(&global.body.body),
             Declaration::TSModuleDeclaration(module) if label.is_none() => match &module.body {
                 Some(TSModuleDeclarationBody::TSModuleBlock(block)) if self.file.is_module => {
                     self.augmentation(&module.id.name(), block)
                 }
                 _ => {
                     self.file.merges.push(Name::of(&module.id.name()));
-                    self.global(declaration, &[]);
+                    self.unit(None, declaration.span(), vec![Def::Global], Kind::Other, |scan| {
+                        scan.visit_declaration(declaration)
+                    });
                 }
             },
             Declaration::TSImportEqualsDeclaration(import) => {
@@ -282,6 +300,7 @@ impl<'a> Extractor<'_> {
                 let draft =
                     self.unit(label, declaration.span(), defs, kind, |scan| scan.visit_declaration(declaration));
                 draft.unit.blank = blank_of(declaration);
+                draft.is_on_global_object = is_on_global_object(declaration);
                 if kind == Kind::Function {
                     self.note_overload();
                 }
@@ -289,9 +308,20 @@ impl<'a> Extractor<'_> {
         }
     }
 
-    fn global(&mut self, declaration: &Declaration<'a>, body: &[Statement<'a>]) {
-        self.file.merges.extend(body.iter().filter_map(inner).flat_map(declared).map(|label| Name::of(label.0)));
-        self.unit(None, declaration.span(), vec![Def::Global], Kind::Other, |scan| scan.visit_declaration(declaration));
+    /// The statements of `declare global`.
+    fn globals(&mut self, statements: &[Statement<'a>]) {
+        for statement in statements {
+            let declaration = inner(statement);
+            let names: Vec<Name> = declaration.into_iter().flat_map(declared).map(|label| Name::of(label.0)).collect();
+            let is_seen_only_by_name = !names.is_empty() && declaration.is_some_and(|it| !is_on_global_object(it));
+            let defs = if is_seen_only_by_name {
+                names.iter().copied().map(Def::GlobalName).collect()
+            } else {
+                vec![Def::Global]
+            };
+            self.file.merges.extend(names);
+            self.unit(None, statement.span(), defs, Kind::Other, |scan| scan.visit_statement(statement));
+        }
     }
 
     fn augmentation(&mut self, specifier: &str, block: &TSModuleBlock<'a>) {
@@ -352,6 +382,7 @@ impl<'a> Extractor<'_> {
         if let (Some((_, name)), false) = (label, is_pattern) {
             draft.unit.blank = Some(Blank { range: name.end..span.end, open: ":any", close: "" });
         }
+        draft.is_on_global_object = list.kind.is_var();
         draft.unit.infers |= written.is_none() && kind != Kind::Function;
         // `let on = true` is a `boolean` that its initializer narrows, and `const { kind, value } = event` narrow each other.
         if written.is_none() && variable.init.is_some() && (kind == Kind::Mutable || is_pattern) {
@@ -367,7 +398,7 @@ impl<'a> Extractor<'_> {
                 |scan: &mut Scan| scan.within(Level::Inferred, value.span(), |scan| scan.visit_expression(value));
             let unit = &mut self.unit(label, value.span(), defs, Kind::Other, visit).unit;
             unit.is_initializer = true;
-            unit.blank = Some(Blank::expression(unit.range.clone()));
+            unit.blank = Some(Blank { range: unit.range.clone(), open: "0 as never", close: "" });
         }
     }
 
@@ -388,7 +419,7 @@ impl<'a> Extractor<'_> {
         let mut scan = scan.unit;
         let hashes = self.code.hashes(span, &mut scan);
         // A closure keeps the narrowing of a namespace's `let` only while nothing assigns it, even in sealed code.
-        let assigns_own_variable = scan.assigned.iter().any(|name| scan.mutables.contains(name));
+        let assigns_own_variable = scan.assignments.iter().any(|it| scan.mutables.contains(&it.name));
         let unit = Unit {
             label: label.map(|(text, span)| (text.into(), span.start..span.end)),
             range: span.start..span.end,
@@ -402,9 +433,10 @@ impl<'a> Extractor<'_> {
             is_initializer: false,
             statement: self.previous_end..self.statement.end,
             blank: None,
+            has_private_member: scan.has_private_member,
             pinned: assigns_own_variable || scan.uses.iter().any(|used| matches!(used.root, Root::Module(_))),
         };
-        self.file.drafts.push(Draft { unit, scan, kind });
+        self.file.drafts.push(Draft { unit, scan, kind, is_on_global_object: false });
         self.file.drafts.last_mut().expect("just pushed")
     }
 

@@ -3,6 +3,7 @@
 //! Scopes are ignored. A parameter that shadows a top-level name counts as a use of it, which can only widen a check.
 
 use std::ops::Range;
+use std::sync::OnceLock;
 
 use bitflags::bitflags;
 use rustc_hash::FxHashSet;
@@ -22,6 +23,10 @@ impl Name {
 
     pub fn of(text: &str) -> Self {
         Self(hash(text.as_bytes()).max(3))
+    }
+
+    pub fn bits(self) -> u64 {
+        self.0
     }
 
     /// The exports that decide what the default import and `require` give.
@@ -136,12 +141,23 @@ impl Use {
     }
 }
 
+/// A unit's uses of a name that its file does not bind at the top level: a global, or a function's own variable.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FreeUse {
+    pub name: Name,
+    pub unit: u32,
+    /// That of the most outward one.
+    pub level: Level,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Def {
     Local(Name, Meaning),
     /// A declaration that merges into an export of another module.
     Augment(u32, Name),
-    /// Something that any file can see without an import.
+    /// A global that code can only see by its name: a type, a class, a `let` or a `const`.
+    GlobalName(Name),
+    /// Anything else that a file can see without an import. A global `var` or function is also a member of `window`.
     Global,
     /// Any name of this file, exported or not.
     Whole,
@@ -151,8 +167,6 @@ pub enum Def {
 pub struct Region {
     pub range: Range<u32>,
     pub level: Level,
-    /// The body of a function expression that mentions `this`, which decides when a call infers from that function.
-    pub must_stay: bool,
 }
 
 /// What the checker is asked about a name.
@@ -192,16 +206,33 @@ pub struct Blank {
     pub close: &'static str,
 }
 
-impl Blank {
-    /// A body that throws fits every return type, and leaves no field unassigned.
-    pub fn block(range: Range<u32>) -> Self {
-        Self { range, open: "{throw 0", close: "}" }
-    }
+/// What can stand in for sealed code, and leaves every type around it as it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Filling {
+    /// A body that throws fits every written result, and leaves no field unassigned.
+    Throw,
+    /// A `never` fits every written type.
+    Never,
+    /// For a function expression that returns nothing. One that threw would return `never`.
+    Return,
+    /// For a function that returns only JSX, and perhaps `null`.
+    Markup { has_null: bool, is_block: bool },
+}
 
-    /// A `never` fits every type.
-    pub fn expression(range: Range<u32>) -> Self {
-        Self { range, open: "0 as never", close: "" }
-    }
+/// Code that can be checked, or left out, apart from its siblings: a top-level statement, and within that an inference,
+/// sealed code, or a statement that only hands a callback to a function.
+#[derive(Debug, Clone)]
+pub struct Piece {
+    pub range: Range<u32>,
+    /// For a body, where its function starts.
+    pub head: u32,
+    pub parent: Option<u32>,
+    /// Equal for pieces that have the same code outside their children, in the same surroundings.
+    pub key: u64,
+    /// `None` where it has to stay.
+    pub filling: Option<Filling>,
+    /// A directive such as `@ts-ignore` and the line that it covers lie across one of its edges.
+    pub shares_directive: bool,
 }
 
 /// A top-level declaration or statement, or the initializer of a variable with a written type.
@@ -227,8 +258,9 @@ pub struct Unit {
     pub statement: Range<u32>,
     /// All of it but its name.
     pub blank: Option<Blank>,
-    /// None of it can be blanked: it imports, assigns a top-level variable, or takes part in the top level's flow.
+    /// It cannot be reduced to its name: it imports, assigns a top-level variable, or takes part in the top level's flow.
     pub pinned: bool,
+    pub has_private_member: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -285,6 +317,10 @@ pub struct Facts {
     pub units: Vec<Unit>,
     /// Sorted by root and members.
     pub uses: Vec<Use>,
+    /// Sorted by name.
+    pub free_uses: Vec<FreeUse>,
+    /// In order of their start, each before its children. Only a TypeScript source has any.
+    pub pieces: Vec<Piece>,
     /// Sorted by root and members.
     pub aliases: Vec<Alias>,
     /// Indexes into `aliases`, sorted by target.
@@ -302,6 +338,21 @@ pub struct Facts {
     /// The names of its private members, and the keys of its `x["key"]`, which may read another file's.
     pub private_members: Vec<Name>,
     pub quoted_keys: Vec<Name>,
+    /// The functions that its callback statements call.
+    pub callback_takers: Vec<Name>,
+    /// Its functions that could take a callback, and whose call ends or narrows the flow: `die(cleanUp: Task): never`.
+    pub flow_changers: Vec<Name>,
+    /// Made when it is first needed.
+    pub by_unit: OnceLock<UnitIndex>,
+}
+
+/// A file's facts, turned round.
+#[derive(Debug, Clone, Default)]
+pub struct UnitIndex {
+    /// Indexes into `Facts::uses`, sorted by unit.
+    uses: Vec<u32>,
+    /// Each name with a unit that defines it in any meaning, sorted.
+    definers: Vec<(Name, u32)>,
 }
 
 fn equal_range<T, K: Ord>(sorted: &[T], wanted: K, key: impl Fn(&T) -> K) -> &[T] {
@@ -321,15 +372,31 @@ fn near<T>(sorted: &[T], members: Members, of: impl Fn(&T) -> Members) -> impl I
 }
 
 impl Facts {
-    /// The units whose statement shares a directive with another statement.
-    pub fn sharing_a_directive(&self) -> impl Iterator<Item = u32> {
-        let spans: Vec<_> = super::lexical::directive_spans(&self.source.text).collect();
-        let is_crossed = move |edge: u32| {
-            let before = &spans[..spans.partition_point(|span| span.start < edge as usize)];
-            before.last().is_some_and(|span| (edge as usize) < span.end)
-        };
-        let shares = move |unit: &Unit| is_crossed(unit.statement.start) || is_crossed(unit.statement.end);
-        (0..).zip(&self.units).filter(move |(_, unit)| shares(unit)).map(|(index, _)| index)
+    fn by_unit(&self) -> &UnitIndex {
+        self.by_unit.get_or_init(|| {
+            let mut uses: Vec<u32> = (0..self.uses.len() as u32).collect();
+            uses.sort_by_key(|index| self.uses[*index as usize].unit);
+            let mut definers = Vec::new();
+            for (index, unit) in (0..).zip(&self.units) {
+                definers.extend(unit.defs.iter().filter_map(|def| Some((def.local_name()?, index))));
+            }
+            definers.sort_unstable();
+            UnitIndex { uses, definers }
+        })
+    }
+
+    pub fn uses_in(&self, unit: u32) -> impl Iterator<Item = &Use> {
+        let used = |index: &u32| &self.uses[*index as usize];
+        equal_range(&self.by_unit().uses, unit, |index| used(index).unit).iter().map(used)
+    }
+
+    /// The indexes of the units that declare, narrow or extend `name`.
+    pub fn definers_of(&self, name: Name) -> impl Iterator<Item = u32> {
+        equal_range(&self.by_unit().definers, name, |definer| definer.0).iter().map(|definer| definer.1)
+    }
+
+    pub fn free_uses_of(&self, name: Name) -> &[FreeUse] {
+        equal_range(&self.free_uses, name, |used| used.name)
     }
 
     pub fn index_of_specifier(&self, text: &str) -> Option<u32> {
@@ -376,6 +443,9 @@ impl Facts {
     pub fn indexed(mut self) -> Self {
         self.uses.sort_unstable_by_key(|used| (used.root, used.members, used.start));
         self.uses.shrink_to_fit();
+        self.free_uses.sort_unstable();
+        self.free_uses.dedup_by_key(|used| (used.name, used.unit));
+        self.free_uses.shrink_to_fit();
         self.aliases.sort_by_key(|alias| (alias.root, alias.members));
         self.aliases_by_target = (0..self.aliases.len() as u32).collect();
         self.aliases_by_target.sort_by_key(|index| self.aliases[*index as usize].to);
@@ -391,6 +461,26 @@ impl Facts {
 
     pub fn text(&self, range: &Range<u32>) -> &str {
         &self.source.text[range.start as usize..range.end as usize]
+    }
+}
+
+/// The index of the innermost of `pieces` that holds this byte.
+pub fn piece_at(pieces: &[Piece], byte: u32) -> Option<usize> {
+    let mut index = pieces.partition_point(|piece| piece.range.start <= byte).checked_sub(1)?;
+    while !pieces[index].range.contains(&byte) {
+        index = pieces[index].parent? as usize;
+    }
+    Some(index)
+}
+
+/// The piece at `index`, and each one around it.
+pub fn pieces_around(pieces: &[Piece], index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(index), |index| pieces[*index].parent.map(|parent| parent as usize))
+}
+
+impl Def {
+    pub fn local_name(self) -> Option<Name> {
+        if let Self::Local(name, _) = self { Some(name) } else { None }
     }
 }
 

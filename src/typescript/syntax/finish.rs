@@ -1,16 +1,17 @@
 //! From the drafts of a file's units to its facts: what can only be told once all of the file is known.
 
+use oxc_ast::ast::Comment;
 use oxc_span::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, ExportStyle, FileDraft, Kind};
 use super::facts::*;
-use super::flow;
+use super::{flow, pieces};
 use crate::base::hash::mix;
 use crate::base::source::Source;
 use crate::typescript::files::is_declaration;
 
-pub fn finish(mut file: FileDraft, path: &str, source: &Source) -> Facts {
+pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comment]) -> Facts {
     let is_javascript = file.scan.javascript;
     let is_commonjs = is_javascript && (file.scan.assigns_exports || (file.scan.requires && !file.is_module));
     let is_script = !file.is_module && !is_commonjs;
@@ -22,6 +23,9 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source) -> Facts {
     }
     if is_script {
         file.merges.extend(&declared);
+        for draft in file.drafts.iter_mut().filter(|draft| draft.is_on_global_object) {
+            draft.unit.defs.push(Def::Global);
+        }
     }
     if is_javascript {
         add_what_assignments_declare(
@@ -37,11 +41,20 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source) -> Facts {
         );
     }
     merge_meanings(&mut file);
+    note_exports_of_merged(&mut file);
     note_merged_imports(&mut file.drafts, &imported);
     let narrowed = flow::connect(&mut file.drafts, &file.scan);
-    hash_what_names_mean(&mut file.drafts, &locals, &narrowed);
+    let mut pieces = if is_javascript || is_declaration(path) {
+        Vec::new()
+    } else {
+        pieces::of(&file.drafts, &source.text, comments)
+    };
+    hash_what_names_mean(&mut file.drafts, &mut pieces, &locals, &narrowed);
+    pieces::add_surroundings(&mut pieces);
     let takes_this = takers_of_this(&file);
-    let Gathered { units, uses, nested_types } = gather(file.drafts, &locals, &narrowed);
+    let flow_changers = with_other_names(&file, file.scan.flow_changers.clone());
+    let callback_takers = with_imported_names(&file, &file.scan.callback_takers);
+    let Gathered { units, uses, free_uses, nested_types } = gather(file.drafts, &locals, &narrowed);
     let scan = file.scan;
     let mixed_modes = scan.mixed_modes || is_javascript;
     // Each of these makes a module of a file that has no import or export.
@@ -71,6 +84,8 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source) -> Facts {
         specifiers: scan.specifiers,
         units,
         uses,
+        free_uses,
+        pieces,
         aliases: file.aliases,
         aliases_by_target: Vec::new(),
         declarers: Vec::new(),
@@ -80,6 +95,9 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source) -> Facts {
         takes_this,
         private_members: scan.private_members,
         quoted_keys: scan.quoted_keys,
+        callback_takers,
+        flow_changers,
+        by_unit: Default::default(),
     }
     .indexed()
 }
@@ -128,6 +146,21 @@ fn merge_meanings(file: &mut FileDraft) {
     }
 }
 
+/// In `export class Cart {} interface Cart { size: 1 }` the two do not merge, as they would if both were exported.
+fn note_exports_of_merged(file: &mut FileDraft) {
+    let mut counts: FxHashMap<Name, u32> = FxHashMap::default();
+    for draft in file.drafts.iter().filter(|draft| !draft.unit.is_initializer) {
+        draft.unit.declared().for_each(|name| *counts.entry(name).or_default() += 1);
+    }
+    let exports = file.aliases.iter().filter(|alias| matches!(alias.to, Target::Export(_)));
+    let exported_at: FxHashMap<u32, Target> = exports.map(|alias| (alias.range.start, alias.to)).collect();
+    for Draft { unit, .. } in &mut file.drafts {
+        if unit.declared().any(|name| counts.get(&name).is_some_and(|count| *count > 1)) {
+            unit.outward = mix((unit.outward, unit.label.as_ref().and_then(|(_, at)| exported_at.get(&at.start))));
+        }
+    }
+}
+
 /// With `import { Token } from "./a"; type Token = string;` the checker keeps what it first found of that name.
 fn note_merged_imports(drafts: &mut [Draft], imported: &FxHashSet<Name>) {
     for draft in drafts {
@@ -138,7 +171,12 @@ fn note_merged_imports(drafts: &mut [Draft], imported: &FxHashSet<Name>) {
 
 /// Equal text can mean something else. A name that stops being declared here means a global, and a value is narrowed
 /// by the statements above its use.
-fn hash_what_names_mean(drafts: &mut [Draft], locals: &FxHashSet<Name>, narrowed: &FxHashSet<Name>) {
+fn hash_what_names_mean(
+    drafts: &mut [Draft],
+    pieces: &mut [Piece],
+    locals: &FxHashSet<Name>,
+    narrowed: &FxHashSet<Name>,
+) {
     let mut declared_at = FxHashMap::default();
     for (index, draft) in drafts.iter().enumerate().filter(|(_, draft)| draft.kind != Kind::Function) {
         declared_at.extend(draft.unit.declared().map(|name| (name, index)));
@@ -149,10 +187,16 @@ fn hash_what_names_mean(drafts: &mut [Draft], locals: &FxHashSet<Name>, narrowed
             (narrowed.contains(&name).then_some(flows_above), declared_at.get(&name).map(|at| *at < index))
         };
         let mut outward = vec![mix(unit.declared().map(place).collect::<Vec<_>>())];
-        for used in scan.uses.iter().filter(|used| used.level < Level::Sealed) {
+        for used in &scan.uses {
             let Root::Local(name) = used.root else { continue };
             let (narrowing, order) = if used.meaning.contains(Meaning::VALUE) { place(name) } else { (None, None) };
             let meaning = fast_mix((locals.contains(&name), narrowing, order));
+            if let Some(piece) = piece_at(pieces, used.start) {
+                pieces[piece].key = fast_mix((pieces[piece].key, meaning));
+            }
+            if used.level == Level::Sealed {
+                continue;
+            }
             let inferences: Vec<usize> = unit.inferences_at(used.start).collect();
             if inferences.is_empty() {
                 outward.push(meaning);
@@ -174,27 +218,44 @@ fn fast_mix(parts: impl std::hash::Hash) -> u64 {
 /// The names of the functions that declare a `this` parameter, and those that they are exported under.
 fn takers_of_this(file: &FileDraft) -> Vec<Name> {
     let takers = file.drafts.iter().filter(|draft| draft.scan.takes_this);
-    let mut names: Vec<Name> = takers.flat_map(|draft| draft.unit.declared()).collect();
+    with_other_names(file, takers.flat_map(|draft| draft.unit.declared()).collect())
+}
+
+fn with_other_names(file: &FileDraft, mut names: Vec<Name>) -> Vec<Name> {
     let renamed = file.aliases.iter().filter(|alias| matches!(alias.root, Root::Local(name) if names.contains(&name)));
     names.extend(renamed.map(|alias| Name::of(&alias.label)).collect::<Vec<_>>());
     names
 }
 
+/// Each of `names` once, with the `a` of each `import { a as name }`.
+fn with_imported_names(file: &FileDraft, names: &[Name]) -> Vec<Name> {
+    let names: FxHashSet<Name> = names.iter().copied().collect();
+    let imports = file.aliases.iter().filter(|alias| alias.to.local().is_some_and(|name| names.contains(&name)));
+    imports.map(|alias| alias.members.head()).chain(names.iter().copied()).collect()
+}
+
+#[derive(Default)]
 struct Gathered {
     units: Vec<Unit>,
     uses: Vec<Use>,
+    free_uses: Vec<FreeUse>,
     nested_types: Vec<NestedType>,
 }
 
-/// Keeps the uses through which a change can come: those of modules, and of the names that this file binds or narrows.
+/// Keeps each use of a module, and of a name that this file binds or narrows. Of other names it keeps who uses them.
 fn gather(drafts: Vec<Draft>, locals: &FxHashSet<Name>, narrowed: &FxHashSet<Name>) -> Gathered {
-    let can_change = |used: &&Use| match used.root {
-        Root::Module(_) | Root::Local(Name::FLOW | Name::JSX) => true,
-        Root::Local(name) => locals.contains(&name) || narrowed.contains(&name),
-    };
-    let mut gathered = Gathered { units: Vec::new(), uses: Vec::new(), nested_types: Vec::new() };
+    let is_followed =
+        |name| matches!(name, Name::FLOW | Name::JSX) || locals.contains(&name) || narrowed.contains(&name);
+    let mut gathered = Gathered::default();
     for (index, Draft { unit, scan, .. }) in (0..).zip(drafts) {
-        gathered.uses.extend(scan.uses.iter().filter(can_change).map(|used| Use { unit: index, ..*used }));
+        for used in &scan.uses {
+            match used.root {
+                Root::Local(name) if !is_followed(name) => {
+                    gathered.free_uses.push(FreeUse { name, unit: index, level: used.level })
+                }
+                _ => gathered.uses.push(Use { unit: index, ..*used }),
+            }
+        }
         gathered.nested_types.extend(scan.nested_types.iter().map(|nested| NestedType { unit: index, ..*nested }));
         gathered.units.push(unit);
     }

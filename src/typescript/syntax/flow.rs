@@ -4,6 +4,8 @@
 //! type of a declaration whose text is untouched. All such statements define `Name::FLOW`, and one further unit passes
 //! a change of `FLOW` on to the names that they mention.
 
+use std::collections::BTreeSet;
+
 use oxc_ast::ast::{Expression, Function, Statement, StaticBlock, VariableDeclarator};
 use oxc_ast_visit::Visit;
 use oxc_span::Span;
@@ -94,7 +96,7 @@ pub fn connect(drafts: &mut Vec<Draft>, file: &FileScan) -> FxHashSet<Name> {
     flow.narrowed
 }
 
-fn names_of(drafts: &[Draft], kind: Kind) -> FxHashSet<Name> {
+pub fn names_of(drafts: &[Draft], kind: Kind) -> FxHashSet<Name> {
     drafts.iter().filter(|draft| draft.kind == kind).flat_map(|draft| draft.unit.declared()).collect()
 }
 
@@ -113,13 +115,20 @@ impl Flow {
     /// A closure keeps the narrowing of a `let` only while nothing assigns it, even in a sealed body.
     fn take_assignments(&mut self, drafts: &mut [Draft]) {
         let mutable = names_of(drafts, Kind::Mutable);
+        let mut assigned_in_functions = BTreeSet::new();
         for Draft { unit, scan, .. } in drafts {
-            for name in scan.assigned.iter().filter(|name| mutable.contains(name)) {
+            for assignment in scan.assignments.iter().filter(|it| mutable.contains(&it.name)) {
                 unit.pinned = true;
-                self.narrowed.insert(*name);
-                self.hashes.push(unit.full);
+                self.narrowed.insert(assignment.name);
+                // Of an assignment in a function, only that it is there counts. But it may be to a variable of its own.
+                if assignment.is_in_function && scan.bindings.iter().all(|(name, _)| *name != assignment.name) {
+                    assigned_in_functions.insert(assignment.name);
+                } else {
+                    self.hashes.push(unit.full);
+                }
             }
         }
+        self.hashes.push(mix(assigned_in_functions));
     }
 
     /// `const ok = isText(x); if (!ok) throw 0;` narrows `x`.
@@ -171,6 +180,11 @@ impl Flow {
             end: 0,
         };
         let scan = UnitScan { uses: vec![used], ..UnitScan::default() };
-        Draft { unit: Unit { defs, outward: mix(&self.hashes), ..Unit::default() }, scan, kind: Kind::Other }
+        Draft {
+            unit: Unit { defs, outward: mix(&self.hashes), ..Unit::default() },
+            scan,
+            kind: Kind::Other,
+            is_on_global_object: false,
+        }
     }
 }

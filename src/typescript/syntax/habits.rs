@@ -2,21 +2,145 @@
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
+use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
-/// Whether no `return` of this body has a value.
-pub fn returns_nothing(body: &FunctionBody) -> bool {
-    struct Finder(bool);
-    impl<'a> Visit<'a> for Finder {
-        fn visit_expression(&mut self, _: &Expression<'a>) {}
-        fn visit_function(&mut self, _: &Function<'a>, _: ScopeFlags) {}
-        fn visit_return_statement(&mut self, it: &ReturnStatement<'a>) {
-            self.0 |= it.argument.is_some();
+use super::facts::{Filling, Name};
+use super::names::dotted;
+
+/// What the `return` statements of a function have in common.
+pub enum Returns {
+    /// It has none.
+    Never,
+    NoValue,
+    /// Every element has the type `JSX.Element`, whatever it holds.
+    Markup(Filling),
+    Other,
+}
+
+#[derive(Default)]
+struct Returned {
+    nothing: bool,
+    markup: bool,
+    null: bool,
+    other: bool,
+}
+
+impl Returned {
+    fn add(&mut self, value: &Expression) {
+        match value.without_parentheses() {
+            Expression::JSXElement(_) | Expression::JSXFragment(_) => self.markup = true,
+            Expression::NullLiteral(_) => self.null = true,
+            Expression::ConditionalExpression(choice) => {
+                self.add(&choice.consequent);
+                self.add(&choice.alternate);
+            }
+            _ => self.other = true,
         }
     }
-    let mut found_value = Finder(false);
-    found_value.visit_function_body(body);
-    !found_value.0
+}
+
+impl<'a> Visit<'a> for Returned {
+    fn visit_expression(&mut self, _: &Expression<'a>) {}
+    fn visit_function(&mut self, _: &Function<'a>, _: ScopeFlags) {}
+    fn visit_return_statement(&mut self, it: &ReturnStatement<'a>) {
+        match &it.argument {
+            Some(value) => self.add(value),
+            None => self.nothing = true,
+        }
+    }
+}
+
+pub fn returns(body: &FunctionBody) -> Returns {
+    let mut returned = Returned::default();
+    returned.visit_function_body(body);
+    // Whether any other end can be reached, and adds `undefined`, depends on types.
+    let ends_in_return = matches!(body.statements.last(), Some(Statement::ReturnStatement(_)));
+    match returned {
+        Returned { markup: false, null: false, other: false, nothing: false } => Returns::Never,
+        Returned { markup: false, null: false, other: false, nothing: true } => Returns::NoValue,
+        Returned { markup: true, other: false, nothing: false, null } if ends_in_return => {
+            Returns::Markup(Filling::Markup { has_null: null, is_block: true })
+        }
+        _ => Returns::Other,
+    }
+}
+
+/// For `() => value`.
+pub fn returns_of_value(value: &Expression) -> Returns {
+    let mut returned = Returned::default();
+    returned.add(value);
+    if returned.markup && !returned.other {
+        return Returns::Markup(Filling::Markup { has_null: returned.null, is_block: false });
+    }
+    Returns::Other
+}
+
+pub struct CallbackStatement {
+    pub callback: Span,
+    /// The last name of what it calls. `None` for `it.each(rows)(...)`, whose call cannot end or narrow the flow.
+    pub callee: Option<Name>,
+}
+
+/// `it("adds", () => { ... })`: a call with one function, and otherwise only with what an assertion could not narrow.
+pub fn callback_statement(statement: &Statement) -> Option<CallbackStatement> {
+    use Expression::*;
+    let Statement::ExpressionStatement(statement) = statement else { return None };
+    let value =
+        if let AwaitExpression(awaited) = &statement.expression { &awaited.argument } else { &statement.expression };
+    let CallExpression(call) = value else { return None };
+    let mut callback = None;
+    for argument in &call.arguments {
+        let argument = argument.as_expression()?;
+        match argument {
+            ArrowFunctionExpression(_) | FunctionExpression(_) if callback.is_none() => {
+                callback = Some(argument.span())
+            }
+            StringLiteral(_) | NumericLiteral(_) | TemplateLiteral(_) | ObjectExpression(_) if is_data(argument) => {}
+            _ => return None,
+        }
+    }
+    let callback = callback?;
+    if let CallExpression(inner) = &call.callee {
+        let is_plain = inner.arguments.iter().all(|it| it.as_expression().is_some_and(is_data));
+        return (is_plain && plain_callee(inner).is_some()).then_some(CallbackStatement { callback, callee: None });
+    }
+    Some(CallbackStatement { callback, callee: Some(plain_callee(call)?) })
+}
+
+/// The last name of a callee that is nothing but names. `tasks.push(() => {})` can give `tasks` its type, and has none.
+fn plain_callee(call: &CallExpression) -> Option<Name> {
+    dotted(&call.callee)?.pop().filter(|name| !["push", "unshift"].map(Name::of).contains(name))
+}
+
+/// Literals and names, which assign nothing.
+fn is_data(value: &Expression) -> bool {
+    match value.get_inner_expression() {
+        Expression::ArrayExpression(list) => list.elements.iter().all(|it| it.as_expression().is_some_and(is_data)),
+        Expression::ObjectExpression(object) => object.properties.iter().all(|it| match it {
+            ObjectPropertyKind::ObjectProperty(property) => !property.computed && is_data(&property.value),
+            ObjectPropertyKind::SpreadProperty(spread) => is_data(&spread.argument),
+        }),
+        Expression::TemplateLiteral(template) => template.expressions.iter().all(is_data),
+        Expression::UnaryExpression(unary) => is_data(&unary.argument),
+        other => other.is_literal() || dotted(other).is_some(),
+    }
+}
+
+/// Whether a callback statement could call this signature, and the code after it be read otherwise for that:
+/// `die(cleanUp: Task): never`, or `open(then: Task): asserts this is Open`.
+pub fn changes_flow_after_callback(parameters: &FormalParameters, result: &TSType) -> bool {
+    use TSType::*;
+    let has_effect = match result {
+        TSNeverKeyword(_) => true,
+        TSTypePredicate(it) => it.asserts && matches!(it.parameter_name, TSTypePredicateName::This(_)),
+        _ => false,
+    };
+    let is_primitive = |parameter: &FormalParameter| {
+        let written = parameter.type_annotation.as_ref().map(|it| &it.type_annotation);
+        matches!(written, Some(TSStringKeyword(_) | TSNumberKeyword(_) | TSBooleanKeyword(_)))
+    };
+    has_effect && (parameters.rest.is_some() || !parameters.items.iter().all(is_primitive))
 }
 
 /// `Meet<U> extends () => infer R ? R : never` infers from the last of several signatures. Where those were made from a

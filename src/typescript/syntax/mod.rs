@@ -1,5 +1,6 @@
 //! What one file's text says, read with oxc. It knows no other file and no compiler option.
 
+mod assignments;
 mod blank;
 mod draft;
 mod extract;
@@ -12,6 +13,7 @@ mod lexical;
 mod line_breaks;
 mod names;
 mod opaque;
+mod pieces;
 mod scan;
 mod site;
 

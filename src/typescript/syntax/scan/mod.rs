@@ -3,6 +3,10 @@
 //! Everything is outward unless a rule here says otherwise, so syntax without a rule can only widen a check.
 //! `docs/NARROWING.md` gives the reason for each rule.
 
+mod functions;
+
+use std::sync::LazyLock;
+
 use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
@@ -10,10 +14,14 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::FxHashMap;
 
-use super::facts::{Asked, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root, Use};
-use super::habits::{picks_last_overload, returns_nothing};
+use super::facts::{
+    Asked, Filling, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root, Use,
+};
+use super::habits::{callback_statement, picks_last_overload};
 use super::names::{dotted, entity, leftmost, literal_text, qualified};
 use crate::base::hash::hash;
+
+static GLOBAL_THIS: LazyLock<Name> = LazyLock::new(|| Name::of("globalThis"));
 
 /// What is collected over a whole file.
 #[derive(Default)]
@@ -32,6 +40,8 @@ pub struct FileScan {
     pub needs: Needs,
     pub private_members: Vec<Name>,
     pub quoted_keys: Vec<Name>,
+    pub callback_takers: Vec<Name>,
+    pub flow_changers: Vec<Name>,
 }
 
 impl FileScan {
@@ -50,13 +60,40 @@ pub struct Literal {
     pub hash: u64,
 }
 
+/// A piece within a statement, before the rest of its file is known.
+pub struct PieceDraft {
+    pub span: Span,
+    pub head: u32,
+    pub kind: PieceKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum PieceKind {
+    Statement,
+    Inference,
+    Sealed(Filling),
+    /// Sealed, in a function expression that mentions `this`. Blanking the mention would change what a call infers.
+    SealedWithThis(Filling),
+    Callback,
+}
+
+#[derive(Clone, Copy)]
+pub struct Assignment {
+    pub name: Name,
+    pub at: u32,
+    pub is_in_function: bool,
+}
+
 /// What is collected over one unit.
 #[derive(Default)]
 pub struct UnitScan {
     pub uses: Vec<Use>,
     pub regions: Vec<Region>,
     pub literals: Vec<Literal>,
-    pub assigned: Vec<Name>,
+    pub pieces: Vec<PieceDraft>,
+    pub assignments: Vec<Assignment>,
+    /// Each name that it binds in any scope, and where.
+    pub bindings: Vec<(Name, u32)>,
     /// The `f` of each `f.x = ...` outside a function.
     pub extended: Vec<Name>,
     /// The `let` and `var` outside every function, whose narrowing an assignment in sealed code ends.
@@ -69,6 +106,7 @@ pub struct UnitScan {
     /// One of its functions has no written return type.
     pub leaves_out_result: bool,
     pub takes_this: bool,
+    pub has_private_member: bool,
 }
 
 pub struct Scan<'s> {
@@ -77,30 +115,22 @@ pub struct Scan<'s> {
     level: Level,
     /// Functions entered, not counting those that are called on the spot.
     depth: u32,
+    /// Unlike `depth`, this leaves out the values of fields.
+    in_function: bool,
     /// Inside a body that a type is inferred from. A nested body can reassign what that one narrows, so none is sealed.
     in_open_body: bool,
     in_parameters: bool,
     /// The innermost function that is no arrow has said `this`.
     mentions_this: bool,
     callee: Span,
+    /// The function of the callback statement that is being walked.
+    callback: Span,
+    /// The name of the latest declaration or member, which a signature that follows belongs to.
+    declaring: Name,
     /// The unit's own declaration, which is no nested one.
     own: Span,
     /// The class that is being walked is that declaration.
     is_in_own_class: bool,
-}
-
-/// What decides whether a function's body is sealed.
-#[derive(Clone, Copy, PartialEq, Eq)]
-enum ResultType {
-    /// Written, or plain without looking at any other code.
-    Known,
-    Inferred,
-}
-
-impl ResultType {
-    fn of(written: Option<&TSTypeAnnotation>) -> Self {
-        if written.is_some() { Self::Known } else { Self::Inferred }
-    }
 }
 
 impl<'s> Scan<'s> {
@@ -116,7 +146,10 @@ impl<'s> Scan<'s> {
             mentions_this: false,
             own,
             is_in_own_class: false,
+            in_function: false,
             callee: Span::default(),
+            callback: Span::default(),
+            declaring: Name::default(),
         }
     }
 
@@ -130,6 +163,10 @@ impl<'s> Scan<'s> {
 
     pub fn path(&mut self, names: &[Name], meaning: Meaning, span: Span) {
         if let Some((root, members)) = names.split_first() {
+            // `globalThis.Shop` is another way to write a global's name.
+            if !members.is_empty() && *root == *GLOBAL_THIS {
+                self.path(members, Meaning::ANY, span);
+            }
             self.record(Root::Local(*root), members, meaning, span);
         }
     }
@@ -139,14 +176,39 @@ impl<'s> Scan<'s> {
         self.record(Root::Module(index), members, meaning, span);
     }
 
+    /// Walks code of at least this level.
     pub fn within(&mut self, level: Level, span: Span, visit: impl FnOnce(&mut Self)) {
         let outer = self.level;
-        if level > outer && !(self.in_open_body && level == Level::Sealed) {
+        if level > outer {
             self.level = level;
-            self.unit.regions.push(Region { range: span.start..span.end, level, must_stay: false });
+            self.unit.regions.push(Region { range: span.start..span.end, level });
         }
         visit(self);
         self.level = outer;
+    }
+
+    /// Walks code that `filling` could stand in for. `head` is where its declaration starts.
+    fn sealed(&mut self, span: Span, head: u32, filling: Filling, visit: impl FnOnce(&mut Self)) {
+        if self.in_open_body {
+            return visit(self);
+        }
+        self.unit.pieces.push(PieceDraft { span, head, kind: PieceKind::Sealed(filling) });
+        self.within(Level::Sealed, span, visit);
+    }
+
+    /// Walks a statement of a list, and says whether it only hands over a callback, as `it("adds", () => { ... })` does.
+    /// Such a statement declares and narrows nothing.
+    pub fn listed_statement(&mut self, statement: &Statement) -> bool {
+        let may_seal = !self.in_open_body && !self.file.javascript;
+        let found = if may_seal { callback_statement(statement) } else { None };
+        if let Some(found) = &found {
+            let span = statement.span();
+            self.unit.pieces.push(PieceDraft { span, head: span.start, kind: PieceKind::Callback });
+            self.file.callback_takers.extend(found.callee);
+            self.callback = found.callback;
+        }
+        self.visit_statement(statement);
+        found.is_some()
     }
 
     /// Notes that the name at `name_at` takes its type from `code` alone.
@@ -154,6 +216,9 @@ impl<'s> Scan<'s> {
         // In JavaScript, comments and assignments anywhere give types too.
         if self.level == Level::Outward && !self.file.javascript {
             self.unit.inferences.push(Inference { range: code.start..code.end, name_at, asked, hash: 0 });
+            if self.unit.pieces.last().is_none_or(|last| last.span != code) {
+                self.unit.pieces.push(PieceDraft { span: code, head: code.start, kind: PieceKind::Inference });
+            }
         }
     }
 
@@ -174,113 +239,6 @@ impl<'s> Scan<'s> {
                 self.within(Level::Inferred, value.span(), |scan| scan.visit_expression(value));
             }
         }
-    }
-
-    fn body<'a>(&mut self, body: &FunctionBody<'a>, result: ResultType, function: Span) {
-        // The checker threads control flow through a function that is called on the spot: `(() => { x = 1; })();`
-        let is_called_here = function == self.callee;
-        self.unit.flows |= is_called_here && self.depth == 0;
-        let outer = (self.depth, self.in_open_body);
-        self.depth += u32::from(!is_called_here);
-        self.in_open_body |= result == ResultType::Inferred || is_called_here;
-        let level = if self.in_open_body { Level::Inferred } else { Level::Sealed };
-        self.within(level, body.span, |scan| scan.visit_function_body(body));
-        (self.depth, self.in_open_body) = outer;
-    }
-
-    /// Walks a function that has a `this` of its own, and says whether it mentions that.
-    fn function<'a>(&mut self, it: &Function<'a>, result: ResultType) -> bool {
-        let outer = std::mem::take(&mut self.mentions_this);
-        self.needs_of_function(it.r#async, it.generator);
-        if let Some(this) = &it.this_param {
-            self.visit_ts_this_parameter(this);
-        }
-        self.signature(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref());
-        if let Some(body) = &it.body {
-            self.body(body, result, it.span);
-        }
-        std::mem::replace(&mut self.mentions_this, outer)
-    }
-
-    /// A function declaration or a method. With no `return value`, it returns `void` even if it always throws.
-    fn declared_function<'a>(&mut self, it: &Function<'a>, name_at: Option<u32>, asked: Asked) {
-        let mut result = ResultType::of(it.return_type.as_deref());
-        if let (Some(body), ResultType::Inferred) = (&it.body, result) {
-            self.unit.leaves_out_result |= self.level == Level::Outward;
-            if self.own == it.span || self.is_in_own_class {
-                self.inference(name_at, asked, body.span);
-            }
-            if !self.file.javascript && !it.generator && returns_nothing(body) {
-                result = ResultType::Known;
-            }
-        }
-        self.function(it, result);
-    }
-
-    /// In `define({ use(t) { return t; }, data(): number { return this ? 1 : 2; } })`, saying `this` defers `data`.
-    fn function_expression<'a>(&mut self, it: &Function<'a>) {
-        let regions_before = self.unit.regions.len();
-        if self.function(it, ResultType::of(it.return_type.as_deref())) {
-            self.unit.literals.push(Literal { at: it.span.start, level: self.level, hash: hash(b"this") });
-            for region in &mut self.unit.regions[regions_before..] {
-                region.must_stay = true;
-            }
-        }
-    }
-
-    fn signature<'a>(
-        &mut self,
-        generics: Option<&TSTypeParameterDeclaration<'a>>,
-        parameters: &FormalParameters<'a>,
-        result: Option<&TSTypeAnnotation<'a>>,
-    ) {
-        if let Some(generics) = generics {
-            self.visit_ts_type_parameter_declaration(generics);
-        }
-        self.visit_formal_parameters(parameters);
-        if let Some(result) = result {
-            self.visit_ts_type_annotation(result);
-        }
-    }
-
-    fn needs_of_function(&mut self, is_async: bool, is_generator: bool) {
-        if is_async || is_generator {
-            self.file.needs |= Needs::ES2015;
-        }
-        if is_async && is_generator {
-            self.file.needs |= Needs::ASYNC_ITERATION;
-        }
-    }
-
-    fn method<'a>(&mut self, it: &MethodDefinition<'a>, constructor: ResultType) {
-        self.visit_decorators(&it.decorators);
-        self.visit_property_key(&it.key);
-        let name_at = (!it.computed).then(|| it.key.span().start);
-        match it.kind {
-            MethodDefinitionKind::Method => self.declared_function(&it.value, name_at, Asked::Result),
-            MethodDefinitionKind::Get => self.declared_function(&it.value, name_at, Asked::Type),
-            MethodDefinitionKind::Constructor => drop(self.function(&it.value, constructor)),
-            MethodDefinitionKind::Set if self.file.javascript => drop(self.function(&it.value, ResultType::Inferred)),
-            MethodDefinitionKind::Set => drop(self.function(&it.value, ResultType::Known)),
-        }
-    }
-
-    fn field<'a>(&mut self, it: &PropertyDefinition<'a>) {
-        self.visit_decorators(&it.decorators);
-        self.visit_property_key(&it.key);
-        if let Some(written) = &it.type_annotation {
-            self.visit_ts_type_annotation(written);
-        }
-        let Some(value) = &it.value else { return };
-        let outer_mentions_this = self.mentions_this;
-        self.depth += 1;
-        match &it.type_annotation {
-            Some(_) => self.within(Level::Sealed, value.span(), |scan| scan.visit_expression(value)),
-            None if self.is_in_own_class => self.untyped_value((!it.computed).then(|| it.key.span().start), value),
-            None => self.visit_expression(value),
-        }
-        self.depth -= 1;
-        self.mentions_this = outer_mentions_this;
     }
 
     fn nested_type(&mut self, name: &str, declaration: Span) {
@@ -310,7 +268,7 @@ impl<'s> Scan<'s> {
         self.unit.flows |= self.depth == 0;
         let (root, member) = match (target, target.as_member_expression(), target.get_expression()) {
             (SimpleAssignmentTarget::AssignmentTargetIdentifier(root), ..) => {
-                return self.unit.assigned.push(Name::of(&root.name));
+                return self.assigns(&root.name, root.span);
             }
             (_, Some(member), _) => (leftmost(member.object()), true),
             (.., Some(cast)) => (leftmost(cast), false),
@@ -319,10 +277,28 @@ impl<'s> Scan<'s> {
         let Expression::Identifier(root) = root else { return };
         self.file.assigns_exports |= member && matches!(root.name.as_str(), "module" | "exports");
         if !member {
-            self.unit.assigned.push(Name::of(&root.name));
+            self.assigns(&root.name, root.span);
         } else if self.depth == 0 {
             self.unit.extended.push(Name::of(&root.name));
         }
+    }
+
+    fn markup(&mut self, span: Span) {
+        self.file.jsx = true;
+        self.path(&[Name::JSX], Meaning::ANY, span);
+    }
+
+    fn assigns(&mut self, name: &str, span: Span) {
+        self.unit.assignments.push(Assignment {
+            name: Name::of(name),
+            at: span.start,
+            is_in_function: self.in_function,
+        });
+    }
+
+    fn private_member(&mut self, name: Option<Name>) {
+        self.unit.has_private_member = true;
+        self.file.private_members.extend(name);
     }
 
     fn literal(&mut self, text: &str, span: Span) {
@@ -339,8 +315,20 @@ impl<'a> Visit<'a> for Scan<'_> {
                 self.file.quoted_keys.extend(literal_text(&member.expression).map(Name::of))
             }
             AstKind::FormalParameter(it) if it.accessibility == Some(TSAccessibility::Private) => {
-                self.file.private_members.extend(it.pattern.get_identifier_name().map(|it| Name::of(&it)));
+                self.private_member(it.pattern.get_identifier_name().map(|it| Name::of(&it)));
             }
+            AstKind::PrivateIdentifier(_) => self.unit.has_private_member = true,
+            AstKind::BindingIdentifier(it) => {
+                self.declaring = Name::of(&it.name);
+                self.unit.bindings.push((self.declaring, it.span.start));
+            }
+            AstKind::TSPropertySignature(it) => self.declares_member(&it.key),
+            AstKind::TSMethodSignature(it) => {
+                self.declares_member(&it.key);
+                self.note_effect(&it.params, it.return_type.as_deref());
+            }
+            AstKind::TSFunctionType(it) => self.note_effect(&it.params, Some(&it.return_type)),
+            AstKind::TSCallSignatureDeclaration(it) => self.note_effect(&it.params, it.return_type.as_deref()),
             AstKind::ThisExpression(_) | AstKind::TSThisType(_) | AstKind::Super(_) => self.mentions_this = true,
             AstKind::TSThisParameter(_) => self.unit.takes_this |= self.level < Level::Sealed && !self.in_parameters,
             AstKind::TSEnumDeclaration(it) => self.nested_type(&it.id.name, it.span),
@@ -351,9 +339,7 @@ impl<'a> Visit<'a> for Scan<'_> {
             AstKind::SequenceExpression(_) => self.unit.flows |= self.depth == 0,
             AstKind::AwaitExpression(_) => self.file.top_level_await |= self.depth == 0,
             AstKind::MetaProperty(meta) => self.file.import_meta |= meta.meta.name == "import",
-            AstKind::AssignmentTargetPropertyIdentifier(target) => {
-                self.unit.assigned.push(Name::of(&target.binding.name))
-            }
+            AstKind::AssignmentTargetPropertyIdentifier(target) => self.assigns(&target.binding.name, target.span),
             AstKind::ObjectAssignmentTarget(_) => self.unit.flows |= self.depth == 0,
             AstKind::ForOfStatement(each) => {
                 self.needs_of_function(each.r#await, true);
@@ -368,10 +354,7 @@ impl<'a> Visit<'a> for Scan<'_> {
             {
                 self.unit.mutables.extend(variable.id.get_binding_identifiers().iter().map(|id| Name::of(&id.name)));
             }
-            AstKind::JSXElement(_) | AstKind::JSXFragment(_) => {
-                self.file.jsx = true;
-                self.path(&[Name::JSX], Meaning::ANY, kind.span());
-            }
+            AstKind::JSXElement(_) | AstKind::JSXFragment(_) => self.markup(kind.span()),
             AstKind::ImportExpression(import) => {
                 self.file.loads_dynamically |= literal_text(&import.source).is_none();
                 self.file.mixed_modes = true;
@@ -400,6 +383,12 @@ impl<'a> Visit<'a> for Scan<'_> {
                 );
             }
             _ => {}
+        }
+    }
+
+    fn visit_statements(&mut self, list: &oxc_allocator::Vec<'a, Statement<'a>>) {
+        for statement in list {
+            self.listed_statement(statement);
         }
     }
 
@@ -518,15 +507,13 @@ impl<'a> Visit<'a> for Scan<'_> {
             self.function_expression(it);
         } else {
             let outer = std::mem::take(&mut self.is_in_own_class);
-            self.declared_function(it, it.id.as_ref().map(|id| id.span.start), Asked::Result);
+            self.function_declaration(it);
             self.is_in_own_class = outer;
         }
     }
 
     fn visit_arrow_function_expression(&mut self, it: &ArrowFunctionExpression<'a>) {
-        self.needs_of_function(it.r#async, false);
-        self.signature(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref());
-        self.body(&it.body, ResultType::of(it.return_type.as_deref()), it.span);
+        self.arrow(it);
     }
 
     fn visit_class(&mut self, it: &Class<'a>) {
@@ -540,27 +527,6 @@ impl<'a> Visit<'a> for Scan<'_> {
     }
 
     fn visit_class_body(&mut self, it: &ClassBody<'a>) {
-        // A field with neither a type nor a value takes its type from the constructor: `class A { x; constructor() { this.x = 1; } }`
-        let is_bare = |element: &ClassElement| match element {
-            ClassElement::PropertyDefinition(field) => field.type_annotation.is_none() && field.value.is_none(),
-            ClassElement::AccessorProperty(field) => field.type_annotation.is_none() && field.value.is_none(),
-            _ => false,
-        };
-        let constructor =
-            if self.file.javascript || it.body.iter().any(is_bare) { ResultType::Inferred } else { ResultType::Known };
-        for element in &it.body {
-            if element.accessibility() == Some(TSAccessibility::Private) {
-                self.file.private_members.extend(element.static_name().map(|name| Name::of(&name)));
-            }
-            match element {
-                ClassElement::MethodDefinition(method) => self.method(method, constructor),
-                ClassElement::PropertyDefinition(field) => self.field(field),
-                ClassElement::StaticBlock(block) => {
-                    self.unit.flows |= self.depth == 0;
-                    self.within(Level::Inferred, block.span, |scan| scan.visit_static_block(block));
-                }
-                _ => self.visit_class_element(element),
-            }
-        }
+        self.class_body(it);
     }
 }

@@ -1,0 +1,72 @@
+//! What an assignment in one piece means for the others.
+//!
+//! In `let app: App; beforeEach(() => { app = open(); }); it("runs", () => { app.run(); });` the first callback decides that
+//! the second gets no error, and that `app` is not narrowed there. So it cannot be blanked, and the others depend on it.
+
+use std::collections::BTreeMap;
+
+use rustc_hash::FxHashMap;
+
+use super::draft::{Draft, Kind};
+use super::facts::{Name, Piece, piece_at, pieces_around};
+use super::flow::names_of;
+use crate::base::hash::mix;
+
+/// A variable, by its name and by the piece that declares it. `None` is the top level.
+type Variable = (Option<usize>, Name);
+
+pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
+    let top_level = names_of(drafts, Kind::Mutable);
+    // Of the functions that surely assign a variable, any one has the whole effect.
+    let mut smallest: BTreeMap<Variable, usize> = BTreeMap::new();
+    for Draft { scan, .. } in drafts.iter().filter(|draft| !draft.scan.assignments.is_empty()) {
+        let binders = binders(pieces, &scan.bindings);
+        for assignment in &scan.assignments {
+            let Some(home) = piece_at(pieces, assignment.at) else { continue };
+            let around: Vec<usize> = pieces_around(pieces, home).collect();
+            // Scopes are not told apart, so it may mean any of these.
+            let inner = binders.get(&assignment.name).into_iter().flatten().filter(|it| around.contains(it));
+            let mut meant: Vec<Option<usize>> = inner.copied().map(Some).collect();
+            meant.extend(top_level.contains(&assignment.name).then_some(None));
+            let is_sure = meant.len() == 1 && is_function_body(&pieces[home]);
+            for binder in meant.into_iter().filter(|binder| *binder != Some(home)) {
+                if is_sure {
+                    let known = smallest.entry((binder, assignment.name)).or_insert(home);
+                    *known = std::cmp::min_by_key(*known, home, |index| pieces[*index].range.len());
+                } else {
+                    let code = &text[pieces[home].range.start as usize..pieces[home].range.end as usize];
+                    keep(pieces, home, binder, mix(code));
+                }
+            }
+        }
+    }
+    for ((binder, name), home) in smallest {
+        keep(pieces, home, binder, mix(name));
+    }
+}
+
+fn is_function_body(piece: &Piece) -> bool {
+    piece.head < piece.range.start && piece.parent.is_some() && piece.filling.is_some()
+}
+
+/// For each name, the piece of each of its bindings. A parameter belongs to its function's body.
+fn binders(pieces: &[Piece], bindings: &[(Name, u32)]) -> FxHashMap<Name, Vec<usize>> {
+    let mut binders: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
+    for &(name, at) in bindings {
+        let next = pieces.partition_point(|piece| piece.range.start <= at);
+        // An inference can come first, with the range of the body.
+        let body = (next..pieces.len()).take(2).find(|index| pieces[*index].head <= at);
+        binders.entry(name).or_default().extend(body.or_else(|| piece_at(pieces, at)));
+    }
+    binders
+}
+
+/// Keeps `home` in sight of `binder`, whose code now depends on `effect`. At the top level, `flow` follows the effect.
+fn keep(pieces: &mut [Piece], home: usize, binder: Option<usize>, effect: u64) {
+    for index in pieces_around(pieces, home).take_while(|index| Some(*index) != binder).collect::<Vec<_>>() {
+        pieces[index].filling = None;
+    }
+    if let Some(binder) = binder {
+        pieces[binder].key = mix((pieces[binder].key, effect));
+    }
+}
