@@ -77,16 +77,10 @@ ripple(
     "src/c.ts": 'import type { Options } from "./b";\nexport const o: Options = { url: "" };\n',
   },
 );
-ripple(
-  "changed type reaches a global",
-  "export type Level = number;\n",
-  "export type Level = string;\n",
-  {
-    "src/env.d.ts": 'declare const level: import("./a").Level;\n',
-    "src/c.ts": "export const n: number = level;\n",
-  },
-  { widensFor: /global/ },
-);
+ripple("changed type reaches a global", "export type Level = number;\n", "export type Level = string;\n", {
+  "src/env.d.ts": 'declare const level: import("./a").Level;\n',
+  "src/c.ts": "export const n: number = level;\n",
+});
 ripple(
   "script becomes a module",
   "const shared = 1;\n",
@@ -96,16 +90,10 @@ ripple(
   },
   { widensFor: /whether it is a module/ },
 );
-ripple(
-  "last import of a file with globals is dropped",
-  'import "../vendor/flags";\nexport {};\n',
-  "export {};\n",
-  {
-    "vendor/flags.ts": "export {};\ndeclare global { const DEBUG: boolean }\n",
-    "src/b.ts": "export const on = DEBUG;\n",
-  },
-  { widensFor: /global/ },
-);
+ripple("last import of a file with globals is dropped", 'import "../vendor/flags";\nexport {};\n', "export {};\n", {
+  "vendor/flags.ts": "export {};\ndeclare global { const DEBUG: boolean }\n",
+  "src/b.ts": "export const on = DEBUG;\n",
+});
 ripple("new file shadows a folder index", null, 'export const x = "s";\n', {
   "src/a/index.ts": "export const x = 1;\n",
   "src/b.ts": 'import { x } from "./a";\nexport const n: number = x;\n',

@@ -1,6 +1,6 @@
 //! One compiler, and what all views of it share.
 
-use std::cell::{Cell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::rc::Rc;
 use std::sync::{Arc, Weak};
 
@@ -11,7 +11,7 @@ use super::checker::{Checker, CheckerCall, ViewId};
 use super::config::BuildOrder;
 use super::release::Release;
 use super::shown::{Rewriter, ShownFiles};
-use super::syntax::{Facts, read_all_facts};
+use super::syntax::{Facts, Name, read_all_facts};
 use crate::base::error::{Error, Result};
 use crate::base::path::FilePath;
 use crate::base::source::Source;
@@ -28,6 +28,8 @@ pub struct Compiler {
     pub released: RefCell<Vec<ViewId>>,
     /// The files whose latest check found an error that depends on the order of checking.
     pub checked_in_order: RefCell<FxHashSet<FilePath>>,
+    /// The names that its own `lib` files declare, once they are needed.
+    pub library_globals: OnceCell<FxHashSet<Name>>,
     /// Several projects hold the same libraries, which are then parsed once.
     facts: RefCell<FxHashMap<FilePath, Weak<Facts>>>,
 }
@@ -42,6 +44,7 @@ impl Compiler {
             last_id,
             lost_up_to,
             released,
+            library_globals: OnceCell::new(),
             checked_in_order,
             facts,
         }

@@ -11,6 +11,7 @@ use crate::typescript::syntax::{Alias, Def, Facts, Meaning, Name, Root, Target, 
 pub enum Key<'f> {
     Local(Name, Meaning),
     Augment(&'f str, Name),
+    GlobalName(Name),
     Global,
     Whole,
 }
@@ -20,6 +21,7 @@ impl<'f> Key<'f> {
         match def {
             Def::Local(name, meaning) => Self::Local(name, meaning),
             Def::Augment(specifier, name) => Self::Augment(&facts.specifiers[specifier as usize], name),
+            Def::GlobalName(name) => Self::GlobalName(name),
             Def::Global => Self::Global,
             Def::Whole => Self::Whole,
         }
@@ -46,6 +48,8 @@ pub struct Diff<'f> {
     pub stars: Vec<&'f str>,
     /// The names that it offers are not the same ones in the same order.
     pub offers_other_names: bool,
+    /// The control flow of the top level differs.
+    pub changes_flow: bool,
 }
 
 /// The indexes of the units that have each definition, in order.
@@ -71,6 +75,10 @@ pub fn diff<'f>(old: &'f Facts, new: &'f Facts) -> Diff<'f> {
     diff.compare_aliases(old, new, &appeared);
     diff.compare_stars(old, new);
     diff.offers_other_names = !appeared.is_empty() || offered(old) != offered(new);
+    let flow = |facts: &Facts| {
+        facts.uses_of(Root::Local(Name::FLOW)).first().map(|used| facts.units[used.unit as usize].outward)
+    };
+    diff.changes_flow = flow(old) != flow(new);
     diff.appeared = appeared.into_iter().collect();
     if old.shape != new.shape {
         diff.changed.push(Key::Whole);

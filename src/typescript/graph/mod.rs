@@ -14,7 +14,7 @@ mod spread;
 pub use diff::{Diff, InferenceAt, Key, counterpart, diff};
 pub use exports::{Origin, export_names, origins, origins_of_local};
 pub use modules::{Graph, Module, Settings};
-pub use needs::needed_by;
+pub use needs::{NeededByFile, needed_by};
 pub use reach::{Reached, Seeds, reached_by, references};
 pub use route::{Arrival, Change, Extent, Hit, Router};
 pub use spread::exports_reached;

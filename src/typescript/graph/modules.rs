@@ -67,6 +67,7 @@ pub struct Graph {
     relinked: FxHashSet<FilePath>,
     patch_importers: Importers,
     takers_of_this: OnceCell<FxHashSet<Name>>,
+    flow_changers: OnceCell<FxHashSet<Name>>,
 }
 
 fn index(importers: &mut Importers, module: &Module) {
@@ -117,6 +118,23 @@ impl Graph {
             .get_or_init(|| self.modules().flat_map(|module| &module.facts.takes_this).copied().collect())
     }
 
+    /// Whether a callback statement of this module may call a function that ends or narrows the flow.
+    pub fn has_callback_that_changes_flow(&self, module: &Module) -> bool {
+        let changers = || self.modules().flat_map(|module| &module.facts.flow_changers).copied().collect();
+        module.facts.callback_takers.iter().any(|name| self.flow_changers.get_or_init(changers).contains(name))
+    }
+
+    /// `modules`, and all that import one of them, directly or not.
+    pub fn dependents<'g>(&'g self, modules: &[&'g Module]) -> FxHashMap<&'g str, &'g Module> {
+        let (mut pending, mut found) = (modules.to_vec(), FxHashMap::default());
+        while let Some(module) = pending.pop() {
+            if found.insert(&*module.path, module).is_none() {
+                pending.extend(self.importers(&module.path).map(|(importer, _)| importer));
+            }
+        }
+        found
+    }
+
     /// Whether `from` imports `to`, directly or not.
     pub fn leads_to(&self, from: &Module, to: &Module) -> bool {
         let (mut pending, mut seen) = (vec![from], FxHashSet::default());
@@ -131,6 +149,7 @@ impl Graph {
     /// Puts a module in. Each file is put at most once between two calls of `settle`.
     pub fn put(&mut self, module: Module) {
         self.takers_of_this.take();
+        self.flow_changers.take();
         if self.get(&module.path).is_none_or(|old| old.targets != module.targets) {
             self.relinked.insert(module.path.clone());
             index(&mut self.patch_importers, &module);

@@ -4,17 +4,10 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules::{Graph, Module};
-use crate::typescript::syntax::{Alias, Def, Level, Members, Name, Root, Target, Use};
+use crate::typescript::syntax::{Def, Level, Members, Name, Root, Target};
 
 /// By file, the indexes of the units that are needed.
-pub type Needed<'g> = FxHashMap<&'g str, FxHashSet<u32>>;
-
-/// One file's facts, turned round.
-struct Index<'g> {
-    uses: Vec<Vec<&'g Use>>,
-    definers: FxHashMap<Name, Vec<u32>>,
-    aliases: FxHashMap<Target, Vec<&'g Alias>>,
-}
+pub type NeededByFile<'g> = FxHashMap<&'g str, FxHashSet<u32>>;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Depth {
@@ -32,27 +25,28 @@ enum Visit<'g> {
 
 /// All that checking the units of `checked` can consult, in the files that can lead to one of `watched`.
 /// `None` where an import cannot be followed.
-pub fn needed_by<'g>(graph: &'g Graph, checked: &[(&'g Module, u32)], watched: &[&'g Module]) -> Option<Needed<'g>> {
-    let (mut relevant, mut paths) = (watched.to_vec(), watched.iter().map(|it| &*it.path).collect::<FxHashSet<_>>());
-    for at in 0.. {
-        let Some(module) = relevant.get(at).copied() else { break };
-        relevant.extend(graph.importers(&module.path).map(|found| found.0).filter(|it| paths.insert(&it.path)));
-    }
+pub fn needed_by<'g>(
+    graph: &'g Graph,
+    checked: &[(&'g Module, u32)],
+    watched: &[&'g Module],
+) -> Option<NeededByFile<'g>> {
+    let relevant = graph.dependents(watched);
     if graph.modules().any(|module| module.has_lost_import) {
         return None;
     }
-    let (indexes, seen, needed) = Default::default();
+    let (entered, seen, needed) = Default::default();
     let visits = checked.iter().map(|(module, unit)| Visit::Unit(module, *unit, Depth::AllCode)).collect();
-    let mut walk = Walk { graph, visits, indexes, seen, needed };
-    for module in relevant {
+    let mut walk = Walk { graph, visits, entered, seen, needed };
+    for &module in relevant.values() {
         // Any code can see these without an import.
-        let is_ambient = |def: &Def| module.facts.script || matches!(def, Def::Global | Def::Augment(..));
+        let is_ambient =
+            |def: &Def| module.facts.script || matches!(def, Def::Global | Def::GlobalName(_) | Def::Augment(..));
         walk.units_with(module, is_ambient);
         walk.visits.extend(module.facts.umd.then_some(Visit::Export(module, Members::NONE)));
     }
     while let Some(visit) = walk.visits.pop() {
         let (Visit::Unit(module, ..) | Visit::Name(module, ..) | Visit::Export(module, _)) = visit;
-        if paths.contains(&*module.path) {
+        if relevant.contains_key(&*module.path) {
             walk.take(module, visit);
         }
     }
@@ -62,9 +56,9 @@ pub fn needed_by<'g>(graph: &'g Graph, checked: &[(&'g Module, u32)], watched: &
 struct Walk<'g> {
     graph: &'g Graph,
     visits: Vec<Visit<'g>>,
-    indexes: FxHashMap<&'g str, Index<'g>>,
+    entered: FxHashSet<&'g str>,
     seen: FxHashSet<(&'g str, Option<Root>, Members)>,
-    needed: Needed<'g>,
+    needed: NeededByFile<'g>,
 }
 
 impl<'g> Walk<'g> {
@@ -73,28 +67,16 @@ impl<'g> Walk<'g> {
         self.visits.extend(units.map(|(index, _)| Visit::Unit(module, index, Depth::Type)));
     }
 
-    /// Indexes a file, and takes what any of its code can depend on.
+    /// Takes what any code of a file can depend on.
     fn enter(&mut self, module: &'g Module) {
         let facts = &*module.facts;
-        let (definers, aliases) = Default::default();
-        let mut index = Index { uses: vec![Vec::new(); facts.units.len()], definers, aliases };
-        facts.uses.iter().for_each(|used| index.uses[used.unit as usize].push(used));
-        facts.aliases.iter().for_each(|alias| index.aliases.entry(alias.to).or_default().push(alias));
-        for (at, unit) in (0..).zip(&facts.units) {
-            for def in &unit.defs {
-                if let Def::Local(name, _) = def {
-                    index.definers.entry(*name).or_default().push(at);
-                }
-            }
-        }
-        self.indexes.insert(&module.path, index);
         self.units_with(module, |def| matches!(def, Def::Whole | Def::Local(Name::FLOW, _)));
         let implied = facts.specifiers.len()..module.targets.len();
         self.visits.extend(implied.map(|at| Visit::Name(module, Root::Module(at as u32), Members::NONE)));
     }
 
     fn take(&mut self, module: &'g Module, visit: Visit<'g>) {
-        if !self.indexes.contains_key(&*module.path) {
+        if self.entered.insert(&module.path) {
             self.enter(module);
         }
         match visit {
@@ -114,9 +96,7 @@ impl<'g> Walk<'g> {
         if !self.needed.entry(&module.path).or_default().insert(unit) && !checked {
             return;
         }
-        for used in
-            self.indexes[&*module.path].uses[unit as usize].iter().filter(|it| checked || it.level < Level::Sealed)
-        {
+        for used in module.facts.uses_in(unit).filter(|it| checked || it.level < Level::Sealed) {
             let whole = used.passes_this(self.graph.takers_of_this());
             self.visits.push(Visit::Name(module, used.root, if whole { Members::NONE } else { used.members }));
         }
@@ -130,8 +110,7 @@ impl<'g> Walk<'g> {
                 self.visits.extend(targets.map(|target| Visit::Export(target, members)));
             }
             Root::Local(name) => {
-                let definers = self.indexes[&*module.path].definers.get(&name).into_iter().flatten();
-                self.visits.extend(definers.map(|unit| Visit::Unit(module, *unit, Depth::Type)));
+                self.visits.extend(module.facts.definers_of(name).map(|unit| Visit::Unit(module, unit, Depth::Type)));
                 let factories = graph.settings.jsx_factories.iter().filter(|_| name == Name::JSX);
                 self.visits.extend(factories.map(|factory| Visit::Name(module, Root::Local(*factory), Members::NONE)));
                 self.aliases(module, Target::Local(name), members.names());
@@ -140,15 +119,14 @@ impl<'g> Walk<'g> {
     }
 
     fn aliases(&mut self, module: &'g Module, target: Target, members: &[Name]) {
-        for alias in self.indexes[&*module.path].aliases.get(&target).into_iter().flatten() {
+        for alias in module.facts.aliases_to(target) {
             let members = Members::fit(alias.members.names().iter().chain(members).copied()).0;
             self.visits.push(Visit::Name(module, alias.root, members));
         }
     }
 
     fn export(&mut self, module: &'g Module, members: Members) {
-        let aliases = &self.indexes[&*module.path].aliases;
-        let stands_in = Name::interop().into_iter().any(|name| aliases.contains_key(&Target::Export(name)));
+        let stands_in = Name::interop().into_iter().any(|name| module.exports(name));
         let Some((&head, rest)) = members.names().split_first().filter(|_| !module.facts.opaque && !stands_in) else {
             let offered = module.facts.aliases.iter().filter(|alias| !matches!(alias.to, Target::Local(_)));
             self.visits.extend(offered.map(|alias| Visit::Name(module, alias.root, alias.members)));

@@ -73,7 +73,7 @@ fn pass_on<'g>(router: &mut Router<'g>, module: &'g Module, unit: &Unit) {
                 }
             }
             Def::Whole => router.export(&module.path, Change::WHOLE),
-            Def::Global => {}
+            Def::Global | Def::GlobalName(_) => {}
         }
     }
 }

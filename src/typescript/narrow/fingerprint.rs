@@ -7,7 +7,7 @@ use crate::base::hash::mix;
 use crate::typescript::descriptions::*;
 use crate::typescript::graph::Module;
 use crate::typescript::program::Program;
-use crate::typescript::syntax::{Name, Root, Target};
+use crate::typescript::syntax::{Def, Name, Root, Target};
 
 /// A unit that declares a named type.
 pub struct Declaration<'g> {
@@ -19,6 +19,8 @@ pub struct Fingerprint<'g> {
     pub hash: u64,
     /// The hash knows these by name alone. It stands for the type only while they stay as they are.
     pub names: Vec<Declaration<'g>>,
+    /// It has members or parameters, whose types a message may quote as the code spells them.
+    pub is_spelt_out: bool,
 }
 
 /// Fails with what was not understood.
@@ -41,7 +43,9 @@ impl<'g, 't> Reader<'g, 't> {
             let hash = self.hash(description, &table.0, &hashes, &mut names)?;
             hashes.push(mix((std::mem::discriminant(description), hash)));
         }
-        Ok(Fingerprint { hash: *hashes.last().ok_or("a name with no symbol")?, names })
+        let is_spelt_out =
+            table.0.iter().any(|it| matches!(it, Description::Property { .. } | Description::Signature { .. }));
+        Ok(Fingerprint { hash: *hashes.last().ok_or("a name with no symbol")?, names, is_spelt_out })
     }
 
     /// `earlier` are the hashes of the descriptions before this one.
@@ -137,7 +141,11 @@ fn units_that_declare(module: &Module, name: &str) -> Understood<(Vec<u32>, bool
     if nested.iter().any(|it| it.is_local) {
         return Err("a type that is declared in a function");
     }
-    let units: Vec<u32> = facts.declarers_of(name).chain(nested.iter().map(|it| it.unit)).collect();
+    let mut units: Vec<u32> = facts.declarers_of(name).chain(nested.iter().map(|it| it.unit)).collect();
+    if facts.merges.contains(&name) {
+        let merges = |def: &Def| matches!(def, Def::GlobalName(merged) | Def::Augment(_, merged) if *merged == name);
+        units.extend((0..).zip(&facts.units).filter(|(_, unit)| unit.defs.iter().any(merges)).map(|(index, _)| index));
+    }
     if units.is_empty() {
         return Err("a type with no name of its own");
     }

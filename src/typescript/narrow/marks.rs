@@ -4,7 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::path::FilePath;
 use crate::typescript::graph::{Graph, Module, export_names};
-use crate::typescript::syntax::{Name, Target, Use};
+use crate::typescript::syntax::{Name, Target, piece_at};
 
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Cause {
@@ -13,6 +13,8 @@ pub enum Cause {
     Retargeted,
     /// It uses this export of that file; with the default name, any export.
     Uses(FilePath, Name),
+    /// It uses or declares a global of that file.
+    Global(FilePath),
     Augmented(FilePath),
     /// Code elsewhere names one of its declarations by a route that changed.
     Reexported(FilePath),
@@ -26,12 +28,11 @@ pub enum Cause {
 
 /// Where in a file a change has arrived.
 #[derive(Clone, Copy)]
-pub enum Spot<'g> {
-    /// Its imports and exports, which are checked whenever the file is.
-    Imports,
-    /// Its own text. Comparing the two versions tells where.
-    Edit,
-    Use(&'g Use),
+pub enum Spot {
+    /// Only what is checked whenever the file is: its imports and exports, its edited code, and code that has an error.
+    Basics,
+    /// The piece that holds this byte.
+    Code(u32),
     WholeFile,
 }
 
@@ -39,8 +40,8 @@ pub enum Spot<'g> {
 pub struct Marked {
     pub cause: Cause,
     pub is_whole: bool,
-    /// The unit and the first byte of each use of a changed name.
-    pub uses: FxHashSet<(u32, u32)>,
+    /// The indexes of the pieces that a change has reached.
+    pub pieces: FxHashSet<usize>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -48,7 +49,6 @@ pub struct Marks {
     pub files: FxHashMap<FilePath, Marked>,
     /// About as many as the bytes of code that have been marked.
     pub cost: usize,
-    costed_units: FxHashSet<(FilePath, u32)>,
 }
 
 /// What it costs to check a file of which nothing is concerned, in bytes of code.
@@ -58,20 +58,22 @@ impl Marks {
     pub fn add(&mut self, module: &Module, spot: Spot, cause: impl FnOnce() -> Cause) {
         if !self.files.contains_key(&module.path) {
             self.files
-                .insert(module.path.clone(), Marked { cause: cause(), is_whole: false, uses: FxHashSet::default() });
+                .insert(module.path.clone(), Marked { cause: cause(), is_whole: false, pieces: FxHashSet::default() });
             self.cost += COST_OF_A_FILE;
         }
         let marked = self.files.get_mut(&module.path).expect("just inserted");
+        let pieces = &module.facts.pieces;
         match spot {
             _ if marked.is_whole => {}
-            Spot::Imports | Spot::Edit => {}
-            Spot::Use(used) => {
-                marked.uses.insert((used.unit, used.start));
-                if self.costed_units.insert((module.path.clone(), used.unit)) {
-                    self.cost += module.facts.units[used.unit as usize].range.len();
+            Spot::Basics => {}
+            Spot::Code(byte) if !pieces.is_empty() => {
+                if let Some(index) = piece_at(pieces, byte)
+                    && marked.pieces.insert(index)
+                {
+                    self.cost += pieces[index].range.len();
                 }
             }
-            Spot::WholeFile => {
+            Spot::Code(_) | Spot::WholeFile => {
                 marked.is_whole = true;
                 self.cost += module.facts.source.text.len();
             }
@@ -101,6 +103,7 @@ impl Cause {
                     |label| format!("uses `{label}` of {file}"),
                 )
             }
+            Self::Global(file) => format!("uses or declares a changed global of {file}"),
             Self::Augmented(by) => format!("is augmented by {by}"),
             Self::Reexported(by) => format!("declares a name that {by} exported"),
             Self::HasErrors => "has errors whose wording or place can depend on the change".to_owned(),

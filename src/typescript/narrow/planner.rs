@@ -2,11 +2,14 @@
 
 use rustc_hash::FxHashSet;
 
+use super::libraries::is_known_to_compiler;
 use super::marks::{Cause, Marks, Spot};
-use crate::language::ProjectErrors;
+use super::transition::Transition;
+use crate::language::{Finding, ProjectErrors};
 use crate::typescript::files::in_node_modules;
 use crate::typescript::graph::*;
-use crate::typescript::syntax::{Def, Level, Meaning, Name, Use};
+use crate::typescript::program::Program;
+use crate::typescript::syntax::{Def, Level, Meaning, Name, Root, Use};
 
 /// An inference whose code, or something that it uses, has changed. Its type may still be the same.
 #[derive(Clone, Copy)]
@@ -20,6 +23,7 @@ pub struct Planner<'g> {
     pub old: &'g Graph,
     pub new: &'g Graph,
     errors: &'g ProjectErrors,
+    program: &'g Program,
     router: Router<'g>,
     pub marks: Marks,
     /// Why everything has to be checked, once that is so.
@@ -30,16 +34,19 @@ pub struct Planner<'g> {
     changed_units: FxHashSet<(&'g str, u32)>,
     /// The definitions that have changed, a local one in whichever meaning.
     changed_keys: FxHashSet<(&'g str, Key<'g>)>,
+    changed_globals: FxHashSet<Name>,
     any_export_changed: bool,
 }
 
 impl<'g> Planner<'g> {
-    /// Starts from what differs between `old` and `new`, which is `old` with a patch on it.
-    pub fn new(old: &'g Graph, new: &'g Graph, errors: &'g ProjectErrors) -> Self {
+    /// Starts from what differs between the two graphs.
+    pub fn new(transition: &Transition<'g>) -> Self {
+        let (old, new, errors) = (&transition.old.graph, &transition.new.graph, transition.errors);
         let mut planner = Self {
             old,
             new,
             errors,
+            program: transition.new,
             router: Router::new(new, Extent::Project),
             marks: Marks::default(),
             widened: None,
@@ -47,6 +54,7 @@ impl<'g> Planner<'g> {
             ever_suspected: FxHashSet::default(),
             changed_units: FxHashSet::default(),
             changed_keys: FxHashSet::default(),
+            changed_globals: FxHashSet::default(),
             any_export_changed: false,
         };
         for file in new.patched() {
@@ -73,13 +81,17 @@ impl<'g> Planner<'g> {
         if enters {
             self.marks.add(module, Spot::WholeFile, || Cause::Entered);
         }
-        if facts.umd || (facts.script && !facts.merges.is_empty()) {
-            self.widen(&module.path, "declares globals, and enters or leaves the program");
+        if facts.umd {
+            self.widen(&module.path, "is a global namespace, and enters or leaves the program");
         }
-        for def in
-            facts.units.iter().flat_map(|unit| &unit.defs).filter(|def| matches!(def, Def::Global | Def::Augment(..)))
-        {
-            self.changed(module, Key::of(facts, *def));
+        for def in facts.units.iter().flat_map(|unit| &unit.defs) {
+            match *def {
+                Def::Local(name, meaning) if facts.script && !meaning.stays_in_file() => {
+                    self.global_changed(module, name)
+                }
+                Def::Global | Def::GlobalName(_) | Def::Augment(..) => self.changed(module, Key::of(facts, *def)),
+                Def::Local(..) | Def::Whole => {}
+            }
         }
         self.router.export(&module.path, Change::WHOLE);
         if !enters {
@@ -90,7 +102,7 @@ impl<'g> Planner<'g> {
     fn compare(&mut self, old: &'g Module, new: &'g Module) {
         let is_edited = old.facts.source.hash != new.facts.source.hash;
         if is_edited {
-            self.marks.add(new, Spot::Edit, || Cause::Edited);
+            self.marks.add(new, Spot::Basics, || Cause::Edited);
         }
         self.compare_targets(old, new);
         if !is_edited {
@@ -104,7 +116,11 @@ impl<'g> Planner<'g> {
             // The compiler keeps one of several copies of a package, so importers of another copy see this one.
             self.widen(&new.path, "belongs to an installed package");
         }
+        self.distrust_callbacks(new);
         let differences = diff(&old.facts, &new.facts);
+        if differences.changes_flow {
+            self.marks.add(new, Spot::WholeFile, || Cause::Edited);
+        }
         self.start_from_definitions(new, &differences);
         self.start_from_exports(old, new, differences);
     }
@@ -132,9 +148,10 @@ impl<'g> Planner<'g> {
         }
         for name in &differences.appeared {
             self.changed_keys.insert((&module.path, Key::Local(*name, Meaning::ALL)));
+            self.mark_declarations(module, *name);
             self.router.appeared(module, *name);
             if module.facts.script {
-                self.widen(&module.path, "added or removed a global");
+                self.global_changed(module, *name);
             }
         }
     }
@@ -144,7 +161,7 @@ impl<'g> Planner<'g> {
         if differences.offers_other_names {
             for (importer, _) in self.new.importers(&new.path) {
                 if self.has_errors(importer) {
-                    self.marks.add(importer, Spot::WholeFile, || Cause::HasErrors);
+                    self.marks.add(importer, Spot::Basics, || Cause::HasErrors);
                 }
             }
         }
@@ -194,14 +211,19 @@ impl<'g> Planner<'g> {
 
     fn changed(&mut self, module: &'g Module, key: Key<'g>) {
         match key {
-            Key::Local(_, meaning) if module.facts.script && meaning != Meaning::NARROWED => {
-                self.changed(module, Key::Global)
-            }
             Key::Local(name, meaning) => {
                 if !meaning.stays_in_file() {
                     self.changed_keys.insert((&module.path, Key::Local(name, Meaning::ALL)));
+                    self.mark_declarations(module, name);
+                }
+                if module.facts.script && meaning != Meaning::NARROWED {
+                    self.global_changed(module, name);
                 }
                 self.router.local(module, name, Change::of(meaning));
+            }
+            Key::GlobalName(name) => {
+                self.changed_keys.insert((&module.path, key));
+                self.global_changed(module, name);
             }
             Key::Global => self.widen(&module.path, "has a global declaration that the change reaches"),
             Key::Augment(specifier, name) => {
@@ -209,6 +231,65 @@ impl<'g> Planner<'g> {
                 self.augmentation_changed(module, specifier, name);
             }
             Key::Whole => self.whole_file_changed(module),
+        }
+    }
+
+    /// Their own code sees them without their name: as `this`, or through the types of its parameters.
+    fn mark_declarations(&mut self, module: &'g Module, name: Name) {
+        for unit in module.facts.declarations_of(name) {
+            self.marks.add(module, Spot::Code(unit.statement.start), || Cause::Edited);
+        }
+    }
+
+    /// A callback statement is taken to leave the flow alone, which `die(() => { cleanUp(); });` does not.
+    fn distrust_callbacks(&mut self, module: &'g Module) {
+        let had_one = self.old.get(&module.path).is_some_and(|old| self.old.has_callback_that_changes_flow(old));
+        if had_one || self.new.has_callback_that_changes_flow(module) {
+            self.whole_file_changed(module);
+        }
+    }
+
+    fn global_changed(&mut self, by: &'g Module, name: Name) {
+        if !self.changed_globals.insert(name) {
+            return;
+        }
+        // `document.defaultView` leads to `Window`, and no file of the project has to name that.
+        if is_known_to_compiler(self.program, name) {
+            return self.widen(
+                &by.path,
+                "has a global that the change reaches, and that the compiler's own types can lead to",
+            );
+        }
+        for module in self.new.modules() {
+            self.global_arrives(module, name, || Cause::Global(by.path.clone()));
+        }
+    }
+
+    fn global_arrives(&mut self, module: &'g Module, name: Name, cause: impl Fn() -> Cause + Copy) {
+        let facts = &*module.facts;
+        if !facts.parsed {
+            return self.widen(&module.path, "cannot be parsed, and may use a changed global");
+        }
+        if facts.merges.contains(&name) {
+            self.marks.add(module, Spot::WholeFile, cause);
+        }
+        // "Cannot find name 'Shap'. Did you mean 'Shape'?"
+        if self.has_errors(module) {
+            self.marks.add(module, Spot::Basics, || Cause::HasErrors);
+        }
+        for used in facts.free_uses_of(name) {
+            self.marks.add(module, Spot::Code(facts.units[used.unit as usize].statement.start), cause);
+            self.distrust_callbacks(module);
+            if used.level < Level::Sealed {
+                self.unit_changed(module, used.unit);
+            }
+        }
+        // A file can bind the name in one meaning, and use the global in another. And `import all = globalThis` has them all.
+        for (root, change) in [(name, Change::WHOLE), (Name::of("globalThis"), Change::WHOLE.under(name))] {
+            if !facts.uses_of(Root::Local(root)).is_empty() || !facts.aliases_of(Root::Local(root)).is_empty() {
+                self.marks.add(module, Spot::Basics, cause);
+                self.router.local(module, root, change);
+            }
         }
     }
 
@@ -281,6 +362,23 @@ impl<'g> Planner<'g> {
         self.changed_units.contains(&(&*suspect.module.path, suspect.at.unit))
     }
 
+    /// `{ size: null! as Size }` has the type of `{ size: 1 }`, and a message about it says `{ size: Size; }`.
+    pub fn mark_errors_that_may_quote(&mut self, edited: &'g Module) {
+        if self.old.get(&edited.path).is_some_and(|old| old.facts.source.hash == edited.facts.source.hash) {
+            return;
+        }
+        let quotes_a_type = |finding: &Finding| finding.message.contains(['{', '(']);
+        let quoting = self.errors.by_file.iter().filter(|(_, findings)| findings.iter().any(quotes_a_type));
+        let mut quoting = quoting.filter_map(|(file, _)| self.new.get(file)).peekable();
+        if quoting.peek().is_none() {
+            return;
+        }
+        let dependents = self.new.dependents(&[edited]);
+        for module in quoting.filter(|module| dependents.contains_key(&*module.path)) {
+            self.marks.add(module, Spot::Basics, || Cause::HasErrors);
+        }
+    }
+
     fn suspect(&mut self, module: &'g Module, at: InferenceAt) {
         if self.ever_suspected.insert((&module.path, at)) {
             self.suspects.push(Suspect { module, at });
@@ -304,13 +402,16 @@ impl<'g> Planner<'g> {
         let cause = || via.map_or(Cause::Edited, |(file, name)| Cause::Uses(file.clone(), name));
         match hit {
             Hit::Use(used) => {
-                self.marks.add(module, Spot::Use(used), cause);
+                // A statement that now never returns changes how all later ones are read: `fail(); const a = 1;`
+                let is_flow = used.root == Root::Local(Name::FLOW);
+                self.marks.add(module, if is_flow { Spot::WholeFile } else { Spot::Code(used.start) }, cause);
+                self.distrust_callbacks(module);
                 self.use_changed(module, used);
             }
-            Hit::Alias(_) => self.marks.add(module, Spot::Imports, cause),
+            Hit::Alias(_) => self.marks.add(module, Spot::Basics, cause),
             Hit::Implied | Hit::AnyExportMayDiffer => self.marks.add(module, Spot::WholeFile, cause),
             Hit::ExportCameOrWent if self.has_errors(module) => {
-                self.marks.add(module, Spot::WholeFile, || Cause::HasErrors)
+                self.marks.add(module, Spot::Basics, || Cause::HasErrors)
             }
             Hit::ExportCameOrWent => {}
             Hit::Export(_) if module.facts.umd => self.changed(module, Key::Global),
