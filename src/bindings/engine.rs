@@ -87,7 +87,8 @@ impl Engine {
         Ok(match call {
             EngineCall::Begin(Begin { config, version, share, notes, cache }) => {
                 let language = TypeScript::new(Box::new(self.host.clone()), &version, config.as_str().into());
-                let mut starting = Starting::load(Box::new(language), Snapshot::of(Disk), path::dirname(&config), cache.as_ref())?;
+                let mut starting =
+                    Starting::load(Box::new(language), Snapshot::of(Disk), path::dirname(&config), cache.as_ref())?;
                 let answers = share.map(|share| starting.check_share(share)).transpose()?.unwrap_or_default();
                 (self.stage, self.notes) = (Stage::Starting(Box::new(starting)), notes);
                 value(answers)

@@ -10,7 +10,11 @@ use crate::base::hash::mix;
 use crate::language::{Coverage, Reasons};
 use crate::vfs::{Overlay, commit};
 
-pub fn baseline_at(workspace: &Workspace, AtCommit { reference, same_options }: &AtCommit, cache: Option<&Cache>) -> Result<Baseline> {
+pub fn baseline_at(
+    workspace: &Workspace,
+    AtCommit { reference, same_options }: &AtCommit,
+    cache: Option<&Cache>,
+) -> Result<Baseline> {
     let Workspace { roots, disk, .. } = workspace;
     let Some(top) = &roots.git else {
         return Err(Error::Git(format!("--base needs a git repository, and {} is in none", roots.project)));

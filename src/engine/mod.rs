@@ -20,5 +20,5 @@ mod workspace;
 
 pub use requests::{AtCommit, Begin, CacheSettings, EngineCall, Judge, ReachOf, SavedFile, Sync};
 pub use session::Session;
-pub use start::Starting;
 pub use sharing::{Answers, Outcome, Sharing};
+pub use start::Starting;

@@ -28,7 +28,12 @@ pub struct Starting {
 
 impl Starting {
     /// Relative paths in candidates start at `home`.
-    pub fn load(language: Box<dyn Language>, disk: Snapshot, home: &str, cache: Option<&CacheSettings>) -> Result<Self> {
+    pub fn load(
+        language: Box<dyn Language>,
+        disk: Snapshot,
+        home: &str,
+        cache: Option<&CacheSettings>,
+    ) -> Result<Self> {
         cache.inspect(|settings| cache::prepare(settings));
         let mut unchecked = Unchecked::from_scratch(&*language, disk, "the session starts")?;
         unchecked.planned.model.require_inputs()?;

@@ -8,7 +8,7 @@ use super::analysis::Analysis;
 use super::baseline::{Baseline, id_of};
 use super::watch::{Digests, Watch};
 use crate::base::error::Result;
-use crate::base::path::{FilePath};
+use crate::base::path::FilePath;
 use crate::base::place::Place;
 use crate::language::{Coverage, Texts};
 use crate::patch::Roots;

@@ -3,6 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::document::Document;
@@ -66,8 +67,11 @@ pub struct Check {
 pub struct Part {
     /// It shows no more than that code needs, and keeps every offset.
     pub document: Document,
-    /// The bytes of the code to check.
+    /// The bytes of the code to check: in order, and apart.
     pub checked: Vec<Range<u32>>,
+    /// Hashes of the words that the change can have given or taken a use. Only the planner's own review reads them.
+    #[serde(skip)]
+    pub words_at_stake: FxHashSet<u64>,
 }
 
 /// An error, with the checker's name for its file.

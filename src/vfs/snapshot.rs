@@ -300,7 +300,8 @@ impl Snapshot {
 
     /// Every path that a checker asked for, found or not.
     pub fn look_ups(&self) -> BTreeSet<String> {
-        let asked = |reads: &ReadSet| reads.look_ups().chain(reads.files_read().map(|it| it.to_string())).collect::<Vec<_>>();
+        let asked =
+            |reads: &ReadSet| reads.look_ups().chain(reads.files_read().map(|it| it.to_string())).collect::<Vec<_>>();
         self.read_sets().flat_map(|reads| asked(&reads)).collect()
     }
 

@@ -151,7 +151,10 @@ type Reword<'a> = &'a dyn Fn(&str) -> String;
 
 fn reworded(errors: &Errors, reword: Reword) -> Errors {
     let of_project = |ProjectErrors { by_file, overall }: &ProjectErrors| ProjectErrors {
-        by_file: by_file.iter().map(|(file, list)| (reword(file).into(), Arc::new(reworded_list(list, reword)))).collect(),
+        by_file: by_file
+            .iter()
+            .map(|(file, list)| (reword(file).into(), Arc::new(reworded_list(list, reword))))
+            .collect(),
         overall: reworded_list(overall, reword),
     };
     errors.iter().map(|(config, errors)| (reword(config).into(), of_project(errors))).collect()

@@ -55,7 +55,8 @@ impl Cache {
         let texts = disk.planned.model.texts();
         let entries: Vec<(PathBuf, Entry)> =
             self.folder.files().into_iter().filter_map(|file| Some((file.clone(), read(&file)?))).collect();
-        let distances = entries.iter().map(|(file, entry)| (file, entry, replay::differences(entry, &texts, &self.place)));
+        let distances =
+            entries.iter().map(|(file, entry)| (file, entry, replay::differences(entry, &texts, &self.place)));
         // With no difference in the user's files, it is in something that cannot be laid over the disk.
         let near = distances.filter(|(.., differences)| (1..=texts.len() / 2).contains(&differences.len()));
         if let Some((file, entry, differences)) = near.min_by_key(|(.., differences)| differences.len())

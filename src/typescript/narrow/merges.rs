@@ -7,24 +7,41 @@ use rustc_hash::FxHashSet;
 
 use super::marks::{Cause, Marks, Spot};
 use super::transition::Transition;
+use crate::base::lines::LineIndex;
 use crate::typescript::graph::{Graph, Module, Origin, origins};
 use crate::typescript::syntax::{Def, Name, Unit};
 
 /// They are checked together, once, so one file's errors can come from another's check.
-pub fn mark_partners(Transition { new, errors, .. }: &Transition, marks: &mut Marks) {
+pub fn mark_partners(Transition { old, new, errors, .. }: &Transition, marks: &mut Marks) {
     let graph = &new.graph;
-    let with_errors =
-        marks.files.keys().filter(|file| errors.by_file.contains_key(*file)).filter_map(|file| graph.get(file));
-    let (mut names, mut homes) = (FxHashSet::default(), Vec::new());
-    for module in with_errors {
-        names.extend(module.facts.merges.iter().copied().chain(module.facts.units.iter().flat_map(Unit::declared)));
-        homes.extend(augmented_by(graph, module));
+    let (mut names, mut homes, mut sharers) = (FxHashSet::default(), Vec::new(), Vec::new());
+    for (file, findings) in errors.by_file.iter().filter(|(file, _)| marks.files.contains_key(*file)) {
+        let (Some(before), Some(module)) = (old.graph.get(file), graph.get(file)) else { continue };
+        let facts = &*before.facts;
+        let lines = LineIndex::new(&facts.source.text);
+        let mut places: Vec<u32> = findings.iter().map(|finding| lines.byte(finding.start) as u32).collect();
+        places.sort_unstable();
+        let has_error = |unit: &&Unit| {
+            places
+                .get(places.partition_point(|at| *at < unit.statement.start))
+                .is_some_and(|at| unit.statement.contains(at))
+        };
+        let mut merges_here = facts.umd || !facts.parsed;
+        for unit in facts.units.iter().filter(has_error) {
+            names.extend(unit.declared());
+            merges_here |= unit.defs.iter().any(|def| !matches!(def, Def::Local(..)));
+        }
+        if merges_here {
+            names.extend(facts.merges.iter().chain(&module.facts.merges));
+            homes.extend(augmented_by(graph, module));
+            sharers.push(module);
+        }
     }
     if names.is_empty() {
         return;
     }
     let merging = graph.modules().filter(|module| module.facts.merges.iter().any(|name| names.contains(name)));
-    for module in merging.chain(homes) {
+    for module in merging.chain(homes).chain(sharers) {
         marks.add(module, Spot::WholeFile, || Cause::Merges);
     }
 }

@@ -2,8 +2,11 @@
 //!
 //! Each rule may over-approximate, never under, and what no rule understands widens the check.
 
+mod blanked;
+mod concern;
 mod fingerprint;
 mod jobs;
+mod libraries;
 mod marks;
 mod merges;
 mod notes;
@@ -14,6 +17,7 @@ mod review;
 mod slice;
 mod suspects;
 mod transition;
+mod unused;
 mod widen;
 
 pub use jobs::whole_job;
@@ -42,7 +46,7 @@ pub fn plan(transition: &Transition, reasons: Reasons) -> Result<(Option<Job>, P
         carried.by_file.remove(left);
     }
     for module in notes::follow(transition, &mut carried).iter().filter_map(|file| program.graph.get(file)) {
-        marks.add(module, Spot::WholeFile, || Cause::HasErrors);
+        marks.add(module, Spot::Basics, || Cause::HasErrors);
     }
     Ok((Some(jobs::narrow_job(transition, &marks, reasons)), carried))
 }
@@ -51,7 +55,7 @@ fn choose(transition: &Transition) -> Result<Choice> {
     if let Some(why) = widen::by_configuration(transition).or_else(|| merges::by_reordering(transition)) {
         return Ok(Choice::Everything(why));
     }
-    let mut planner = Planner::new(&transition.old.graph, &transition.new.graph, transition.errors);
+    let mut planner = Planner::new(transition);
     suspects::settle(&mut planner, transition)?;
     if let Some(why) = planner.widened {
         return Ok(Choice::Everything(why));

@@ -45,7 +45,7 @@ fn mark_errors_that_can_be_reworded(transition: &Transition, marks: &mut Marks) 
             module.targets.iter().any(|files| files.iter().all(|file| new.graph.get(file).is_none()));
         let cannot_be_declared = findings.iter().any(|finding| finding.stage == Stage::Declaration);
         if cannot_be_declared || (has_failed_import && difference.is_structural()) {
-            marks.add(module, Spot::WholeFile, || Cause::HasErrors);
+            marks.add(module, Spot::Basics, || Cause::HasErrors);
         }
     }
 }

@@ -1,99 +1,123 @@
-//! Checks a large file for the few statements that a change reaches.
+//! Checks a file for the few pieces that a change concerns.
 //!
-//! The compiler checks whole files, so it is shown one in which the other statements are blanked, as far as the checked
-//! code does not need their types. This is done only to a file that had no error, so nothing has to be merged.
-
-use std::ops::Range;
+//! The compiler checks whole files, so it is shown one in which the other pieces are blanked, as far as the checked code
+//! does not need their types. Code that had an error is always checked, so nothing has to be merged.
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::marks::{Cause, Marked, Marks};
+use super::blanked::is_never_certain;
+use super::concern::{Concern, Concerns};
+use super::marks::{Marked, Marks};
 use super::transition::Transition;
+use super::unused::names_at_stake;
 use crate::base::path::FilePath;
 use crate::language::Part;
-use crate::typescript::files::{is_declaration, is_typescript};
-use crate::typescript::graph::{Module, needed_by};
+use crate::typescript::graph::{Module, NeededByFile, needed_by};
 use crate::typescript::program::{Linking, Program};
-use crate::typescript::syntax::{Blank, Def, Facts, Name, Root, Target, blanked};
+use crate::typescript::syntax::{Blank, Facts, Name, Root, Unit, blanked};
 
 /// The native compiler patches its program once for each file.
 const MOST_FILES: usize = 40;
+/// In bytes of code, what blanking must save where the compiler has to be told of the file anyway.
+const LEAST_SAVING: usize = 300;
 
 struct Slice<'g> {
     module: &'g Module,
-    /// The starts of the statements that are checked.
-    checked: FxHashSet<u32>,
+    old: &'g Facts,
+    concerns: Concerns<'g>,
+    /// In bytes of code, what it costs to show the compiler another text of this file.
+    cost: usize,
+}
+
+/// Which units the checked code can consult the types of.
+#[derive(Clone, Copy)]
+enum Needed<'n> {
+    All,
+    Only(&'n FxHashSet<u32>),
+    Nothing,
+}
+
+/// Patching a program costs about as much as checking this many bytes.
+fn cost_of_patching(program: &Program) -> usize {
+    4000 + 8 * program.graph.order.len()
 }
 
 impl<'g> Slice<'g> {
     fn of(transition: &Transition<'g>, file: &FilePath, marked: &Marked) -> Option<Self> {
         let program = transition.new;
-        let (old, module) = (transition.old.graph.get(file)?, program.graph.get(file)?);
-        if marked.is_whole || !can_be_sliced(program, module, marked) || transition.errors.by_file.contains_key(file) {
+        let (old, module) = (&*transition.old.graph.get(file)?.facts, program.graph.get(file)?);
+        let is_edited = old.source.hash != module.facts.source.hash;
+        let cost =
+            if is_edited && program.linking == Linking::Patched { LEAST_SAVING } else { cost_of_patching(program) };
+        if marked.is_whole || module.facts.source.text.len() <= cost || !can_be_sliced(program, old, module) {
             return None;
         }
-        let units = &module.facts.units;
-        let edited = if old.facts.source.hash == module.facts.source.hash {
-            FxHashSet::default()
-        } else {
-            edited_units(&old.facts, &module.facts)?
-        };
-        let hit = marked.uses.iter().map(|(unit, _)| *unit).chain(edited).chain(module.facts.sharing_a_directive());
-        let hit: Vec<_> = hit.filter_map(|index| units.get(index as usize)).collect();
-        // A statement that now never returns makes an error of the next one: `fail(); const a = 1;`
-        if hit.iter().flat_map(|unit| &unit.defs).any(|def| matches!(def, Def::Local(Name::FLOW, _))) {
+        let errors = transition.errors.of_file(file);
+        if errors.iter().any(is_never_certain) {
             return None;
         }
-        // Declarations that merge, and overloads, get errors for each other.
-        let names: FxHashSet<Name> = hit.iter().flat_map(|unit| unit.declared()).collect();
-        let merging = units.iter().filter(|unit| {
-            unit.declared().any(|name| names.contains(&name))
-                || unit.defs.iter().any(|def| !matches!(def, Def::Local(..)))
-        });
-        Some(Self { module, checked: hit.into_iter().chain(merging).map(|unit| unit.statement.start).collect() })
+        let mut concerns = Concerns::new(old, &module.facts, marked, errors);
+        if program.project.reports_unused() {
+            // What `box[KEY]` reads is not written in the code, so only the whole class shows that a member is unused.
+            for unit in module.facts.units.iter().filter(|unit| unit.has_private_member) {
+                concerns.check_all_of(unit);
+            }
+        }
+        Some(Self { module, old, concerns, cost })
     }
 
-    fn skips(&self, statement: &Range<u32>) -> bool {
-        !statement.is_empty() && !self.checked.contains(&statement.start)
+    fn needed<'n>(&self, by_file: Option<&'n NeededByFile>) -> Needed<'n> {
+        let Some(by_file) = by_file else { return Needed::All };
+        by_file.get(&*self.module.path).map_or(Needed::Nothing, Needed::Only)
     }
 
-    /// `needed` are the units whose types the checked code can consult.
-    fn blanks(&self, needed: &FxHashSet<u32>) -> Vec<Blank> {
+    /// In order, and apart.
+    fn blanks(&self, needed: Needed) -> Vec<Blank> {
         let facts = &*self.module.facts;
-        let mut blanks = Vec::new();
-        for (index, unit) in (0..).zip(&facts.units).filter(|(_, unit)| self.skips(&unit.statement)) {
-            blanks.extend(if needed.contains(&index) {
-                unit.blanks_keeping_type(facts)
-            } else {
-                unit.blanks_keeping_name(facts)
-            });
-        }
+        let is_idle = |(index, unit): &(u32, &Unit)| {
+            let is_needed = match needed {
+                Needed::All => true,
+                Needed::Only(units) => units.contains(index),
+                Needed::Nothing => false,
+            };
+            !is_needed && !unit.pinned && self.concerns.of_unit(unit) == Concern::None
+        };
+        let mut blanks: Vec<Blank> =
+            (0..).zip(&facts.units).filter(is_idle).filter_map(|(_, unit)| unit.blank.clone()).collect();
+        let idle_pieces =
+            facts.pieces.iter().enumerate().filter(|(index, _)| self.concerns.of_piece(*index) == Concern::None);
+        blanks.extend(idle_pieces.filter_map(|(_, piece)| piece.blank()));
+        blanks.sort_by_key(|blank| (blank.range.start, std::cmp::Reverse(blank.range.end)));
+        blanks.dedup_by(|inner, outer| inner.range.end <= outer.range.end);
         blanks
     }
 
-    fn part(&self, blanks: &[Blank]) -> Part {
-        let statements = self.module.facts.units.iter().map(|unit| &unit.statement);
-        let mut checked: Vec<_> = statements.filter(|it| !it.is_empty() && !self.skips(it)).cloned().collect();
-        checked.dedup();
-        Part { document: blanked(&self.module.facts.source, blanks), checked }
+    fn saving(&self, needed: Needed) -> usize {
+        self.blanks(needed).iter().map(|blank| blank.range.len()).sum()
+    }
+
+    fn part(&self, program: &Program, needed: Needed) -> Part {
+        let at_stake =
+            program.project.reports_unused().then(|| names_at_stake(self.old, &self.concerns, &program.graph.settings));
+        Part {
+            document: blanked(&self.module.facts.source, &self.blanks(needed)),
+            checked: self.concerns.checked(),
+            words_at_stake: at_stake.into_iter().flatten().map(Name::bits).collect(),
+        }
     }
 }
 
-fn can_be_sliced(program: &Program, module: &Module, marked: &Marked) -> bool {
+fn can_be_sliced(program: &Program, old: &Facts, module: &Module) -> bool {
     let facts = &module.facts;
-    let is_plain = is_typescript(&module.path) && !is_declaration(&module.path) && !facts.script && !facts.opaque;
+    let is_plain =
+        !facts.pieces.is_empty() && !facts.script && !facts.opaque && !old.source.text.contains("@ts-nocheck");
     let has_one_name = module.path == module.real && program.modules_at(&module.real).count() == 1;
-    // An edit can take away the last use of a name, and a directive can be met by a name that only looks unused.
-    let counts_uses = program.project.reports_unused()
-        && (marked.cause == Cause::Edited || facts.source.text.contains("@ts-expect-error"));
-    is_plain && has_one_name && !counts_uses
+    // A directive can be met by a name that only looks unused.
+    let can_mislead = program.project.reports_unused() && facts.source.text.contains("@ts-expect-error");
+    is_plain && has_one_name && !can_mislead
 }
 
-fn size(blanks: &[Blank]) -> usize {
-    blanks.iter().map(|blank| blank.range.len()).sum()
-}
-
-/// The units of `files` that the compiler will check.
+/// The units of `files` that the compiler will check some code of.
 fn checked_units<'g>(program: &'g Program, files: &[FilePath], slices: &[Slice]) -> Vec<(&'g Module, u32)> {
     let mut checked = Vec::new();
     for module in files.iter().filter_map(|file| program.graph.get(file)) {
@@ -101,11 +125,15 @@ fn checked_units<'g>(program: &'g Program, files: &[FilePath], slices: &[Slice])
         // `export default name` is checked as an expression.
         let by_default = module.facts.aliases.iter().filter(|alias| &*alias.label == "default").map(|alias| alias.root);
         let by_default: Vec<Root> = by_default.collect();
-        let units = (0..).zip(&module.facts.units).filter(|(_, unit)| {
-            slice.is_none_or(|slice| !slice.skips(&unit.statement))
+        let is_checked = |unit: &Unit| {
+            slice.is_none_or(|slice| slice.concerns.of_unit(unit) != Concern::None)
+                || unit.pinned
+                || unit.blank.is_none()
                 || unit.declared().any(|name| by_default.contains(&Root::Local(name)))
-        });
-        checked.extend(units.map(|(index, _)| (module, index)));
+        };
+        checked.extend(
+            (0..).zip(&module.facts.units).filter(|(_, unit)| is_checked(unit)).map(|(index, _)| (module, index)),
+        );
     }
     checked
 }
@@ -114,60 +142,34 @@ fn checked_units<'g>(program: &'g Program, files: &[FilePath], slices: &[Slice])
 #[tracing::instrument(name = "slice", skip_all)]
 pub fn parts(transition: &Transition, marks: &Marks, files: &[FilePath]) -> FxHashMap<FilePath, Part> {
     let program = transition.new;
-    if program.linking == Linking::Listed || !program.project.release.has_full_api() {
+    if !program.project.release.has_full_api() {
         return FxHashMap::default();
     }
-    // Patching a program costs about as much as checking this many bytes.
-    let worth = 4000 + 8 * program.graph.order.len();
     let possible = files.iter().filter_map(|file| Slice::of(transition, file, marks.files.get(file)?));
-    let mut sized: Vec<_> = possible.map(|slice| (size(&slice.blanks(&FxHashSet::default())), slice)).collect();
-    sized.retain(|(most, _)| *most > worth);
+    let mut sized: Vec<(usize, Slice)> = possible.map(|slice| (slice.saving(Needed::Nothing), slice)).collect();
+    sized.retain(|(most, slice)| *most > slice.cost);
     sized.sort_by_key(|(most, _)| std::cmp::Reverse(*most));
-    let slices: Vec<Slice> = sized.into_iter().take(MOST_FILES).map(|(_, slice)| slice).collect();
-    if slices.is_empty() {
-        return FxHashMap::default();
+    sized.truncate(MOST_FILES);
+    // Finding what is needed walks the graph, which pays only where much more than sealed code can go.
+    let more: usize = sized.iter().map(|(most, slice)| most - slice.saving(Needed::All)).sum();
+    let mut slices: Vec<Slice> = sized.into_iter().map(|(_, slice)| slice).collect();
+    let mut needed = None;
+    if more > LEAST_SAVING + 2 * program.graph.order.len() {
+        needed = needs(program, files, &slices);
     }
-    let watched: Vec<&Module> = slices.iter().map(|slice| slice.module).collect();
-    let Some(mut needed) = needed_by(&program.graph, &checked_units(program, files, &slices), &watched) else {
-        return FxHashMap::default();
-    };
-    let mut parts = FxHashMap::default();
-    for slice in &slices {
-        let blanks = slice.blanks(&needed.remove(&*slice.module.path).unwrap_or_default());
-        if size(&blanks) > worth {
-            parts.insert(slice.module.path.clone(), slice.part(&blanks));
-        }
+    let count = slices.len();
+    slices.retain(|slice| slice.saving(slice.needed(needed.as_ref())) > slice.cost);
+    if needed.is_some() && slices.len() < count {
+        // A file that is now checked whole needs more of the others.
+        needed = needs(program, files, &slices);
     }
-    parts
+    slices.iter().map(|slice| (slice.module.path.clone(), slice.part(program, slice.needed(needed.as_ref())))).collect()
 }
 
-/// The units whose statement is new or edited, where the edit only rewrites statements and appends others.
-/// `None` where anything in the file may now read differently.
-fn edited_units(old: &Facts, new: &Facts) -> Option<FxHashSet<u32>> {
-    let written = |facts: &'_ Facts| facts.units.iter().take_while(|unit| !unit.statement.is_empty()).count();
-    let (before, after) = (&old.units[..written(old)], &new.units[..written(new)]);
-    let in_step = before.len() <= after.len() && before.iter().zip(after).all(|(was, is)| was.defs == is.defs);
-    let known: FxHashMap<Target, u64> = old.aliases.iter().map(|alias| (alias.to, alias.signature)).collect();
-    let (kept, added): (Vec<_>, Vec<_>) = new.aliases.iter().partition(|alias| known.contains_key(&alias.to));
-    // An old declaration that is now exported has new duties in the declaration file.
-    let is_fresh = |root: Root| !matches!(root, Root::Local(name) if old.declarations_of(name).next().is_some());
-    let same_names = kept.len() == old.aliases.len()
-        && kept.iter().all(|alias| known[&alias.to] == alias.signature || alias.to == Target::Star)
-        && added.iter().all(|alias| is_fresh(alias.root));
-    if !in_step || !same_names || old.source.text.contains("@ts-nocheck") {
+fn needs<'g>(program: &'g Program, files: &[FilePath], slices: &[Slice<'g>]) -> Option<NeededByFile<'g>> {
+    let watched: Vec<&Module> = slices.iter().map(|slice| slice.module).collect();
+    if watched.is_empty() {
         return None;
     }
-    let differs = |at: &usize| {
-        before.get(*at).is_none_or(|was| {
-            old.text(&was.statement) != new.text(&after[*at].statement) || was.outward != after[*at].outward
-        })
-    };
-    let bound = after[before.len()..].iter().flat_map(|unit| unit.declared()).chain(added.iter().filter_map(|alias| {
-        match alias.to {
-            Target::Local(name) => Some(name),
-            _ => None,
-        }
-    }));
-    let rebound = bound.flat_map(|name| new.uses_of(Root::Local(name))).map(|used| used.unit);
-    Some((0..after.len()).filter(differs).map(|at| at as u32).chain(rebound).chain(old.sharing_a_directive()).collect())
+    needed_by(&program.graph, &checked_units(program, files, slices), &watched)
 }

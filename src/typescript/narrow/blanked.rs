@@ -1,0 +1,114 @@
+//! Tells whether an error in a blanked file is one that its real text has too.
+
+use std::cell::OnceCell;
+use std::ops::Range;
+
+use crate::base::lines::LineIndex;
+use crate::base::text::words;
+use crate::language::{Finding, Part, Stage};
+use crate::typescript::codes::{self, number};
+use crate::typescript::syntax::{Facts, Name, Unit};
+
+const UNUSED_DIRECTIVE: u32 = 2578;
+const MISSING_SUPER_CALL: u32 = 2377;
+/// "The compiler reserves this name", which one statement gets for the syntax of another.
+const RESERVED: &[u32] = &[2399, 2400, 2401, 2402, 2529, 2543, 2544, 2818, 18027];
+
+pub enum Origin {
+    Real,
+    Blanking,
+    /// Only a check of the whole file can tell.
+    Unknown,
+}
+
+/// Whether blanking can bring about such an error even in the code that is checked.
+pub fn is_never_certain(finding: &Finding) -> bool {
+    let code = number(finding);
+    finding.stage == Stage::Syntax
+        || code == UNUSED_DIRECTIVE
+        || RESERVED.contains(&code)
+        || codes::UNUSED.contains(&code)
+}
+
+pub struct BlankedFile<'a> {
+    facts: &'a Facts,
+    part: &'a Part,
+    lines: OnceCell<LineIndex>,
+}
+
+impl<'a> BlankedFile<'a> {
+    pub fn new(facts: &'a Facts, part: &'a Part) -> Self {
+        Self { facts, part, lines: OnceCell::new() }
+    }
+
+    fn lines(&self) -> &LineIndex {
+        self.lines.get_or_init(|| LineIndex::new(&self.facts.source.text))
+    }
+
+    pub fn origin_of(&self, finding: &Finding) -> Origin {
+        let bytes = finding.bytes(self.lines());
+        let (start, code) = (bytes.start as u32, number(finding));
+        let is_unused = codes::UNUSED.contains(&code);
+        match code {
+            _ if finding.stage == Stage::Syntax || RESERVED.contains(&code) => Origin::Unknown,
+            _ if self.is_blank(start) => Origin::Blanking,
+            _ if (is_unused || code == MISSING_SUPER_CALL) && self.is_head_of_blank_body(start) => Origin::Blanking,
+            _ if is_unused && self.names_a_word_at_stake(&bytes) => Origin::Unknown,
+            _ if is_unused => Origin::Blanking,
+            UNUSED_DIRECTIVE => Origin::Unknown,
+            _ if self.is_checked(start) => Origin::Real,
+            _ if self.units_around(start).any(|unit| self.is_reduced_to_name(unit) && unit.range.contains(&start)) => {
+                Origin::Blanking
+            }
+            // Checked code can put an error on code that it consults: `let cache = null; const get = () => cache;`
+            _ => Origin::Unknown,
+        }
+    }
+
+    fn units_around(&self, byte: u32) -> impl Iterator<Item = &'a Unit> {
+        let units = &self.facts.units;
+        let first = units.partition_point(|unit| !unit.statement.is_empty() && unit.statement.end <= byte);
+        units[first..].iter().take_while(move |unit| unit.statement.contains(&byte))
+    }
+
+    /// Imports and exports are no units, and are always checked.
+    fn is_checked(&self, byte: u32) -> bool {
+        let checked = &self.part.checked;
+        let next = checked.get(checked.partition_point(|range| range.end <= byte));
+        next.is_some_and(|range| range.contains(&byte)) || self.units_around(byte).next().is_none()
+    }
+
+    /// An offset at the edge of a blank is kept, so the next one has to tell.
+    fn is_blank(&self, byte: u32) -> bool {
+        let next = self.facts.source.text.ceil_char_boundary(byte as usize + 1);
+        self.part.document.to_shown(self.lines().utf16(next)).is_none()
+    }
+
+    fn is_reduced_to_name(&self, unit: &Unit) -> bool {
+        !unit.is_initializer && unit.blank.as_ref().is_some_and(|blank| self.is_blank(blank.range.start))
+    }
+
+    /// Whether the byte is in the signature of a function whose body is blanked.
+    fn is_head_of_blank_body(&self, byte: u32) -> bool {
+        let pieces = &self.facts.pieces;
+        // An inference can come first, with the range of the body.
+        let mut next = pieces[pieces.partition_point(|piece| piece.range.start <= byte)..].iter().take(2);
+        next.any(|body| body.head <= byte && self.is_blank(body.range.start))
+    }
+
+    /// One error can stand for all names of an import, or of a pattern.
+    fn names_a_word_at_stake(&self, bytes: &Range<usize>) -> bool {
+        let is_at_stake = |name: Name| self.part.words_at_stake.contains(&name.bits());
+        let within = self
+            .facts
+            .aliases
+            .iter()
+            .filter(|it| (it.range.start as usize) < bytes.end && bytes.start < it.range.end as usize);
+        let imported: Vec<Name> = within.filter_map(|alias| alias.to.local()).collect();
+        if !imported.is_empty() {
+            return imported.into_iter().any(is_at_stake);
+        }
+        let text = &self.facts.source.text;
+        words(text.get(bytes.clone()).unwrap_or(text)).map(Name::of).any(is_at_stake)
+    }
+}

@@ -1,0 +1,144 @@
+//! Which pieces of one file a change concerns.
+
+use std::ops::Range;
+
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use super::marks::Marked;
+use crate::base::lines::LineIndex;
+use crate::language::Finding;
+use crate::typescript::syntax::{Alias, Def, Facts, Name, Piece, Root, Target, Unit, piece_at, pieces_around};
+
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Concern {
+    /// It had no error, and nothing that it depends on has changed.
+    None,
+    /// The same holds for its own code, but something within it came, went or is to be checked.
+    Within,
+    /// Its errors can differ, and so can those of all within it.
+    All,
+}
+
+/// One for each piece of `facts`.
+pub struct Concerns<'f> {
+    pub facts: &'f Facts,
+    of_piece: Vec<Concern>,
+}
+
+impl<'f> Concerns<'f> {
+    /// `errors` are those of `old`.
+    pub fn new(old: &Facts, facts: &'f Facts, marked: &Marked, errors: &[Finding]) -> Self {
+        let mut concerns = Self { facts, of_piece: vec![Concern::None; facts.pieces.len()] };
+        let doubtful = doubtful_pieces(old, errors);
+        let mut known: FxHashMap<u64, Vec<&Piece>> = FxHashMap::default();
+        for piece in old.pieces.iter().filter(|piece| !doubtful.contains(&piece.key)) {
+            known.entry(piece.key).or_default().push(piece);
+        }
+        let is_edited = old.source.hash != facts.source.hash;
+        for (index, piece) in facts.pieces.iter().enumerate() {
+            let has_same_text = |before: &&Piece| old.text(&before.range) == facts.text(&piece.range);
+            match known.get(&piece.key) {
+                _ if marked.pieces.contains(&index) || piece.shares_directive => concerns.raise(index, Concern::All),
+                None => concerns.raise(index, Concern::All),
+                // `describe("sum", () => { const rows = []; })` has an unused name once its last test is gone.
+                Some(twins) if is_edited && !twins.iter().any(has_same_text) => concerns.raise(index, Concern::Within),
+                Some(_) => {}
+            }
+        }
+        // A declaration that is now exported has new duties in the declaration file, and one that is imported too clashes.
+        for alias in differing_aliases(old, facts) {
+            for name in names_of(alias) {
+                facts.declarations_of(name).for_each(|unit| concerns.check_all_of(unit));
+            }
+        }
+        concerns.add_merging_declarations();
+        concerns
+    }
+
+    fn raise(&mut self, index: usize, to: Concern) {
+        if self.of_piece[index] == Concern::All {
+            return;
+        }
+        for around in pieces_around(&self.facts.pieces, index) {
+            self.of_piece[around] = self.of_piece[around].max(Concern::Within);
+        }
+        if to == Concern::All {
+            let end = self.facts.pieces[index].range.end;
+            let count = self.facts.pieces[index..].iter().take_while(|piece| piece.range.start < end).count();
+            self.of_piece[index..index + count].fill(Concern::All);
+        }
+    }
+
+    /// The piece that is the unit's statement.
+    fn statement_of(&self, unit: &Unit) -> Option<usize> {
+        let innermost = piece_at(&self.facts.pieces, unit.statement.start).filter(|_| !unit.statement.is_empty())?;
+        pieces_around(&self.facts.pieces, innermost).last()
+    }
+
+    pub fn check_all_of(&mut self, unit: &Unit) {
+        if let Some(statement) = self.statement_of(unit) {
+            self.raise(statement, Concern::All);
+        }
+    }
+
+    /// Declarations that merge, and overloads, get errors for each other.
+    fn add_merging_declarations(&mut self) {
+        let facts = self.facts;
+        let concerned: Vec<&Unit> = facts.units.iter().filter(|unit| self.of_unit(unit) != Concern::None).collect();
+        let mut seen = FxHashSet::default();
+        for unit in concerned {
+            for name in unit.declared().filter(|name| seen.insert(*name)) {
+                let others = facts.declarations_of(name).filter(|other| other.statement != unit.statement);
+                others.for_each(|other| self.check_all_of(other));
+            }
+        }
+        for unit in facts.units.iter().filter(|unit| unit.defs.iter().any(|def| !matches!(def, Def::Local(..)))) {
+            self.check_all_of(unit);
+        }
+    }
+
+    pub fn of_piece(&self, index: usize) -> Concern {
+        self.of_piece[index]
+    }
+
+    pub fn of_unit(&self, unit: &Unit) -> Concern {
+        self.statement_of(unit).map_or(Concern::None, |statement| self.of_piece[statement])
+    }
+
+    /// The code whose errors can differ: in order, and apart.
+    pub fn checked(&self) -> Vec<Range<u32>> {
+        let all = self.facts.pieces.iter().zip(&self.of_piece).filter(|(_, concern)| **concern == Concern::All);
+        let mut ranges: Vec<Range<u32>> = all.map(|(piece, _)| piece.range.clone()).collect();
+        ranges.dedup_by(|inner, outer| inner.end <= outer.end);
+        ranges
+    }
+}
+
+/// The keys of the pieces that do not show that equal code has no error. So no error is carried over: each is found again.
+fn doubtful_pieces(facts: &Facts, errors: &[Finding]) -> FxHashSet<u64> {
+    let mut doubtful: FxHashSet<u64> = facts.pieces.iter().filter(|it| it.shares_directive).map(|it| it.key).collect();
+    if !errors.is_empty() {
+        let lines = LineIndex::new(&facts.source.text);
+        let homes = errors.iter().filter_map(|error| piece_at(&facts.pieces, lines.byte(error.start) as u32));
+        doubtful.extend(homes.map(|index| facts.pieces[index].key));
+    }
+    doubtful
+}
+
+/// The imports and exports, of either version, that lead to a name which the other version leads to otherwise.
+pub fn differing_aliases<'f>(old: &'f Facts, new: &'f Facts) -> Vec<&'f Alias> {
+    if old.source.hash == new.source.hash {
+        return Vec::new();
+    }
+    let differs = |alias: &&Alias| {
+        let says = |facts: &'f Facts| facts.aliases_to(alias.to).map(|alias| alias.signature);
+        alias.to != Target::Star && !says(old).eq(says(new))
+    };
+    old.aliases.iter().chain(&new.aliases).filter(differs).collect()
+}
+
+/// The names of its own file that it leads from or to.
+pub fn names_of(alias: &Alias) -> impl Iterator<Item = Name> {
+    let from = if let Root::Local(name) = alias.root { Some(name) } else { None };
+    from.into_iter().chain(alias.to.local())
+}
