@@ -69,7 +69,11 @@ export class Comparison {
     if (onDisk) this.write(edit, truth);
     const result = this.#judge(onDisk ? {} : edit, { explain: true, full });
     const found = result.newDiagnostics.map((diagnostic) => this.#errorOf(diagnostic));
-    const missed = without(truth, found).map(shown);
+    // `tsc -b` repeats an error for each project that holds its file, and the product gives it once.
+    const isRepeat = (error) => "lib/tsconfig.json" in this.files && found.some((it) => stable(it) === stable(error));
+    const missed = without(truth, found)
+      .filter((error) => !isRepeat(error))
+      .map(shown);
     const invented = (await this.#inCheckedProjects(without(found, truth))).map(shown);
     if (result.error) invented.push(`${result.error.code}: ${result.error.message}`);
     return {
