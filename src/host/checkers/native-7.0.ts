@@ -16,11 +16,12 @@ import { type Adapter, changesNames, viewIn } from "./checker.js";
 import {
   answers,
   callbacks,
-  diagnose,
   type FileStage,
   listing,
   type NativeDiagnostic,
   type NativeProgram,
+  projectDiagnostics,
+  rawDiagnostics,
 } from "./native.js";
 
 interface Project {
@@ -171,7 +172,14 @@ export class Native70Adapter implements Adapter {
       this.processAt(view).isUsed = true;
     }
     const { program } = this.project(request.view);
-    return diagnose(program, (stage) => request.files.flatMap((file) => program[stage](file)), request);
+    const ofFiles = (stage: FileStage): NativeDiagnostic[] => request.files.flatMap((file) => program[stage](file));
+    return rawDiagnostics({
+      project: projectDiagnostics(program),
+      syntax: ofFiles("getSyntacticDiagnostics"),
+      semantic: ofFiles("getSemanticDiagnostics"),
+      declaration: request.declarations ? ofFiles("getDeclarationDiagnostics") : [],
+      global: request.globals ? program.getGlobalDiagnostics() : [],
+    });
   }
 
   declarations(): Printed[] {

@@ -1,7 +1,7 @@
 // What the native compilers, 7.0 and 7.1, have in common. They read every file through the engine, by callbacks:
 // that shows them an overlay under any link, and tells the engine what they looked for.
 import type { Files } from "../addon.js";
-import type { CheckFiles, ProjectListing, RawDiagnostic, Stage } from "../generated/engine.js";
+import type { ProjectListing, RawDiagnostic, Stage } from "../generated/engine.js";
 import { categoryOf } from "./checker.js";
 
 export interface NativeDiagnostic {
@@ -15,12 +15,8 @@ export interface NativeDiagnostic {
   relatedInformation?: NativeDiagnostic[];
 }
 
-export interface NativeOptions {
-  composite?: boolean;
-}
-
 export interface NativeProgram {
-  getCompilerOptions(): NativeOptions;
+  getCompilerOptions(): object;
   getSourceFileNames(): string[];
   getConfigFileParsingDiagnostics(): NativeDiagnostic[];
   getProgramDiagnostics(): NativeDiagnostic[];
@@ -73,19 +69,8 @@ export function projectDiagnostics(program: NativeProgram): NativeDiagnostic[] {
   return [...program.getConfigFileParsingDiagnostics(), ...program.getProgramDiagnostics()];
 }
 
-export function diagnose(
-  program: NativeProgram,
-  ofFiles: (stage: FileStage) => NativeDiagnostic[],
-  { declarations, globals }: CheckFiles,
-): RawDiagnostic[] {
-  const stages: [Stage, NativeDiagnostic[]][] = [
-    ["project", projectDiagnostics(program)],
-    ["syntax", ofFiles("getSyntacticDiagnostics")],
-    ["semantic", ofFiles("getSemanticDiagnostics")],
-    ["declaration", declarations ? ofFiles("getDeclarationDiagnostics") : []],
-    ["global", globals ? program.getGlobalDiagnostics() : []],
-  ];
-  return stages.flatMap(([stage, found]) => found.map((diagnostic) => raw(stage, diagnostic)));
+export function rawDiagnostics(byStage: Record<Stage, NativeDiagnostic[]>): RawDiagnostic[] {
+  return Object.entries(byStage).flatMap(([stage, found]) => found.map((one) => raw(stage as Stage, one)));
 }
 
 export function listing(program: NativeProgram, roots: string[]): ProjectListing {

@@ -14,6 +14,8 @@ const lengthOf = ({ from, to }: Run): number => to - from;
 
 /** For each lane, its portions. They are decided as they are asked for. */
 export function deal(files: string[], { count, order }: Lanes): Iterable<string[]>[] {
+  if (files.length === 0) return [];
+  if (count === 1) return [[files]];
   const border = (lane: number): number => Math.ceil((files.length * lane) / count);
   const runs = Array.from({ length: count }, (_, lane) => ({ from: border(lane), to: border(lane + 1) }));
 

@@ -1,0 +1,42 @@
+// As much of `typescript/sync` as is used of TypeScript 7.1.
+import type { FileStage, NativeDiagnostic, NativeProgram } from "./native.js";
+import type { NativeChecker } from "./native-types.js";
+import type { Steps } from "./native-wire.js";
+
+type Resolved = { resolvedFileName: string } | undefined;
+
+/** A call of the API, which can also be made step by step. */
+interface Call<Arguments extends unknown[], Result> {
+  (...args: Arguments): Result;
+  gen(...args: Arguments): Steps<Result>;
+}
+
+export interface Program extends NativeProgram, Record<FileStage, Call<[files: string[]], NativeDiagnostic[]>> {
+  getRootFileNames(): string[];
+  getResolvedModule: Call<[file: string, specifier: string, mode: number], Resolved>;
+  getDeclarationEmit(files: string[]): {
+    diagnostics?: NativeDiagnostic[];
+    outputFiles: Map<string, { text: string; sourceFileName?: string }>;
+  };
+}
+
+export interface Project {
+  program: Program;
+  checker: NativeChecker;
+  /** Its program is out of date. */
+  dirty: boolean;
+}
+
+export interface Snapshot {
+  getConfiguredProject(config: string): Project | undefined;
+  update(changes: object): Snapshot;
+  dispose: Call<[], void>;
+}
+
+export interface Api {
+  createSnapshot(changes: object): Snapshot;
+  batch<Result>(...steps: Steps<Result>[]): Result[];
+  parseCommandLine(words: string[]): unknown;
+  parseConfigFile(config: string): { fileNames: string[] };
+  close(): void;
+}
