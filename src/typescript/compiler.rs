@@ -7,8 +7,9 @@ use std::sync::{Arc, Weak};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
-use super::checker::{Checker, CheckerCall, ViewId};
+use super::checker::{Checker, CheckerCall, OpenView, ViewId};
 use super::config::BuildOrder;
+use super::read_ahead::parsing_during;
 use super::release::Release;
 use super::shown::{Rewriter, ShownFiles};
 use super::syntax::{Facts, Name, read_all_facts};
@@ -32,11 +33,13 @@ pub struct Compiler {
     pub library_globals: OnceCell<FxHashSet<Name>>,
     /// Several projects hold the same libraries, which are then parsed once.
     facts: RefCell<FxHashMap<FilePath, Weak<Facts>>>,
+    /// Keeps what was parsed during a load alive until `facts_of` asks for it.
+    parsed_ahead: RefCell<Vec<Arc<Facts>>>,
 }
 
 impl Compiler {
     pub fn new(checker: Box<dyn Checker>, release: Release) -> Self {
-        let (last_id, lost_up_to, released, checked_in_order, facts) = Default::default();
+        let (last_id, lost_up_to, released, checked_in_order, facts, parsed_ahead) = Default::default();
         Self {
             checker,
             rewriter: Rc::new(Rewriter::new(release.clone())),
@@ -47,6 +50,7 @@ impl Compiler {
             library_globals: OnceCell::new(),
             checked_in_order,
             facts,
+            parsed_ahead,
         }
     }
 
@@ -72,7 +76,16 @@ impl Compiler {
     }
 
     pub fn ask<T: DeserializeOwned>(&self, snapshot: &Snapshot, call: &CheckerCall) -> Result<T> {
-        self.ask_showing(&ShownFiles { snapshot: snapshot.clone(), rewriter: Some(self.rewriter.clone()) }, call)
+        let files = ShownFiles { snapshot: snapshot.clone(), rewriter: Some(self.rewriter.clone()) };
+        if !matches!(call, CheckerCall::Open(OpenView { from: None, .. }) | CheckerCall::Listing(_)) {
+            return self.ask_showing(&files, call);
+        }
+        let (reply, parsed) = parsing_during(snapshot, || self.ask_showing(&files, call));
+        for (file, facts) in parsed {
+            self.facts.borrow_mut().insert(file, Arc::downgrade(&facts));
+            self.parsed_ahead.borrow_mut().push(facts);
+        }
+        reply
     }
 
     pub fn ask_showing<T: DeserializeOwned>(&self, files: &ShownFiles, call: &CheckerCall) -> Result<T> {
@@ -89,6 +102,7 @@ impl Compiler {
             latest.get(file)?.upgrade().filter(|facts| facts.source.hash == source.hash)
         };
         let known: Vec<Option<Arc<Facts>>> = files.iter().map(known).collect();
+        self.parsed_ahead.take();
         let unknown = files.iter().zip(&known).filter(|(_, known)| known.is_none());
         let mut parsed =
             read_all_facts(&unknown.map(|((file, source), _)| (&**file, source)).collect::<Vec<_>>()).into_iter();

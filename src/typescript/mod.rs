@@ -17,6 +17,7 @@ pub mod outline;
 pub mod checker;
 mod compiler;
 pub mod descriptions;
+mod read_ahead;
 pub mod shown;
 mod view;
 

@@ -5,6 +5,7 @@
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, BTreeSet};
+use std::panic::{self, AssertUnwindSafe};
 use std::rc::{Rc, Weak};
 
 use super::changes::Changes;
@@ -24,7 +25,11 @@ struct Revision {
     /// What differs from `previous`.
     changed: BTreeSet<FilePath>,
     layout_changed: bool,
+    listener: RefCell<Option<ReadListener>>,
 }
+
+/// Is told the name and the text of each file that a checker is the first to read from the disk.
+pub type ReadListener = Box<dyn Fn(&str, &Source)>;
 
 /// Who asks a question.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,8 +65,8 @@ impl Snapshot {
     }
 
     fn unread(fs: Rc<dyn FileSystem>) -> Self {
-        let (reads, previous, changed) = Default::default();
-        Self::of_revision(Revision { fs, reads, previous, changed, layout_changed: false })
+        let (reads, previous, changed, listener) = Default::default();
+        Self::of_revision(Revision { fs, reads, previous, changed, layout_changed: false, listener })
     }
 
     fn of_revision(revision: Revision) -> Self {
@@ -86,6 +91,7 @@ impl Snapshot {
             previous: Rc::downgrade(&self.revision),
             changed: outdated.paths,
             layout_changed: outdated.layout_changed,
+            listener: RefCell::default(),
         }))
     }
 
@@ -160,6 +166,14 @@ impl Snapshot {
 
     pub fn peek_stamp(&self, path: &str) -> Option<Stamp> {
         self.revision.fs.stamp(path)
+    }
+
+    /// The listener is dropped when `work` ends, by a panic too.
+    pub fn reporting_reads<T>(&self, listener: ReadListener, work: impl FnOnce() -> T) -> T {
+        self.revision.listener.replace(Some(listener));
+        let outcome = panic::catch_unwind(AssertUnwindSafe(work));
+        self.revision.listener.take();
+        outcome.unwrap_or_else(|panic| panic::resume_unwind(panic))
     }
 
     /// Where new answers are kept.
@@ -238,7 +252,13 @@ impl Snapshot {
         }
         let fs = &*self.revision.fs;
         let content = self.known(|reads| reads.content(&real)).unwrap_or_else(|| match asker {
-            Asker::Checker => self.own_reads().borrow_mut().read(fs, &real),
+            Asker::Checker => {
+                let content = self.own_reads().borrow_mut().read(fs, &real);
+                if let (Ok(Some(text)), Some(listener)) = (&content, &*self.revision.listener.borrow()) {
+                    listener(path, text);
+                }
+                content
+            }
             Asker::Engine => read_on_disk(fs, &real),
         });
         content.ok().flatten()
