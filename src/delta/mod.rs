@@ -13,6 +13,7 @@ mod matching;
 mod renamed_files;
 mod sequence;
 mod suppressions;
+mod suspicion;
 mod text_map;
 mod versions;
 
@@ -22,6 +23,7 @@ pub use text_map::TextMap;
 
 use crate::base::path::FilePath;
 use crate::language::{Finding, Findings, Stage};
+use crate::protocol::Suppression;
 use hiding::Hiding;
 use matching::LazyMatching;
 use suppressions::Markers;
@@ -35,21 +37,35 @@ pub fn compare<'f>(before: &'f Findings, after: &'f Findings, context: &Context)
     reworded.sort_by_key(|(_, present)| present.order());
 
     let (mut hidden, unexplained) = split_off_unchecked(gone, &new, &versions, context);
-    let markers = Markers::find(&versions, &matching, &unexplained);
-    let mut hiding = Hiding::new(&markers, &matching, &unexplained);
-    let (silenced, mut fixed): (Vec<_>, Vec<_>) = unexplained.iter().partition(|finding| hiding.is_silenced(finding));
+    let Silencing { silenced, mut fixed, suppressions } = if !unexplained.is_empty() {
+        Silencing::by(&Markers::find(&versions, &matching, &unexplained), &matching, &unexplained)
+    } else if let Some(few) = suspicion::files_to_search(&versions) {
+        let matching = LazyMatching::new(&few);
+        Silencing::by(&Markers::find(&few, &matching, &[]), &matching, &[])
+    } else {
+        Silencing::default()
+    };
     hidden.extend(silenced);
     hidden.sort_by_key(|finding: &&Finding| finding.order());
     fixed.sort_by_key(|finding: &&Finding| finding.order());
 
     let escaped = versions.renamed().filter(|(from, to)| (context.escapes)(from, to));
-    Delta {
-        new,
-        fixed,
-        hidden,
-        reworded,
-        suppressions: markers.list(&hiding.culprits()),
-        moved_out: escaped.map(|(_, to)| FilePath::from(to)).collect(),
+    Delta { new, fixed, hidden, reworded, suppressions, moved_out: escaped.map(|(_, to)| FilePath::from(to)).collect() }
+}
+
+/// What became of the errors that are gone, and the suppressions to list.
+#[derive(Default)]
+struct Silencing<'f> {
+    silenced: Vec<&'f Finding>,
+    fixed: Vec<&'f Finding>,
+    suppressions: Vec<Suppression>,
+}
+
+impl<'f> Silencing<'f> {
+    fn by<'v>(markers: &'v Markers<'v>, matching: &'v LazyMatching<'v>, gone: &[&'f Finding]) -> Self {
+        let mut hiding = Hiding::new(markers, matching, gone);
+        let (silenced, fixed) = gone.iter().partition(|finding| hiding.is_silenced(finding));
+        Self { silenced, fixed, suppressions: markers.list(&hiding.culprits()) }
     }
 }
 

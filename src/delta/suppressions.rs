@@ -5,40 +5,9 @@ use rustc_hash::FxHashSet;
 use super::forest::{Forest, NodeId, combine};
 use super::marks::{Mark, Sort, pair_marks};
 use super::matching::LazyMatching;
-use super::sequence::diff;
 use super::versions::{Side, Version, Versions};
-use crate::base::hash::hash;
-use crate::language::{Complaint, Covers, Edit, Finding, Marker};
+use crate::language::{Complaint, Covers, Finding, Marker};
 use crate::protocol::{Suppression, SuppressionKind};
-
-/// False where the texts alone show that nothing is added which is always listed.
-fn may_be_added(versions: &Versions) -> bool {
-    versions.new.values().any(|version| {
-        let old = versions.predecessor(version.file).map(|file| &versions.old[file]);
-        // The same text can say more in a file of another kind.
-        let old_text = old.filter(|old| old.file == version.file).map_or("", |old| &old.source.text);
-        let edits = edits(version.file, old_text, &version.source.text);
-        edits.iter().any(|edit| versions.syntax.may_add_suppression(edit))
-    }) || versions.renamed().any(|(from, _)| versions.opts_out(from))
-}
-
-fn edits<'t>(file: &'t str, old: &'t str, new: &'t str) -> Vec<Edit<'t>> {
-    fn line_starts(text: &str) -> Vec<usize> {
-        let starts = text.match_indices('\n').map(|(at, _)| at + 1);
-        [0].into_iter().chain(starts).chain([text.len()]).collect()
-    }
-    fn lines(text: &str, starts: &[usize]) -> impl Iterator<Item = u64> {
-        starts.windows(2).map(|line| hash(&text.as_bytes()[line[0]..line[1]]))
-    }
-    let (old_starts, new_starts) = (line_starts(old), line_starts(new));
-    let mut edits = Vec::new();
-    for hunk in diff(lines(old, &old_starts), lines(new, &new_starts)) {
-        let (start, end) = (new_starts[hunk.new.start], new_starts[hunk.new.end]);
-        let removed = &old[old_starts[hunk.old.start]..old_starts[hunk.old.end]];
-        edits.push(Edit { file, above: &new[..start], removed, added: &new[start..end], below: &new[end..] });
-    }
-    edits
-}
 
 /// A marker of the new side.
 pub struct Placed<'v> {
@@ -50,7 +19,6 @@ pub struct Placed<'v> {
 }
 
 /// The markers of the new side, by file and place.
-#[derive(Default)]
 pub struct Markers<'v> {
     pub all: Vec<Placed<'v>>,
     /// The new names of the files that no longer ask to be checked.
@@ -60,9 +28,6 @@ pub struct Markers<'v> {
 impl<'v> Markers<'v> {
     /// Finds none where none could be listed, or explain one of the errors that are `gone`.
     pub fn find(versions: &'v Versions<'v>, matching: &LazyMatching<'v>, gone: &[&Finding]) -> Self {
-        if gone.is_empty() && !may_be_added(versions) {
-            return Self::default();
-        }
         let opted_out = versions.old.keys().filter(|file| versions.opts_out(file));
         let opted_out = opted_out.filter_map(|file| versions.successor(file)).collect();
         let mut markers = versions.new.values().flat_map(|version| &version.outline().markers);

@@ -1,7 +1,7 @@
 //! The old and new versions of the files that differ, and which new file each old one became.
 
 use std::cell::OnceCell;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use super::context::Context;
@@ -12,12 +12,13 @@ use crate::base::source::Source;
 use crate::language::{Outline, Syntax};
 
 /// One file on one side. What is derived from its text is made when it is first asked for.
+#[derive(Clone)]
 pub struct Version<'t> {
     pub file: &'t str,
     pub source: &'t Source,
     syntax: &'t dyn Syntax,
     lines: OnceCell<Rc<LineIndex>>,
-    outline: OnceCell<Outline>,
+    outline: OnceCell<Rc<Outline>>,
 }
 
 impl Version<'_> {
@@ -26,7 +27,7 @@ impl Version<'_> {
     }
 
     pub fn outline(&self) -> &Outline {
-        self.outline.get_or_init(|| self.syntax.outline(self.file, &self.source.text))
+        self.outline.get_or_init(|| Rc::new(self.syntax.outline(self.file, &self.source.text)))
     }
 }
 
@@ -74,6 +75,21 @@ impl<'t> Versions<'t> {
             versions.join(deleted[from].name, created[to].name);
         }
         versions
+    }
+
+    /// These files, old or new, and those that they became or came from.
+    pub fn only(&self, files: &[&'t str]) -> Self {
+        let partners = files.iter().flat_map(|file| [Some(*file), self.successor(file), self.predecessor(file)]);
+        let kept: BTreeSet<&str> = partners.flatten().collect();
+        let of =
+            |side: &Side<'t>| kept.iter().filter_map(|file| side.get(file)).map(|it| (it.file, it.clone())).collect();
+        let (old, new) = (of(&self.old), of(&self.new));
+        let mut few =
+            Self { syntax: self.syntax, old, new, successors: BTreeMap::new(), predecessors: BTreeMap::new() };
+        for (from, to) in &self.successors {
+            few.join(from, to.file);
+        }
+        few
     }
 
     fn join(&mut self, from: &'t str, to: &'t str) {

@@ -16,4 +16,4 @@ pub use model::*;
 pub use outline::{Covers, Marker, Node, Outline, Role};
 pub use plan::*;
 pub use proposal::{Edits, FixSource, Nature, Proposal, Proposals, TextChange};
-pub use syntax::{Complaint, Edit, Syntax};
+pub use syntax::{Complaint, Edit, Suspicion, Syntax};

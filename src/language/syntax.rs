@@ -15,8 +15,8 @@ pub trait Syntax {
 
     fn complaint(&self, finding: &Finding) -> Complaint;
 
-    /// False where the edit cannot add a suppression that is always listed, which spares parsing the file.
-    fn may_add_suppression(&self, edit: &Edit) -> bool;
+    /// Where the edit may add a suppression that is always listed. Its text alone tells, which spares parsing most files.
+    fn may_add_suppression(&self, edit: &Edit) -> Suspicion;
 
     /// Whether a suppression of this kind can be what made such an error go.
     fn can_silence(&self, kind: SuppressionKind, finding: &Finding) -> bool;
@@ -31,6 +31,14 @@ pub struct Complaint {
     pub words: Vec<u64>,
     /// Equal for messages that mean the same.
     pub meaning: u64,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Suspicion {
+    None,
+    /// Only one that touches the edit.
+    AtEdit,
+    Anywhere,
 }
 
 /// One run of changed lines.

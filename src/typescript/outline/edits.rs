@@ -2,20 +2,32 @@
 
 use crate::base::path::extension;
 use crate::base::text::{is_word, words};
-use crate::language::Edit;
+use crate::language::{Edit, Suspicion};
 
 /// How far above an edit a directive or the start of a cast is looked for.
 const BYTES_ABOVE: usize = 2000;
 
-pub fn may_add_suppression(edit: &Edit) -> bool {
+pub fn may_add_suppression(edit: &Edit) -> Suspicion {
     let above = &edit.above[edit.above.floor_char_boundary(edit.above.len().saturating_sub(BYTES_ABOVE))..];
-    has_directive(edit.added)
+    let names_any = words(edit.added).any(|word| word == "any");
+    // `type Loose = any` makes an `any-cast` of each `as Loose`.
+    let may_be_in_alias = || {
+        let paragraph = above.rsplit("\n\n").next().unwrap_or_default();
+        words(paragraph).chain(words(edit.added)).any(|word| word == "type")
+    };
+    if has_directive(edit.added)
         || edit.added.contains("@type")
-        || words(edit.added).any(|word| matches!(word, "as" | "any" | "never" | "unknown" | "module"))
-        || (extension(edit.file) != "tsx" && may_open_assertion(edit.added))
         || ends_in_directive(above)
-        || ends_inside_cast(above)
         || may_revive_text(edit)
+        || (names_any && may_be_in_alias())
+    {
+        return Suspicion::Anywhere;
+    }
+    let may_cast = names_any
+        || words(edit.added).any(|word| matches!(word, "as" | "never" | "unknown" | "module"))
+        || (extension(edit.file) != "tsx" && may_open_assertion(edit.added))
+        || ends_inside_cast(above);
+    if may_cast { Suspicion::AtEdit } else { Suspicion::None }
 }
 
 fn has_directive(text: &str) -> bool {
@@ -116,6 +128,7 @@ mod tests {
 
     fn is_suspicious(above: &str, added: &str) -> bool {
         may_add_suppression(&Edit { file: "/a.ts", above, removed: "  return 1;\n", added, below: "}\n" })
+            != Suspicion::None
     }
 
     #[test]

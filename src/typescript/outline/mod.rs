@@ -13,7 +13,7 @@ mod tree;
 pub use lookup::{NoLookup, TypeDeclaration, TypeLookup};
 use oxc_allocator::Allocator;
 
-use crate::language::{Complaint, Edit, Finding, Marker, Outline, Syntax};
+use crate::language::{Complaint, Edit, Finding, Marker, Outline, Suspicion, Syntax};
 use crate::protocol::SuppressionKind;
 use crate::typescript::files::{is_code, is_javascript};
 use crate::typescript::syntax::{on_deep_stack, parse};
@@ -70,8 +70,8 @@ impl Syntax for TypeScriptSyntax<'_> {
         complaints::complaint(finding)
     }
 
-    fn may_add_suppression(&self, edit: &Edit) -> bool {
-        is_code(edit.file) && edits::may_add_suppression(edit)
+    fn may_add_suppression(&self, edit: &Edit) -> Suspicion {
+        if is_code(edit.file) { edits::may_add_suppression(edit) } else { Suspicion::None }
     }
 
     fn can_silence(&self, kind: SuppressionKind, finding: &Finding) -> bool {
