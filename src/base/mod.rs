@@ -3,6 +3,7 @@
 pub mod error;
 pub mod hash;
 pub mod lines;
+pub mod machine;
 pub mod path;
 pub mod place;
 pub mod source;

@@ -1,7 +1,5 @@
 //! Checks a job on several checkers at once, where that is faster and finds what one checker would.
 
-use std::sync::LazyLock;
-
 use rustc_hash::FxHashSet;
 
 use super::checker::{LaneOrder, Lanes};
@@ -10,6 +8,7 @@ use super::program::Program;
 use super::syntax::Name;
 use super::view::{Passes, View};
 use crate::base::error::Result;
+use crate::base::machine::CORES;
 use crate::base::path::FilePath;
 use crate::language::{Check, Found, GlobalPass, Job};
 
@@ -17,8 +16,6 @@ use crate::language::{Check, Found, GlobalPass, Job};
 const MOST_LANES: usize = 4;
 /// A further checker has to start, and to work out the common types again. Less code than this does not pay for that.
 const LEAST_COST_OF_LANE: usize = 20_000;
-
-static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
 
 /// `program` is the job's project in a snapshot near the view's.
 pub fn check(view: &View, program: &Program, job: &Job, passes: Passes) -> Result<Vec<Found>> {

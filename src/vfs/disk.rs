@@ -7,9 +7,13 @@ use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
 use super::file_system::{Entry, FileSystem, Stamp};
+use crate::base::machine::CORES;
 use crate::base::path;
 
 pub struct Disk;
+
+/// Fewer than this are done before a thread has started.
+const PATHS_FOR_A_THREAD: usize = 300;
 
 fn nanos(time: SystemTime) -> i128 {
     time.duration_since(UNIX_EPOCH).map_or(0, |since| since.as_nanos() as i128)
@@ -99,6 +103,21 @@ impl FileSystem for Disk {
 
     fn stamp(&self, file: &str) -> Option<Stamp> {
         fs::metadata(file).ok().map(|meta| stamp_of(&meta))
+    }
+
+    /// A sweep comes before every request, and is most of a small one in a large project.
+    fn stamps(&self, paths: &[&str]) -> Vec<Option<Stamp>> {
+        let of_all = |paths: &[&str]| paths.iter().map(|path| Disk.stamp(path)).collect::<Vec<_>>();
+        let mut shares = paths.chunks(paths.len().div_ceil(*CORES).max(PATHS_FOR_A_THREAD));
+        let own = shares.next().unwrap_or_default();
+        std::thread::scope(|scope| {
+            let others: Vec<_> = shares.map(|share| scope.spawn(move || of_all(share))).collect();
+            let mut stamps = of_all(own);
+            for other in others {
+                stamps.extend(other.join().expect("asking for a stamp does not panic"));
+            }
+            stamps
+        })
     }
 
     fn now(&self) -> i128 {

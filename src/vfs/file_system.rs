@@ -30,4 +30,8 @@ pub trait FileSystem {
     fn read(&self, file: &str) -> io::Result<Option<Vec<u8>>>;
     fn stamp(&self, path: &str) -> Option<Stamp>;
     fn now(&self) -> i128;
+
+    fn stamps(&self, paths: &[&str]) -> Vec<Option<Stamp>> {
+        paths.iter().map(|path| self.stamp(path)).collect()
+    }
 }

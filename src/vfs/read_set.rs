@@ -6,7 +6,8 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use indexmap::IndexMap;
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::file_system::{Entry, FileSystem, Stamp};
 use crate::base::path::{self, FilePath};
@@ -51,7 +52,8 @@ struct File {
 #[derive(Clone, Default)]
 pub struct ReadSet {
     folders: FxHashMap<FilePath, Folder>,
-    files: FxHashMap<FilePath, File>,
+    /// In the order of reading. That keeps neighbours together, which the system finds faster.
+    files: IndexMap<FilePath, File, FxBuildHasher>,
     /// Each link that was followed, by its own real path, with the real path that it leads to.
     pub links: FxHashMap<String, String>,
     /// The files that were read from a layer, and not from the disk.
@@ -220,15 +222,16 @@ impl ReadSet {
     /// Compares every answer with the disk. It changes no answer: only the stamps of those that hold are renewed.
     pub fn sweep(&mut self, fs: &dyn FileSystem) -> Outdated {
         let mut outdated = Outdated::default();
-        self.sweep_folders(fs, &mut outdated);
-        self.sweep_files(fs, &mut outdated);
+        let now = fs.now();
+        let stamps = fs.stamps(&self.folders.keys().chain(self.files.keys()).map(|path| &**path).collect::<Vec<_>>());
+        let (of_folders, of_files) = stamps.split_at(self.folders.len());
+        self.sweep_folders(fs, of_folders, now, &mut outdated);
+        self.sweep_files(fs, of_files, now, &mut outdated);
         outdated
     }
 
-    fn sweep_folders(&mut self, fs: &dyn FileSystem, outdated: &mut Outdated) {
-        let now = fs.now();
-        for (dir, folder) in &mut self.folders {
-            let stamp = fs.stamp(dir);
+    fn sweep_folders(&mut self, fs: &dyn FileSystem, stamps: &[Option<Stamp>], now: i128, outdated: &mut Outdated) {
+        for ((dir, folder), &stamp) in self.folders.iter_mut().zip(stamps) {
             if folder.stamp.is_some() && folder.stamp == stamp {
                 continue;
             }
@@ -246,10 +249,8 @@ impl ReadSet {
         }
     }
 
-    fn sweep_files(&mut self, fs: &dyn FileSystem, outdated: &mut Outdated) {
-        let now = fs.now();
-        for (name, file) in &mut self.files {
-            let stamp = fs.stamp(name);
+    fn sweep_files(&mut self, fs: &dyn FileSystem, stamps: &[Option<Stamp>], now: i128, outdated: &mut Outdated) {
+        for ((name, file), &stamp) in self.files.iter_mut().zip(stamps) {
             if file.stamp.is_some() && file.stamp == stamp {
                 continue;
             }
@@ -279,7 +280,7 @@ impl ReadSet {
         }
         for (name, file) in &outdated.files {
             match file.content {
-                Ok(None) => fresh.files.remove(name),
+                Ok(None) => fresh.files.swap_remove(name),
                 _ => fresh.files.insert(name.clone(), file.clone()),
             };
         }

@@ -27,6 +27,7 @@ use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
 pub use site::{Import, Site};
 
+use crate::base::machine::CORES;
 use crate::base::path;
 use crate::base::source::Source;
 use crate::typescript::files::{is_declaration, is_json};
@@ -75,8 +76,7 @@ fn facts_here(allocator: &mut Allocator, file: &str, source: &Source) -> Facts {
 /// The facts of each file. Many files are spread over the cores.
 pub fn read_all_facts(files: &[(&str, &Source)]) -> Vec<Facts> {
     const FILES_FOR_A_THREAD: usize = 32;
-    let cores = std::thread::available_parallelism().map_or(1, usize::from);
-    let threads = files.len().div_ceil(FILES_FOR_A_THREAD).min(cores);
+    let threads = files.len().div_ceil(FILES_FOR_A_THREAD).min(*CORES);
     let next = AtomicUsize::new(0);
     let work = || {
         let mut allocator = Allocator::default();
