@@ -15,12 +15,14 @@ use crate::language::{Check, Found, GlobalPass, Job};
 /// As many checkers as `tsc` has.
 const MOST_LANES: usize = 4;
 /// A further checker has to start, and to work out the common types again. Less code than this does not pay for that.
-const LEAST_COST_OF_LANE: usize = 20_000;
+const LEAST_COST_OF_LANE: usize = 12_000;
+/// Making its snapshot takes as long, for each file of the program, as checking so many bytes.
+const COST_OF_LANE_PER_FILE: usize = 8;
 
 /// `program` is the job's project in a snapshot near the view's.
 pub fn check(view: &View, program: &Program, job: &Job, passes: Passes) -> Result<Vec<Found>> {
     let files = || job.checks.iter().map(|check| check.file.clone()).collect();
-    let count = count_for(view, job);
+    let count = count_for(view, program, job);
     if count > 1 {
         let contested = owners_of_quoted_members(program, job);
         let order = if contested.is_empty() { LaneOrder::Free } else { LaneOrder::Kept };
@@ -35,7 +37,7 @@ pub fn check(view: &View, program: &Program, job: &Job, passes: Passes) -> Resul
     Ok(found)
 }
 
-fn count_for(view: &View, job: &Job) -> usize {
+fn count_for(view: &View, program: &Program, job: &Job) -> usize {
     let compiler = view.compiler();
     let ordered = compiler.checked_in_order.borrow();
     let needs_one_checker =
@@ -46,7 +48,8 @@ fn count_for(view: &View, job: &Job) -> usize {
     let costs = || job.checks.iter().map(cost_of);
     // A file is not divided, so only the others can be checked beside the largest.
     let movable = costs().sum::<usize>() - costs().max().unwrap_or(0);
-    (1 + movable / LEAST_COST_OF_LANE).min(job.checks.len()).min(*CORES).min(MOST_LANES)
+    let cost_of_lane = LEAST_COST_OF_LANE + COST_OF_LANE_PER_FILE * program.graph.order.len();
+    (1 + movable / cost_of_lane).min(job.checks.len()).min(*CORES).min(MOST_LANES)
 }
 
 fn cost_of(check: &Check) -> usize {

@@ -52,12 +52,21 @@ export class Native71Adapter implements Adapter {
   }
 
   open({ view, config, from, released }: OpenView): void {
-    const opened = from ? this.snapshots.derive(this.opened(from.parent), from.notice) : this.snapshots.load(config);
-    this.views.set(view, { opened, isUsed: false });
-    // The compiler keeps a parsed file only while some snapshot has it, so the old ones go last.
-    for (const old of released) {
-      if (this.views.has(old)) this.snapshots.dispose(this.opened(old).snapshot);
-      this.views.delete(old);
+    if (from) {
+      // A release takes as long as an update, and runs beside it.
+      this.release(released);
+      this.views.set(view, { opened: this.snapshots.derive(this.opened(from.parent), from.notice), isUsed: false });
+    } else {
+      this.views.set(view, { opened: this.snapshots.load(config), isUsed: false });
+      // The compiler keeps a parsed file only while some snapshot has it, so the old ones go last.
+      this.release(released);
+    }
+  }
+
+  private release(ids: ViewId[]): void {
+    for (const id of ids) {
+      if (this.views.has(id)) this.snapshots.dispose(this.opened(id).snapshot);
+      this.views.delete(id);
     }
   }
 
@@ -126,13 +135,13 @@ export class Native71Adapter implements Adapter {
       }
     }
     const [own, ...others] = deal(files, server.isConcurrent ? lanes : { ...lanes, count: 1 });
-    server.begin(lane(opened, own));
+    const tasks = [server.begin(lane(opened, own))];
     const twins = others.length > 0 ? this.snapshots.twinsOf(opened, others.length) : [];
-    for (const [index, twin] of twins.entries()) server.begin(lane(twin, others[index]));
+    tasks.push(...twins.map((twin, index) => server.begin(lane(twin, others[index]))));
     const program = programOf(opened);
     const project = projectDiagnostics(program);
     const syntax = files.length > 0 ? program.getSyntacticDiagnostics(files) : [];
-    server.finish();
+    for (const task of tasks) task.wait();
     for (const twin of twins) this.snapshots.dispose(twin.snapshot);
     const global = globals ? program.getGlobalDiagnostics() : [];
     return rawDiagnostics({ project, syntax, semantic: semantic.flat(), declaration: declaration.flat(), global });

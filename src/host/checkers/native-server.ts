@@ -1,5 +1,5 @@
 // Starts the process of TypeScript 7.1, behind its own API class.
-import { type Steps, Wire } from "./native-wire.js";
+import { type Steps, type Task, Wire } from "./native-wire.js";
 
 type Callbacks = Record<string, unknown>;
 
@@ -15,9 +15,7 @@ export interface Server<Api> {
   api: Api;
   /** Whether what is begun runs beside other requests. If not, `begin` runs it to its end. */
   isConcurrent: boolean;
-  begin(steps: Steps<unknown>): void;
-  /** Waits for all that was begun. */
-  finish(): void;
+  begin(steps: Steps<unknown>): Task;
   close(): void;
 }
 
@@ -45,7 +43,11 @@ export function startServer<Api extends BasicApi>(
   const launcher = launcherOf(load);
   if (!launcher) {
     const api = new API({ cwd, fs });
-    return { api, isConcurrent: false, begin: (steps) => api.batch(steps), finish() {}, close: () => api.close() };
+    const begin = (steps: Steps<unknown>): Task => {
+      api.batch(steps);
+      return { wait() {} };
+    };
+    return { api, isConcurrent: false, begin, close: () => api.close() };
   }
   const callbacks = `--callbacks=${launcher.configureFileSystemCallbacks(fs).arguments.join(",")}`;
   const wire = new Wire(
@@ -57,7 +59,6 @@ export function startServer<Api extends BasicApi>(
     api: new API({ transport: wire }),
     isConcurrent: true,
     begin: (steps) => wire.begin(steps),
-    finish: () => wire.finish(),
     close: () => wire.close(),
   };
 }

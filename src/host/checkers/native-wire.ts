@@ -7,6 +7,10 @@ import type { Socket } from "node:net";
 /** The `.gen` form of an API call, or several joined by `yield*`: it yields requests, and is given their results. */
 export type Steps<Result = void> = Generator<{ method: string; params: unknown }, Result, unknown>;
 
+export interface Task {
+  wait(): void;
+}
+
 /** Node has no public way to read a child's pipe without the event loop. The package's own channel does the same. */
 interface Pipe extends Socket {
   _handle: { fd: number; setBlocking(blocks: boolean): void; readStop(): void };
@@ -74,18 +78,16 @@ export class Wire {
   }
 
   /** Sends the first request of `steps`. The others follow whenever this connection is waiting for anything. */
-  begin(steps: Steps<unknown>): void {
+  begin(steps: Steps<unknown>): Task {
+    let isDone = false;
     const resume = (result?: unknown): void => {
       const next = steps.next(result);
-      if (!next.done) this.send(next.value.method, JSON.stringify(next.value.params), (it) => resume(JSON.parse(it)));
+      if (next.done) isDone = true;
+      else this.send(next.value.method, JSON.stringify(next.value.params), (json) => resume(JSON.parse(json)));
     };
     resume();
     this.flush();
-  }
-
-  /** Waits for all that was begun. */
-  finish(): void {
-    this.receiveWhile(() => this.awaited.size > 0);
+    return { wait: () => this.receiveWhile(() => !isDone) };
   }
 
   close(): void {
