@@ -1,10 +1,11 @@
 // The cache: what a second start checks, what is a miss, and that no state of its folder changes a result.
 import assert from "node:assert/strict";
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { compilerDir } from "../support/compilers.mjs";
-import { candidatesFile, check, cli, library, output, start } from "../support/product.mjs";
+import { candidatesFile, check, cli, cliPath, library, output, start } from "../support/product.mjs";
 import { commitAll, json, lines, project, tempDir, tsconfig, write } from "../support/project.mjs";
 import { started } from "../support/starts.mjs";
 
@@ -97,12 +98,21 @@ test("the workers of a pool share the cache, and keep in it what each of them lo
     "src/z.ts": 'export * from "./later";\n',
   });
   const cacheDir = tempDir();
-  const errorCount = () => check(root, DISK, ["--cache-dir", cacheDir, "--workers", "2"]).baseline.errorCount;
-  assert.equal(errorCount(), 2);
-  assert.equal(checkedWith(cacheDir, root), 0);
+  const mending = [{ id: "mending", files: { "src/z.ts": "export {};\n" } }];
+  const pooled = (...flags) => check(root, mending, ["--workers", "2", ...flags]);
+  const expectSame = (errorCount) => {
+    const [cached, plain] = [pooled("--cache-dir", cacheDir), pooled("--no-cache")];
+    assert.deepEqual([cached.baseline, cached.baseline.errorCount], [plain.baseline, errorCount]);
+    assert.deepEqual(cached.results[0].fixedDiagnostics, plain.results[0].fixedDiagnostics);
+    return cached.results[0].fixedDiagnostics[0].code;
+  };
+  assert.equal(expectSame(2), "TS2834");
   write(root, WORDY);
-  assert.equal(errorCount(), 3);
+  assert.equal(expectSame(3), "TS2834");
   write(root, { "src/later.ts": "export {};\n" });
+  assert.equal(expectSame(3), "TS2835");
+  assert.equal(entriesIn(cacheDir).length, 2);
+  // Shares can meet a circular type in another order than one checker does.
   assert.equal(checkedWith(cacheDir, root), "all");
 });
 
@@ -133,6 +143,13 @@ test("a cache that cannot be written costs nothing but time", () => {
   fs.mkdirSync(file);
   assert.equal(checkedWith(cacheDir, root), "all");
   assert.deepEqual(entriesIn(cacheDir), [file]);
+});
+
+test("a disk that fills up leaves no part of a file", () => {
+  const [root, cacheDir] = [project({ ...SHOP, "src/long.ts": `// ${"x".repeat(9000)}\n` }), tempDir()];
+  const command = [process.execPath, cliPath(), "check", "--candidates", candidatesFile(DISK), "--cache-dir", cacheDir];
+  const run = spawnSync("sh", ["-c", 'ulimit -f 1 && exec "$@"', "sh", ...command], { cwd: root, encoding: "utf8" });
+  assert.deepEqual([output(run).exitCode, output(run).baseline.errorCount, entriesIn(cacheDir)], [0, 1, []]);
 });
 
 test("starts at the same time leave whole files", async () => {

@@ -58,6 +58,8 @@ pub struct CacheSettings {
     pub dir: String,
     /// The files of the checker and of its adapter, whose texts tell it from any other.
     pub checker_files: Vec<String>,
+    /// How many processes divide this session's wide checks.
+    pub workers: u32,
 }
 
 #[derive(Deserialize, TS)]

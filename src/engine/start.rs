@@ -51,7 +51,7 @@ impl Starting {
     /// Checks this worker's share of what the cache leaves open.
     pub fn check_share(&mut self, share: Share) -> Result<Answers> {
         if let Some(cache) = &self.cache {
-            self.fills_cache = cache.shorten_start(&mut self.unchecked)? != Recalled::Exactly && share.index == 0;
+            self.fills_cache = cache.shorten_start(&mut self.unchecked) != Recalled::Exactly && share.index == 0;
         }
         let Unchecked { snapshot, planned } = &self.unchecked;
         let look_ups_for_others = || if share.count > 1 { snapshot.look_ups() } else { BTreeSet::new() };

@@ -14,9 +14,18 @@ export function cacheFolder(): string {
   return path.join(chosen ?? path.join(os.homedir(), usual), "veredicto");
 }
 
+/** A user can have no home, as in a container, and then has no cache. */
+function cacheFolderIfAny(): string | undefined {
+  try {
+    return cacheFolder();
+  } catch {
+    return undefined;
+  }
+}
+
 /** The folder that the options choose, if they choose to have a cache. */
 export function cacheDirOf({ cacheDir, cache = cacheDir !== undefined }: CacheOptions): string | undefined {
-  if (cacheDir === undefined) return cache ? cacheFolder() : undefined;
+  if (cacheDir === undefined) return cache ? cacheFolderIfAny() : undefined;
   if (typeof cacheDir !== "string" || cacheDir === "") throw invalid("cacheDir must be the path of a folder");
   if (!cache) throw invalid("--cache-dir and --no-cache cannot both be given");
   return path.resolve(cacheDir);

@@ -38,19 +38,23 @@ export class Engine {
   }
 
   /** Loads the project, and checks its `share` of the files. */
-  begin(share: Share | null, cacheDir?: string): Answers {
+  begin(share: Share | null, cacheDir?: string, workers = 1): Answers {
     const { version, notes } = this.installed;
-    const cache = cacheDir === undefined ? null : this.cacheSettings(cacheDir);
+    const cache = cacheDir === undefined ? null : this.cacheSettings(cacheDir, workers);
     return this.call("begin", { config: this.config, version, share, notes, cache });
   }
 
-  private cacheSettings(cacheDir: string): CacheSettings {
+  private cacheSettings(cacheDir: string, workers: number): CacheSettings {
     const adapters = path.join(__dirname, "checkers");
     const checkerFiles = [
       ...["package.json", "lib/typescript.js"].map((name) => path.join(this.installed.path, name)),
       ...fs.readdirSync(adapters).map((name) => path.join(adapters, name)),
     ];
-    return { dir: path.join(cacheDir, "checks"), checkerFiles: checkerFiles.map((file) => file.replaceAll("\\", "/")) };
+    return {
+      dir: path.join(cacheDir, "checks"),
+      workers,
+      checkerFiles: checkerFiles.map((file) => file.replaceAll("\\", "/")),
+    };
   }
 
   /** Takes the baseline that `options` name, if any, and saves the baseline if they ask for that. */

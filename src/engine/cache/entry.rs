@@ -27,10 +27,19 @@ pub struct Head {
     pub state: u64,
     /// A hash of where the project was.
     place: u64,
+    pub checking: Checking,
     errors: Errors,
     /// What the checker learnt of files that are no sources. A message can depend on any of it.
     seen: Vec<(String, Seen)>,
     pub texts: Vec<KeptText>,
+}
+
+/// How the errors were found. The place of a few depends on the order of checking, and so can differ between the two.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Checking {
+    /// As the checker's own command finds them, so they serve every start.
+    Whole,
+    InShares,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -55,12 +64,19 @@ pub struct Entry {
     texts_start: u64,
 }
 
-pub fn write(out: &mut dyn Write, analysis: &Analysis, state: u64, place: &Place) -> io::Result<()> {
+pub fn write(
+    out: &mut dyn Write,
+    analysis: &Analysis,
+    state: u64,
+    place: &Place,
+    checking: Checking,
+) -> io::Result<()> {
     let texts = analysis.model.texts();
     let head = Head {
         format: FORMAT,
         state,
         place: place.hash(),
+        checking,
         errors: reworded(&analysis.errors, &|text| place.portable(text).into_owned()),
         seen: seen_by(analysis, place),
         texts: laid_end_to_end(&texts, place),

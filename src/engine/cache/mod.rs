@@ -6,7 +6,7 @@ mod replay;
 
 use std::path::{Path, PathBuf};
 
-use entry::{Entry, Head};
+use entry::{Checking, Entry, Head};
 use folder::Folder;
 
 use super::advance::Unchecked;
@@ -21,6 +21,7 @@ use crate::language::{Errors, Finding, GlobalPass, Job, Scope};
 pub struct Cache {
     folder: Folder,
     place: Place,
+    checking: Checking,
 }
 
 /// Whether the cache has the very state that was asked for.
@@ -38,35 +39,37 @@ pub fn prepare(settings: &CacheSettings) {
 }
 
 impl Cache {
-    pub fn new(CacheSettings { dir, checker_files }: &CacheSettings, disk: &Unchecked, place: Place) -> Self {
+    pub fn new(CacheSettings { dir, checker_files, workers }: &CacheSettings, disk: &Unchecked, place: Place) -> Self {
         let checker: Vec<_> = checker_files.iter().map(|file| Some(disk.snapshot.peek_text(file)?.hash)).collect();
         let project = mix((env!("VEREDICTO_BUILD"), checker, disk.planned.model.name()));
-        Self { folder: Folder::new(dir, project), place }
+        let checking = if *workers > 1 { Checking::InShares } else { Checking::Whole };
+        Self { folder: Folder::new(dir, project), place, checking }
     }
 
     /// Takes from the plan of a start all that the cache makes needless. The model must be settled.
     #[tracing::instrument(name = "recall", skip_all)]
-    pub fn shorten_start(&self, disk: &mut Unchecked) -> Result<Recalled> {
+    pub fn shorten_start(&self, disk: &mut Unchecked) -> Recalled {
         let state = disk.planned.model.portable_fingerprint(&self.place);
         if let Some(head) = self.exact(disk, state) {
             self.carry(&head, head.errors(&self.place), disk);
-            return Ok(Recalled::Exactly);
+            return Recalled::Exactly;
         }
         let texts = disk.planned.model.texts();
         let entries: Vec<(PathBuf, Entry)> =
-            self.folder.files().into_iter().filter_map(|file| Some((file.clone(), read(&file)?))).collect();
+            self.folder.files().into_iter().filter_map(|file| Some((file.clone(), self.read(&file)?))).collect();
         let distances =
             entries.iter().map(|(file, entry)| (file, entry, replay::differences(entry, &texts, &self.place)));
         // With no difference in the user's files, it is in something that cannot be laid over the disk.
         let near = distances.filter(|(.., differences)| (1..=texts.len() / 2).contains(&differences.len()));
         if let Some((file, entry, differences)) = near.min_by_key(|(.., differences)| differences.len())
             && disk.snapshot.unreadable().is_empty()
-            && let Some(errors) = replay::replay(entry, &differences, disk, state, &self.place)?
+            // A checker that fails on the cached state may still get through the disk.
+            && let Ok(Some(errors)) = replay::replay(entry, &differences, disk, state, &self.place)
         {
             folder::mark_used(file);
             self.carry(&entry.head, errors, disk);
         }
-        Ok(Recalled::NotExactly)
+        Recalled::NotExactly
     }
 
     /// Checks a state that is reached from another, unless the cache has it.
@@ -92,14 +95,22 @@ impl Cache {
             return;
         }
         let state = analysis.model.portable_fingerprint(&self.place);
-        if let Err(cause) = self.folder.write(state, |out| entry::write(out, analysis, state, &self.place)) {
+        if let Err(cause) =
+            self.folder.write(state, |out| entry::write(out, analysis, state, &self.place, self.checking))
+        {
             tracing::info!(%cause, "nothing was cached");
         }
     }
 
+    fn read(&self, file: &Path) -> Option<Entry> {
+        let entry = folder::open(file).and_then(Entry::read);
+        let entry = entry.inspect_err(|cause| tracing::debug!(%cause, ?file, "a miss")).ok()?;
+        (entry.head.checking == Checking::Whole || self.checking == Checking::InShares).then_some(entry)
+    }
+
     fn exact(&self, Unchecked { snapshot, .. }: &Unchecked, state: u64) -> Option<Head> {
         let file = self.folder.file_of(state);
-        let head = read(&file)?.head;
+        let head = self.read(&file)?.head;
         if head.state != state || !head.is_true_of(snapshot, &self.place) || !snapshot.unreadable().is_empty() {
             return None;
         }
@@ -126,9 +137,4 @@ impl Cache {
         !head.was_written_at(&self.place)
             && (has_path || finding.related.iter().any(|related| self.may_read_otherwise(head, related)))
     }
-}
-
-fn read(file: &Path) -> Option<Entry> {
-    let entry = folder::open(file).and_then(Entry::read);
-    entry.inspect_err(|cause| tracing::debug!(%cause, ?file, "a miss")).ok()
 }

@@ -32,7 +32,7 @@ pub fn differences<'e>(entry: &'e Entry, texts: &BTreeMap<FilePath, Source>, pla
 
 /// The errors of the disk, for those projects where that takes less than checking them whole. `state` is the disk's.
 /// `None` where more has changed than the user's own files.
-#[tracing::instrument(skip_all, fields(files = differences.len()))]
+#[tracing::instrument(skip_all, err, fields(files = differences.len()))]
 pub fn replay(
     entry: &Entry,
     differences: &Differences,

@@ -32,7 +32,11 @@ export type CacheSettings = { dir: string,
 /**
  * The files of the checker and of its adapter, whose texts tell it from any other.
  */
-checkerFiles: Array<string>, };
+checkerFiles: Array<string>,
+/**
+ * How many processes divide this session's wide checks.
+ */
+workers: number, };
 
 export type CheckFiles = { view: ViewId, files: Array<string>,
 /**

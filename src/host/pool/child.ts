@@ -19,6 +19,8 @@ export interface Project {
   /** The folder of the compiler, if it is not the project's own. */
   typescript?: string;
   cacheDir?: string;
+  /** The size of the pool. */
+  workers: number;
 }
 
 /** A baseline as data, which outlives any worker. */
@@ -52,9 +54,9 @@ function use({ info, stored }: Baseline): void {
 }
 
 const operations = {
-  begin({ config, typescript, cacheDir, share }: Project & { share: Share | null }): Answers {
+  begin({ config, typescript, cacheDir, workers, share }: Project & { share: Share | null }): Answers {
     engine = new Engine(config, typescript);
-    return engine.begin(share, cacheDir);
+    return engine.begin(share, cacheDir, workers);
   },
 
   /** Loads the project without checking it. */

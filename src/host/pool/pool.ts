@@ -69,10 +69,15 @@ export class Pool implements api.SessionPool {
     private readonly options: OpenOptions,
   ) {
     this.project = findConfig(tsconfig);
-    this.toLoad = { config: this.project, typescript: options.typescript, cacheDir: cacheDirOf(options) };
     this.checker = checkerOf(this.project, options.typescript);
     positiveInteger("timeoutMs", options.timeoutMs);
     const size = positiveInteger("workers", options.workers) ?? defaultWorkers();
+    this.toLoad = {
+      config: this.project,
+      typescript: options.typescript,
+      cacheDir: cacheDirOf(options),
+      workers: size,
+    };
     this.workers = new Workers(size, (worker) => this.warm(worker));
   }
 
