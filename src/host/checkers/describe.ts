@@ -28,7 +28,6 @@ export interface Signature {
 interface TupleTarget extends Type {
   elementFlags: readonly number[];
   readonly: boolean;
-  labeledElementDeclarations?: readonly unknown[];
 }
 
 export interface Checker {
@@ -256,8 +255,8 @@ class Describer {
     const typeArguments = this.checker.getTypeArguments(type);
     if (!((target.objectFlags ?? 0) & this.enums.ObjectFlags.Tuple))
       return this.named(`reference ${form}`, target.getSymbol(), typeArguments);
-    const { elementFlags, readonly, labeledElementDeclarations } = target as TupleTarget;
-    if (labeledElementDeclarations?.some(Boolean)) throw new NotDescribed(type.flags);
+    // The labels of `[x: number, y: number]` only show in messages.
+    const { elementFlags, readonly } = target as TupleTarget;
     return this.composite(`tuple ${form} ${elementFlags} ${readonly}`, this.all(typeArguments));
   }
 

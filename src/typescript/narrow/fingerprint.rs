@@ -19,7 +19,7 @@ pub struct Fingerprint<'g> {
     pub hash: u64,
     /// The hash knows these by name alone. It stands for the type only while they stay as they are.
     pub names: Vec<Declaration<'g>>,
-    /// It has members or parameters, whose types a message may quote as the code spells them.
+    /// It has members, elements or parameters, whose types a message may quote as the code spells them.
     pub is_spelt_out: bool,
 }
 
@@ -43,8 +43,13 @@ impl<'g, 't> Reader<'g, 't> {
             let hash = self.hash(description, &table.0, &hashes, &mut names)?;
             hashes.push(mix((std::mem::discriminant(description), hash)));
         }
-        let is_spelt_out =
-            table.0.iter().any(|it| matches!(it, Description::Property { .. } | Description::Signature { .. }));
+        // The last one only wraps the type that was asked for.
+        let is_spelt_out = table
+            .0
+            .iter()
+            .rev()
+            .skip(1)
+            .any(|it| matches!(it, Description::Composite { parts, .. } if !parts.is_empty()));
         Ok(Fingerprint { hash: *hashes.last().ok_or("a name with no symbol")?, names, is_spelt_out })
     }
 

@@ -367,7 +367,7 @@ impl<'g> Planner<'g> {
         if self.old.get(&edited.path).is_some_and(|old| old.facts.source.hash == edited.facts.source.hash) {
             return;
         }
-        let quotes_a_type = |finding: &Finding| finding.message.contains(['{', '(']);
+        let quotes_a_type = |finding: &Finding| finding.message.contains(['{', '(', '[']);
         let quoting = self.errors.by_file.iter().filter(|(_, findings)| findings.iter().any(quotes_a_type));
         let mut quoting = quoting.filter_map(|(file, _)| self.new.get(file)).peekable();
         if quoting.peek().is_none() {
