@@ -109,3 +109,13 @@ test("where the compiler cannot print declarations, a warning says that sources 
   assert.equal(result.verdict, "pass");
   assert.match(json(result.warnings), /source/i);
 });
+
+built(
+  "a project that is built later reads fresh output without a reference",
+  {
+    ...member("app", []),
+    [LIB]: "export const size = 1;\n",
+    [APP]: lines(`import { size } from "../../${OUTPUT}/lib/dist/index";`, "export const n: number = size;"),
+  },
+  { [LIB]: ["1", '"large"'] },
+);

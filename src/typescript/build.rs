@@ -40,7 +40,7 @@ pub fn build(
     let mut built = Built { solution, carried: Errors::new(), plan: Plan::default() };
     for config in &order.configs {
         let (mut program, job) = built.plan_project(config, earlier)?;
-        program.output = if order.is_depended_on(&config.path) {
+        program.output = if order.is_depended_on(&config.path) || may_be_read_without_reference(&program, &order) {
             Some(output::print(&program, job.as_ref(), &order)?)
         } else {
             None
@@ -49,6 +49,14 @@ pub fn build(
         built.plan.jobs.extend(job);
     }
     Ok(built)
+}
+
+/// `tsc -b` builds the projects in turn, so a later one finds this one's fresh output even if it does not reference it.
+fn may_be_read_without_reference(program: &Program, order: &BuildOrder) -> bool {
+    let project = &program.project;
+    let prints = (project.flag("declaration") || project.flag("composite")) && !project.flag("noEmit");
+    let mut later = order.configs.iter().skip_while(|config| config.path != *program.config()).skip(1);
+    prints && project.release.has_full_api() && later.any(|config| !config.is_solution)
 }
 
 fn build_order(compiler: &Compiler, root: &FilePath, snapshot: &Snapshot, old: Option<&Solution>) -> Rc<BuildOrder> {
