@@ -119,3 +119,24 @@ built(
   },
   { [LIB]: ["1", '"large"'] },
 );
+
+test("output that no project builds any more is a gap while it is read", { skip: Number(TS) < 5.9 }, () => {
+  const stale = `${OUTPUT}/lib/dist/index.d.ts`;
+  const root = project(
+    solution({
+      [LIB]: "export const size = 1;\n",
+      [stale]: "export declare const size = 1;\n",
+      [APP]: `export { size } from "../../${OUTPUT}/lib/dist/index";\n`,
+    }),
+  );
+  const removed = { "tsconfig.json": json({ files: [], references: [{ path: "app" }] }), ...member("app", []) };
+  const { results } = check(root, [
+    { id: "moved", files: member("lib", [], { outDir: "elsewhere" }) },
+    { id: "removed", files: { ...removed, "lib/tsconfig.json": null, [LIB]: null } },
+    { id: "edited", files: { [LIB]: "export const size = 2;\n" } },
+  ]);
+  assert.deepEqual(
+    results.map(({ gaps }) => gaps.map(({ reason }) => reason)),
+    [["stale_output"], ["stale_output"], []],
+  );
+});

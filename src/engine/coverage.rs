@@ -6,7 +6,7 @@ use super::analysis::Analysis;
 use super::workspace::Workspace;
 use crate::base::path::FilePath;
 use crate::base::text::clip;
-use crate::language::{Coverage, Finding, Stage, Texts};
+use crate::language::{Coverage, Finding, ProjectInfo, Stage, Texts};
 use crate::patch::Applied;
 use crate::protocol::{Gap, GapReason};
 
@@ -23,6 +23,7 @@ pub fn gaps(workspace: &Workspace, analysis: &Analysis, applied: &Applied, texts
         }
     }
     gaps.extend(broken_configs(analysis, &coverage));
+    gaps.extend(abandoned_outputs(workspace, analysis));
     gaps.extend(not_applied(workspace, applied));
     for (file, cause) in analysis.snapshot.unreadable() {
         gaps.insert(Gap::new(
@@ -52,6 +53,17 @@ fn has_changed_unchecked(workspace: &Workspace, analysis: &Analysis, file: &File
 fn was_installed_since_baseline(workspace: &Workspace) -> bool {
     let surroundings = workspace.baseline.surroundings.as_ref();
     surroundings.is_some_and(|then| then.installation != workspace.disk.model.installation())
+}
+
+/// A clean checkout would not have what a project built before it was removed, or given another output folder.
+fn abandoned_outputs(workspace: &Workspace, analysis: &Analysis) -> Vec<Gap> {
+    let gap = |(config, was): (&FilePath, &ProjectInfo)| {
+        let file = analysis.model.abandoned_output(config, &was.options)?;
+        let message =
+            format!("{file} is still read, and this project no longer builds it: delete that output, and check again");
+        Some(Gap::new(config, GapReason::StaleOutput, message))
+    };
+    workspace.baseline.projects.iter().filter_map(gap).collect()
 }
 
 fn not_applied(workspace: &Workspace, applied: &Applied) -> Vec<Gap> {

@@ -110,6 +110,9 @@ pub trait Model: Any {
     /// Whether a file that was named `was`, and exists as `now`, is checked less than it was or not at all.
     fn checks_less(&self, was: &str, now: &str) -> bool;
 
+    /// A file that is still read from where a project with these options was built to, though none is built there now.
+    fn abandoned_output(&self, project: &str, options: &Map<String, Value>) -> Option<FilePath>;
+
     fn syntax(&self) -> Box<dyn Syntax + '_>;
 
     /// What the user should know about the check of these changed files.

@@ -15,7 +15,7 @@ use super::outline::TypeScriptSyntax;
 use super::program::Program;
 use super::release::Release;
 use super::solution::Solution;
-use super::{coverage, impact, narrow, options, packages, portable, repair, run, same_options};
+use super::{coverage, impact, narrow, options, output, packages, portable, repair, run, same_options};
 use crate::base::error::{Error, Result};
 use crate::base::path::FilePath;
 use crate::base::place::Place;
@@ -175,6 +175,10 @@ impl Model for Solution {
 
     fn checks_less(&self, was: &str, now: &str) -> bool {
         coverage::checks_less(self, was, now)
+    }
+
+    fn abandoned_output(&self, project: &str, options: &Map<String, Value>) -> Option<FilePath> {
+        output::abandoned(&self.programs, project, options)
     }
 
     fn syntax(&self) -> Box<dyn Syntax + '_> {

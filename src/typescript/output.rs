@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use serde_json::{Map, Value};
+
 use super::config::BuildOrder;
 use super::files::{is_code, is_declaration, is_json};
 use super::program::{Output, Program};
@@ -11,6 +13,8 @@ use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
 use crate::language::{Job, Scope};
 use crate::vfs::{Contents, Overlay};
+
+const OUTPUT_OPTIONS: [&str; 2] = ["outDir", "declarationDir"];
 
 /// The output of `program`. A file that `job` does not check cannot print otherwise than before.
 pub fn print(program: &Program, job: Option<&Job>, order: &BuildOrder) -> Result<Output> {
@@ -76,9 +80,24 @@ fn copy_of_json(program: &Program, file: &str) -> Option<FilePath> {
 /// What a build before this one left there would hide the loss of a source. A folder that also holds sources stays.
 fn output_folders(program: &Program, order: &BuildOrder) -> Vec<FilePath> {
     let inputs = || order.configs.iter().map(|config| &config.path).chain(&program.project.listing.roots);
-    let named = ["outDir", "declarationDir"].into_iter().filter_map(|option| program.project.folder(option));
+    let named = OUTPUT_OPTIONS.into_iter().filter_map(|option| program.project.folder(option));
     let apart = named.filter(|dir| inputs().all(|file| path::below(dir, file).is_none()));
     apart.map(|dir| program.snapshot.peek(&dir).0.into()).collect()
+}
+
+/// A file that one of `programs` reads from an output folder of `options`, which no project writes to any more.
+pub fn abandoned(programs: &[Program], config: &str, options: &Map<String, Value>) -> Option<FilePath> {
+    let is_in_use = |dir: &str| {
+        let mut present =
+            programs.iter().flat_map(|it| OUTPUT_OPTIONS.into_iter().filter_map(|option| it.project.folder(option)));
+        present.any(|folder| folder == dir)
+    };
+    let named = OUTPUT_OPTIONS.into_iter().filter_map(|option| options.get(option)?.as_str());
+    let mut left = named.map(|dir| path::resolve(path::dirname(config), dir)).filter(|dir| !is_in_use(dir));
+    left.find_map(|dir| {
+        let mut read = programs.iter().flat_map(|program| program.graph.modules().filter(|it| program.owns(it)));
+        read.find(|it| is_declaration(&it.real) && path::below(&dir, &it.real).is_some()).map(|it| it.real.clone())
+    })
 }
 
 fn is_same(one: &Contents, other: &Contents) -> bool {
