@@ -141,6 +141,8 @@ class Describer {
   results(type: Type): void {
     const signatures = this.checker.getSignaturesOfType(type, CALL);
     if (signatures.length === 0) throw new NotDescribed(type.flags);
+    // A method's `T` is not its class's.
+    for (const parameter of signatures.flatMap((it) => it.getTypeParameters() ?? [])) this.depths.set(parameter.id, 0);
     const results = signatures.flatMap((it) => [
       this.type(this.checker.getReturnTypeOfSignature(it)),
       this.predicate(it),
@@ -185,6 +187,8 @@ class Describer {
   private newType(type: Type): number {
     const { TypeFlags } = this.enums;
     const { flags, id, intrinsicName } = type;
+    // The native compiler gives every lone surrogate as this one character.
+    if (`${type.value} ${type.texts}`.includes("\uFFFD")) throw new NotDescribed(flags);
     const alias = this.dialect.alias(type);
     if (flags & (TypeFlags.EnumLike | TypeFlags.UniqueESSymbol)) {
       return this.named(
