@@ -221,10 +221,7 @@ impl<'g> Planner<'g> {
                 }
                 self.router.local(module, name, Change::of(meaning));
             }
-            Key::GlobalName(name) => {
-                self.changed_keys.insert((&module.path, key));
-                self.global_changed(module, name);
-            }
+            Key::GlobalName(name) => self.global_changed(module, name),
             Key::Global => self.widen(&module.path, "has a global declaration that the change reaches"),
             Key::Augment(specifier, name) => {
                 self.changed_keys.insert((&module.path, key));
@@ -354,7 +351,13 @@ impl<'g> Planner<'g> {
             Key::Local(name, _) => Key::Local(name, Meaning::ALL),
             other => other,
         });
-        keys.chain([Key::Whole]).any(is_changed)
+        // What one file adds to a global namespace can use what another adds, and never name the namespace.
+        let is_changed_global = |def: &Def| match def {
+            Def::GlobalName(name) => self.changed_globals.contains(name),
+            Def::Local(name, _) => module.facts.script && self.changed_globals.contains(name),
+            _ => false,
+        };
+        keys.chain([Key::Whole]).any(is_changed) || module.facts.units[unit as usize].defs.iter().any(is_changed_global)
     }
 
     /// Whether its change has already been passed on in every meaning, so that asking about it could save nothing.
