@@ -12,13 +12,19 @@ use super::facts::{Name, Piece, piece_at, pieces_around};
 use super::flow::names_of;
 use crate::base::hash::mix;
 
-/// A variable, by its name and by the piece that declares it. `None` is the top level.
-type Variable = (Option<usize>, Name);
+/// All that other code can tell of an assignment in a function.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+struct Effect {
+    /// The piece that declares the variable. `None` is the top level.
+    binder: Option<usize>,
+    name: Name,
+    is_definite: bool,
+}
 
 pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
     let top_level = names_of(drafts, Kind::Mutable);
     // Of the functions that surely assign a variable, any one has the whole effect.
-    let mut smallest: BTreeMap<Variable, usize> = BTreeMap::new();
+    let mut smallest: BTreeMap<Effect, usize> = BTreeMap::new();
     for Draft { scan, .. } in drafts.iter().filter(|draft| !draft.scan.assignments.is_empty()) {
         let binders = binders(pieces, &scan.bindings);
         for assignment in &scan.assignments {
@@ -31,7 +37,9 @@ pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
             let is_sure = meant.len() == 1 && is_function_body(&pieces[home]);
             for binder in meant.into_iter().filter(|binder| *binder != Some(home)) {
                 if is_sure {
-                    let known = smallest.entry((binder, assignment.name)).or_insert(home);
+                    let known = smallest
+                        .entry(Effect { binder, name: assignment.name, is_definite: assignment.is_definite })
+                        .or_insert(home);
                     *known = std::cmp::min_by_key(*known, home, |index| pieces[*index].range.len());
                 } else {
                     let code = &text[pieces[home].range.start as usize..pieces[home].range.end as usize];
@@ -40,8 +48,8 @@ pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
             }
         }
     }
-    for ((binder, name), home) in smallest {
-        keep(pieces, home, binder, mix(name));
+    for (Effect { binder, name, is_definite }, home) in smallest {
+        keep(pieces, home, binder, mix((name, is_definite)));
     }
 }
 

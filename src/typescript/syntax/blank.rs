@@ -11,6 +11,7 @@ impl Piece {
     pub fn blank(&self) -> Option<Blank> {
         let (open, close) = match self.filling? {
             Filling::Throw => ("{throw 0", "}"),
+            Filling::Super => ("{super();throw 0", "}"),
             Filling::Never => ("0 as never", ""),
             Filling::Return => ("{return", "}"),
             Filling::Markup { has_null: false, is_block: true } => ("{return<a/>", "}"),

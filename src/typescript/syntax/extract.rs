@@ -4,6 +4,7 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
+use rustc_hash::FxHashSet;
 
 use super::draft::{Draft, ExportStyle, FileDraft, Kind};
 use super::facts::*;
@@ -27,13 +28,16 @@ struct Extractor<'p> {
     /// Where the statement before the current one ended.
     previous_end: u32,
     statement: Span,
+    /// What the callback statements of the top level have called so far.
+    called: FxHashSet<Vec<Name>>,
 }
 
 pub fn facts(path: &str, source: &Source, program: &Program) -> Facts {
     let mut file = FileDraft { is_module: program.body.iter().any(marks_module), ..FileDraft::default() };
     file.scan.javascript = is_javascript(path);
     let code = Code::new(&source.text, &program.comments, file.scan.javascript);
-    let mut extractor = Extractor { code, file, previous_end: 0, statement: Span::default() };
+    let mut extractor =
+        Extractor { code, file, previous_end: 0, statement: Span::default(), called: FxHashSet::default() };
     for statement in &program.body {
         extractor.statement = statement.span();
         let units_before = extractor.file.drafts.len();
@@ -198,14 +202,16 @@ impl<'a> Extractor<'_> {
     fn plain_statement(&mut self, statement: &Statement<'a>) {
         let hoisted =
             hoisted_by(statement, if self.file.is_module { Hoisting::Variables } else { Hoisting::FunctionsToo });
+        let mut called = std::mem::take(&mut self.called);
         let defs = hoisted.iter().map(|label| Def::Local(Name::of(label.0), Meaning::VALUE)).collect();
         self.unit(hoisted.first().copied(), statement.span(), defs, Kind::Mutable, |scan| {
             scan.within(Level::Inferred, statement.span(), |scan| {
-                let only_hands_over_callback = scan.listed_statement(statement);
-                scan.unit.flows |= !only_hands_over_callback;
+                let stands_apart = scan.listed_statement(statement, &mut called);
+                scan.unit.flows |= !stands_apart;
             })
         })
         .is_on_global_object = !hoisted.is_empty();
+        self.called = called;
     }
 
     fn import(

@@ -113,6 +113,12 @@ pub enum Root {
     Module(u32),
 }
 
+impl Root {
+    pub fn local(self) -> Option<Name> {
+        if let Self::Local(name) = self { Some(name) } else { None }
+    }
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Role {
     Plain,
@@ -211,6 +217,8 @@ pub struct Blank {
 pub enum Filling {
     /// A body that throws fits every written result, and leaves no field unassigned.
     Throw,
+    /// For a constructor, which may have to call `super`.
+    Super,
     /// A `never` fits every written type.
     Never,
     /// For a function expression that returns nothing. One that threw would return `never`.
@@ -224,7 +232,7 @@ pub enum Filling {
 #[derive(Debug, Clone)]
 pub struct Piece {
     pub range: Range<u32>,
-    /// For a body, where its function starts.
+    /// For a body, where its function's parameters start, those for types first.
     pub head: u32,
     pub parent: Option<u32>,
     /// Equal for pieces that have the same code outside their children, in the same surroundings.
@@ -338,6 +346,8 @@ pub struct Facts {
     /// The names of its private members, and the keys of its `x["key"]`, which may read another file's.
     pub private_members: Vec<Name>,
     pub quoted_keys: Vec<Name>,
+    /// A hash of the comments that can use a name, as `{@link Cart}` does.
+    pub linking_comments: u64,
     /// The functions that its callback statements call.
     pub callback_takers: Vec<Name>,
     /// Its functions that could take a callback, and whose call ends or narrows the flow: `die(cleanUp: Task): never`.

@@ -95,11 +95,19 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         takes_this,
         private_members: scan.private_members,
         quoted_keys: scan.quoted_keys,
+        linking_comments: hash_linking_comments(&source.text, comments),
         callback_takers,
         flow_changers,
         by_unit: Default::default(),
     }
     .indexed()
+}
+
+/// Each with the code that follows it, since a comment that documents nothing is not read.
+fn hash_linking_comments(text: &str, comments: &[Comment]) -> u64 {
+    let linking = comments.iter().filter(|comment| comment.span.source_text(text).contains("@link"));
+    let next_line = |comment: &Comment| text[comment.span.end as usize..].trim_start().lines().next();
+    mix(linking.map(|comment| (comment.span.source_text(text), next_line(comment))).collect::<Vec<_>>())
 }
 
 /// A declaration file exports every declaration, unless it lists its exports.

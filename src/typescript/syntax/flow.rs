@@ -122,7 +122,7 @@ impl Flow {
                 self.narrowed.insert(assignment.name);
                 // Of an assignment in a function, only that it is there counts. But it may be to a variable of its own.
                 if assignment.is_in_function && scan.bindings.iter().all(|(name, _)| *name != assignment.name) {
-                    assigned_in_functions.insert(assignment.name);
+                    assigned_in_functions.insert((assignment.name, assignment.is_definite));
                 } else {
                     self.hashes.push(unit.full);
                 }

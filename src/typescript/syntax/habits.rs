@@ -76,10 +76,24 @@ pub fn returns_of_value(value: &Expression) -> Returns {
     Returns::Other
 }
 
+/// The values that a body's own statements declare.
+pub fn declared_directly_in(body: &FunctionBody) -> Vec<Name> {
+    let mut names = Vec::new();
+    for declaration in body.statements.iter().filter_map(Statement::as_declaration) {
+        if let Declaration::VariableDeclaration(list) = declaration {
+            names.extend(
+                list.declarations.iter().flat_map(|it| it.id.get_binding_identifiers()).map(|id| Name::of(&id.name)),
+            );
+        }
+        names.extend(declaration.id().map(|id| Name::of(&id.name)));
+    }
+    names
+}
+
 pub struct CallbackStatement {
     pub callback: Span,
-    /// The last name of what it calls. `None` for `it.each(rows)(...)`, whose call cannot end or narrow the flow.
-    pub callee: Option<Name>,
+    /// `None` for `it.each(rows)(...)` and after `await`, where a call cannot end or narrow the flow.
+    pub callee: Option<Vec<Name>>,
 }
 
 /// `it("adds", () => { ... })`: a call with one function, and otherwise only with what an assertion could not narrow.
@@ -105,12 +119,14 @@ pub fn callback_statement(statement: &Statement) -> Option<CallbackStatement> {
         let is_plain = inner.arguments.iter().all(|it| it.as_expression().is_some_and(is_data));
         return (is_plain && plain_callee(inner).is_some()).then_some(CallbackStatement { callback, callee: None });
     }
-    Some(CallbackStatement { callback, callee: Some(plain_callee(call)?) })
+    let is_awaited = matches!(statement.expression, AwaitExpression(_));
+    let callee = plain_callee(call)?;
+    Some(CallbackStatement { callback, callee: (!is_awaited).then_some(callee) })
 }
 
-/// The last name of a callee that is nothing but names. `tasks.push(() => {})` can give `tasks` its type, and has none.
-fn plain_callee(call: &CallExpression) -> Option<Name> {
-    dotted(&call.callee)?.pop().filter(|name| !["push", "unshift"].map(Name::of).contains(name))
+/// A callee that is nothing but names. `tasks.push(() => {})` can give `tasks` its type, and is left out.
+fn plain_callee(call: &CallExpression) -> Option<Vec<Name>> {
+    dotted(&call.callee).filter(|names| !["push", "unshift"].iter().any(|name| names.last() == Some(&Name::of(name))))
 }
 
 /// Literals and names, which assign nothing.
@@ -122,7 +138,7 @@ fn is_data(value: &Expression) -> bool {
             ObjectPropertyKind::SpreadProperty(spread) => is_data(&spread.argument),
         }),
         Expression::TemplateLiteral(template) => template.expressions.iter().all(is_data),
-        Expression::UnaryExpression(unary) => is_data(&unary.argument),
+        Expression::UnaryExpression(unary) => !unary.operator.is_delete() && is_data(&unary.argument),
         other => other.is_literal() || dotted(other).is_some(),
     }
 }

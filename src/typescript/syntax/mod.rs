@@ -19,6 +19,7 @@ mod site;
 
 pub use blank::blanked;
 pub use facts::*;
+pub use lexical::directive_spans;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use oxc_allocator::Allocator;

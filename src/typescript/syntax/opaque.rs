@@ -54,6 +54,7 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
         uses,
         free_uses: Vec::new(),
         pieces: Vec::new(),
+        linking_comments: 0,
         callback_takers: Vec::new(),
         flow_changers: Vec::new(),
         by_unit: Default::default(),

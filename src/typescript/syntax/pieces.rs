@@ -4,10 +4,11 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use oxc_ast::ast::Comment;
+use rustc_hash::FxHashMap;
 
 use super::assignments;
 use super::draft::Draft;
-use super::facts::{Piece, Root, piece_at, pieces_around};
+use super::facts::{Piece, piece_at, pieces_around};
 use super::lexical::directive_spans;
 use super::scan::PieceKind;
 use crate::base::hash::{hash, mix};
@@ -25,17 +26,19 @@ pub fn of(drafts: &[Draft], text: &str, comments: &[Comment]) -> Vec<Piece> {
         piece.shares_directive = is_crossed(piece.range.start) || is_crossed(piece.range.end);
     }
     hash_own_code(&mut pieces, &kinds, text, &idle_comments(text, comments, &directives));
-    keep_imports(&mut pieces, drafts);
+    keep_in_sight(&mut pieces, drafts);
     assignments::follow(&mut pieces, drafts, text);
     pieces
 }
 
-/// Code means something else once the code around it does.
+/// Code means something else once the code around it does. Of equal pieces, each is known by its turn.
 pub fn add_surroundings(pieces: &mut [Piece]) {
+    let mut turns: FxHashMap<u64, u32> = FxHashMap::default();
     for index in 0..pieces.len() {
-        if let Some(parent) = pieces[index].parent {
-            pieces[index].key = mix((pieces[parent as usize].key, pieces[index].key));
-        }
+        let key = mix((pieces[index].parent.map(|parent| pieces[parent as usize].key), pieces[index].key));
+        let turn = turns.entry(key).or_default();
+        pieces[index].key = key.wrapping_add(u64::from(*turn));
+        *turn += 1;
     }
 }
 
@@ -120,10 +123,9 @@ fn hash_own_code(pieces: &mut [Piece], kinds: &[PieceKind], text: &str, comments
     }
 }
 
-/// Without `import("./a")` the program could have other files.
-fn keep_imports(pieces: &mut [Piece], drafts: &[Draft]) {
-    for used in drafts.iter().flat_map(|draft| &draft.scan.uses).filter(|used| matches!(used.root, Root::Module(_))) {
-        let Some(innermost) = piece_at(pieces, used.start) else { continue };
+fn keep_in_sight(pieces: &mut [Piece], drafts: &[Draft]) {
+    for &byte in drafts.iter().flat_map(|draft| &draft.scan.in_sight) {
+        let Some(innermost) = piece_at(pieces, byte) else { continue };
         for index in pieces_around(pieces, innermost).collect::<Vec<_>>() {
             pieces[index].filling = None;
         }

@@ -3,11 +3,14 @@
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
+use rustc_hash::FxHashSet;
 
 use super::{Literal, PieceKind, Scan};
 use crate::base::hash::{hash, mix};
-use crate::typescript::syntax::facts::{Asked, Filling, Level, Name, Needs};
-use crate::typescript::syntax::habits::{Returns, changes_flow_after_callback, returns, returns_of_value};
+use crate::typescript::syntax::facts::{Asked, Filling, Level, Meaning, Name, Needs};
+use crate::typescript::syntax::habits::{
+    Returns, changes_flow_after_callback, declared_directly_in, returns, returns_of_value,
+};
 
 /// What decides whether a function's body is sealed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -19,31 +22,69 @@ enum ResultType {
     Inferred,
 }
 
+/// What arrows and other functions have in common.
+struct Parts<'p, 'a> {
+    span: Span,
+    generics: Option<&'p TSTypeParameterDeclaration<'a>>,
+    parameters: &'p FormalParameters<'a>,
+    result: Option<&'p TSTypeAnnotation<'a>>,
+    body: Option<&'p FunctionBody<'a>>,
+}
+
 impl Scan<'_> {
-    fn body(&mut self, body: &FunctionBody, result: ResultType, function: Span) {
+    fn signature_and_body(&mut self, parts: &Parts, result: ResultType) {
         // The checker threads control flow through a function that is called on the spot: `(() => { x = 1; })();`
-        let is_called_here = function == self.callee;
+        let is_called_here = parts.span == self.callee;
         self.unit.flows |= is_called_here && self.depth == 0;
+        let sees_body = self.signature(parts);
+        let Some(body) = parts.body else { return };
         let outer = (self.depth, self.in_open_body, self.in_function);
         self.depth += u32::from(!is_called_here);
         self.in_function = true;
-        match if is_called_here { ResultType::Inferred } else { result } {
-            ResultType::Given(filling) => {
-                self.sealed(body.span, function.start, filling, |it| it.visit_function_body(body))
+        self.body(parts, body, if is_called_here || sees_body { ResultType::Inferred } else { result });
+        (self.depth, self.in_open_body, self.in_function) = outer;
+    }
+
+    /// Walks it, and says whether it can depend on the body.
+    fn signature(&mut self, parts: &Parts) -> bool {
+        let (uses_before, bindings_before, bodies_before) =
+            (self.unit.uses.len(), self.unit.bindings.len(), self.bodies);
+        if let Some(generics) = parts.generics {
+            self.visit_ts_type_parameter_declaration(generics);
+        }
+        self.visit_formal_parameters(parts.parameters);
+        if let Some(result) = parts.result {
+            self.visit_ts_type_annotation(result);
+        }
+        let values = self.unit.uses[uses_before..].iter().filter(|used| used.meaning == Meaning::VALUE);
+        let values: Vec<Name> = values.filter_map(|used| used.root.local()).collect();
+        let (Some(body), false) = (parts.body, values.is_empty()) else { return false };
+        // In `function f(a: A | null, get = a && (() => a)): void { a = null; }` the body ends a narrowing.
+        let parameters = &self.unit.bindings[bindings_before..];
+        let closes_over_parameter =
+            self.bodies > bodies_before && parameters.iter().any(|(name, _)| values.contains(name));
+        // `function f(): typeof made { const made = 1; return made; }`
+        closes_over_parameter || declared_directly_in(body).iter().any(|name| values.contains(name))
+    }
+
+    fn body(&mut self, parts: &Parts, body: &FunctionBody, result: ResultType) {
+        self.bodies += 1;
+        let head = parts.generics.map_or(parts.parameters.span, |generics| generics.span).start;
+        if let ResultType::Evident(filling) = result {
+            self.unit.literals.push(Literal { at: body.span.start, level: self.level, hash: mix(filling) });
+            if let Filling::Markup { .. } = filling {
+                self.markup(parts.parameters.span);
             }
-            ResultType::Evident(filling) => {
-                self.unit.literals.push(Literal { at: body.span.start, level: self.level, hash: mix(filling) });
-                if let Filling::Markup { .. } = filling {
-                    self.markup(body.span);
-                }
-                self.sealed(body.span, function.start, filling, |it| it.visit_function_body(body));
+        }
+        match result {
+            ResultType::Given(filling) | ResultType::Evident(filling) => {
+                self.sealed(body.span, head, filling, |it| it.visit_function_body(body));
             }
             ResultType::Inferred => {
                 self.in_open_body = true;
                 self.within(Level::Inferred, body.span, |it| it.visit_function_body(body));
             }
         }
-        (self.depth, self.in_open_body, self.in_function) = outer;
     }
 
     /// `nothing` is the result of a function that has no `return` at all.
@@ -72,18 +113,22 @@ impl Scan<'_> {
         if function == self.callback { ResultType::Evident(Filling::Return) } else { ResultType::Inferred }
     }
 
-    /// Walks a function that has a `this` of its own, and says whether it mentions that. `whole` includes a method's name.
-    fn function(&mut self, it: &Function, whole: Span, result: ResultType) -> bool {
+    /// Walks a function that has a `this` of its own, and says whether it mentions that.
+    fn function(&mut self, it: &Function, result: ResultType) -> bool {
         let outer = std::mem::take(&mut self.mentions_this);
         self.needs_of_function(it.r#async, it.generator);
         self.note_effect(&it.params, it.return_type.as_deref());
         if let Some(this) = &it.this_param {
             self.visit_ts_this_parameter(this);
         }
-        self.signature(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref());
-        if let Some(body) = &it.body {
-            self.body(body, result, whole);
-        }
+        let parts = Parts {
+            span: it.span,
+            generics: it.type_parameters.as_deref(),
+            parameters: &it.params,
+            result: it.return_type.as_deref(),
+            body: it.body.as_deref(),
+        };
+        self.signature_and_body(&parts, result);
         std::mem::replace(&mut self.mentions_this, outer)
     }
 
@@ -91,24 +136,27 @@ impl Scan<'_> {
         if let Some(id) = &it.id {
             self.declaring = Name::of(&id.name);
         }
-        self.declared_function(it, it.span, it.id.as_ref().map(|id| id.span.start), Asked::Result);
+        self.declared_function(it, it.id.as_ref().map(|id| id.span.start), Asked::Result);
     }
 
     /// A function declaration or a method. With no `return value`, it returns `void` even if it always throws.
-    fn declared_function(&mut self, it: &Function, whole: Span, name_at: Option<u32>, asked: Asked) {
+    fn declared_function(&mut self, it: &Function, name_at: Option<u32>, asked: Asked) {
         if let (Some(body), None) = (&it.body, &it.return_type) {
             self.unit.leaves_out_result |= self.level == Level::Outward;
             if self.own == it.span || self.is_in_own_class {
                 self.inference(name_at, asked, body.span);
             }
         }
-        self.function(it, whole, self.result_of(it, ResultType::Evident(Filling::Throw)));
+        self.function(it, self.result_of(it, ResultType::Evident(Filling::Throw)));
     }
 
     /// In `define({ use(t) { return t; }, data(): number { return this ? 1 : 2; } })`, saying `this` defers `data`.
     pub(super) fn function_expression(&mut self, it: &Function) {
         let pieces_before = self.unit.pieces.len();
-        if self.function(it, it.span, self.result_of(it, self.result_without_return(it.span))) {
+        // So does `yield (t) => t`, whatever the generator's written type.
+        let result =
+            if it.generator { ResultType::Inferred } else { self.result_of(it, self.result_without_return(it.span)) };
+        if self.function(it, result) {
             self.unit.literals.push(Literal { at: it.span.start, level: self.level, hash: hash(b"this") });
             for piece in &mut self.unit.pieces[pieces_before..] {
                 if let PieceKind::Sealed(filling) = piece.kind {
@@ -126,23 +174,14 @@ impl Scan<'_> {
             (None, Some(value)) => self.evident(|| returns_of_value(value), ResultType::Inferred),
         };
         self.needs_of_function(it.r#async, false);
-        self.signature(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref());
-        self.body(&it.body, result, it.span);
-    }
-
-    fn signature(
-        &mut self,
-        generics: Option<&TSTypeParameterDeclaration>,
-        parameters: &FormalParameters,
-        result: Option<&TSTypeAnnotation>,
-    ) {
-        if let Some(generics) = generics {
-            self.visit_ts_type_parameter_declaration(generics);
-        }
-        self.visit_formal_parameters(parameters);
-        if let Some(result) = result {
-            self.visit_ts_type_annotation(result);
-        }
+        let parts = Parts {
+            span: it.span,
+            generics: it.type_parameters.as_deref(),
+            parameters: &it.params,
+            result: it.return_type.as_deref(),
+            body: Some(&it.body),
+        };
+        self.signature_and_body(&parts, result);
     }
 
     pub(super) fn declares_member(&mut self, key: &PropertyKey) {
@@ -174,8 +213,10 @@ impl Scan<'_> {
             _ => false,
         };
         let gives_types = self.file.javascript || it.body.iter().any(is_bare);
-        let constructor = if gives_types { ResultType::Inferred } else { ResultType::Given(Filling::Throw) };
+        let constructor = if gives_types { ResultType::Inferred } else { ResultType::Given(Filling::Super) };
+        let (mut constructors_names, mut uses_in_fields) = (FxHashSet::default(), Vec::new());
         for element in &it.body {
+            let (uses_before, bindings_before) = (self.unit.uses.len(), self.unit.bindings.len());
             if element.accessibility() == Some(TSAccessibility::Private) {
                 self.private_member(element.static_name().map(|name| Name::of(&name)));
             }
@@ -188,6 +229,17 @@ impl Scan<'_> {
                 }
                 _ => self.visit_class_element(element),
             }
+            if element.method_definition_kind() == Some(MethodDefinitionKind::Constructor) {
+                constructors_names.extend(self.unit.bindings[bindings_before..].iter().map(|(name, _)| *name));
+            } else if element.is_property() {
+                uses_in_fields.extend(uses_before..self.unit.uses.len());
+            }
+        }
+        // Where fields are assigned in the constructor, `size = limit; constructor() { const limit = 1; }` is an error.
+        for used in uses_in_fields.into_iter().map(|index| &self.unit.uses[index]) {
+            if used.root.local().is_some_and(|name| constructors_names.contains(&name)) {
+                self.unit.in_sight.push(used.start);
+            }
         }
     }
 
@@ -198,10 +250,10 @@ impl Scan<'_> {
         let name_at = (!it.computed).then(|| it.key.span().start);
         let setter = if self.file.javascript { ResultType::Inferred } else { ResultType::Given(Filling::Throw) };
         match it.kind {
-            MethodDefinitionKind::Method => self.declared_function(&it.value, it.span, name_at, Asked::Result),
-            MethodDefinitionKind::Get => self.declared_function(&it.value, it.span, name_at, Asked::Type),
-            MethodDefinitionKind::Constructor => drop(self.function(&it.value, it.span, constructor)),
-            MethodDefinitionKind::Set => drop(self.function(&it.value, it.span, setter)),
+            MethodDefinitionKind::Method => self.declared_function(&it.value, name_at, Asked::Result),
+            MethodDefinitionKind::Get => self.declared_function(&it.value, name_at, Asked::Type),
+            MethodDefinitionKind::Constructor => drop(self.function(&it.value, constructor)),
+            MethodDefinitionKind::Set => drop(self.function(&it.value, setter)),
         }
     }
 

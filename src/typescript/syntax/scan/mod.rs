@@ -12,12 +12,12 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::facts::{
     Asked, Filling, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root, Use,
 };
-use super::habits::{callback_statement, picks_last_overload};
+use super::habits::{CallbackStatement, callback_statement, picks_last_overload};
 use super::names::{dotted, entity, leftmost, literal_text, qualified};
 use crate::base::hash::hash;
 
@@ -82,6 +82,8 @@ pub struct Assignment {
     pub name: Name,
     pub at: u32,
     pub is_in_function: bool,
+    /// It is no `+=` or `++`, and so can give a variable its first value.
+    pub is_definite: bool,
 }
 
 /// What is collected over one unit.
@@ -91,6 +93,8 @@ pub struct UnitScan {
     pub regions: Vec<Region>,
     pub literals: Vec<Literal>,
     pub pieces: Vec<PieceDraft>,
+    /// The bytes that no blank may cover.
+    pub in_sight: Vec<u32>,
     pub assignments: Vec<Assignment>,
     /// Each name that it binds in any scope, and where.
     pub bindings: Vec<(Name, u32)>,
@@ -120,6 +124,10 @@ pub struct Scan<'s> {
     /// Inside a body that a type is inferred from. A nested body can reassign what that one narrows, so none is sealed.
     in_open_body: bool,
     in_parameters: bool,
+    /// How many bodies have been entered so far.
+    bodies: u32,
+    /// The target of the latest `+=` or `++`.
+    updated: Span,
     /// The innermost function that is no arrow has said `this`.
     mentions_this: bool,
     callee: Span,
@@ -147,6 +155,8 @@ impl<'s> Scan<'s> {
             own,
             is_in_own_class: false,
             in_function: false,
+            bodies: 0,
+            updated: Span::default(),
             callee: Span::default(),
             callback: Span::default(),
             declaring: Name::default(),
@@ -173,6 +183,8 @@ impl<'s> Scan<'s> {
 
     pub fn module(&mut self, specifier: &str, members: &[Name], meaning: Meaning, span: Span) {
         let index = self.file.specifier(specifier);
+        // Without `import("./a")` the program could have other files.
+        self.unit.in_sight.push(span.start);
         self.record(Root::Module(index), members, meaning, span);
     }
 
@@ -196,19 +208,24 @@ impl<'s> Scan<'s> {
         self.within(Level::Sealed, span, visit);
     }
 
-    /// Walks a statement of a list, and says whether it only hands over a callback, as `it("adds", () => { ... })` does.
-    /// Such a statement declares and narrows nothing.
-    pub fn listed_statement(&mut self, statement: &Statement) -> bool {
+    /// Walks a statement of a list, and says whether it is a callback statement that leaves the flow as it is.
+    ///
+    /// `it("adds", () => { ... });` declares and narrows nothing, and can only never return. That changes nothing after an
+    /// earlier call of the same function. `called` has those of the list so far.
+    pub fn listed_statement(&mut self, statement: &Statement, called: &mut FxHashSet<Vec<Name>>) -> bool {
         let may_seal = !self.in_open_body && !self.file.javascript;
-        let found = if may_seal { callback_statement(statement) } else { None };
-        if let Some(found) = &found {
+        let mut stands_apart = false;
+        if may_seal && let Some(CallbackStatement { callback, callee }) = callback_statement(statement) {
+            self.callback = callback;
+            self.file.callback_takers.extend(callee.iter().filter_map(|names| names.last()));
+            stands_apart = callee.is_none_or(|names| !called.insert(names));
+        }
+        if stands_apart {
             let span = statement.span();
             self.unit.pieces.push(PieceDraft { span, head: span.start, kind: PieceKind::Callback });
-            self.file.callback_takers.extend(found.callee);
-            self.callback = found.callback;
         }
         self.visit_statement(statement);
-        found.is_some()
+        stands_apart
     }
 
     /// Notes that the name at `name_at` takes its type from `code` alone.
@@ -293,6 +310,7 @@ impl<'s> Scan<'s> {
             name: Name::of(name),
             at: span.start,
             is_in_function: self.in_function,
+            is_definite: !self.updated.contains_inclusive(span),
         });
     }
 
@@ -316,6 +334,10 @@ impl<'a> Visit<'a> for Scan<'_> {
             }
             AstKind::FormalParameter(it) if it.accessibility == Some(TSAccessibility::Private) => {
                 self.private_member(it.pattern.get_identifier_name().map(|it| Name::of(&it)));
+            }
+            AstKind::UpdateExpression(it) => self.updated = it.argument.span(),
+            AstKind::AssignmentExpression(it) if !it.operator.is_assign() && !it.operator.is_logical() => {
+                self.updated = it.left.span()
             }
             AstKind::PrivateIdentifier(_) => self.unit.has_private_member = true,
             AstKind::BindingIdentifier(it) => {
@@ -387,8 +409,9 @@ impl<'a> Visit<'a> for Scan<'_> {
     }
 
     fn visit_statements(&mut self, list: &oxc_allocator::Vec<'a, Statement<'a>>) {
+        let mut called = FxHashSet::default();
         for statement in list {
-            self.listed_statement(statement);
+            self.listed_statement(statement, &mut called);
         }
     }
 
