@@ -10,7 +10,6 @@ use crate::typescript::codes::{self, number};
 use crate::typescript::syntax::{Facts, Name, Unit};
 
 const UNUSED_DIRECTIVE: u32 = 2578;
-const MISSING_SUPER_CALL: u32 = 2377;
 /// "The compiler reserves this name", which one statement gets for the syntax of another.
 const RESERVED: &[u32] = &[2399, 2400, 2401, 2402, 2529, 2543, 2544, 2818, 18027];
 
@@ -24,10 +23,11 @@ pub enum Origin {
 /// Whether blanking can bring about such an error even in the code that is checked.
 pub fn is_never_certain(finding: &Finding) -> bool {
     let code = number(finding);
-    finding.stage == Stage::Syntax
-        || code == UNUSED_DIRECTIVE
-        || RESERVED.contains(&code)
-        || codes::UNUSED.contains(&code)
+    depends_on_all_code(finding) || code == UNUSED_DIRECTIVE || codes::UNUSED.contains(&code)
+}
+
+fn depends_on_all_code(finding: &Finding) -> bool {
+    finding.stage == Stage::Syntax || RESERVED.contains(&number(finding)) || codes::depends_on_order(finding)
 }
 
 pub struct BlankedFile<'a> {
@@ -50,9 +50,9 @@ impl<'a> BlankedFile<'a> {
         let (start, code) = (bytes.start as u32, number(finding));
         let is_unused = codes::UNUSED.contains(&code);
         match code {
-            _ if finding.stage == Stage::Syntax || RESERVED.contains(&code) => Origin::Unknown,
+            _ if depends_on_all_code(finding) => Origin::Unknown,
             _ if self.is_blank(start) => Origin::Blanking,
-            _ if (is_unused || code == MISSING_SUPER_CALL) && self.is_head_of_blank_body(start) => Origin::Blanking,
+            _ if is_unused && !self.is_checked(start) && self.is_parameter_of_blank_body(start) => Origin::Blanking,
             _ if is_unused && self.names_a_word_at_stake(&bytes) => Origin::Unknown,
             _ if is_unused => Origin::Blanking,
             UNUSED_DIRECTIVE => Origin::Unknown,
@@ -88,8 +88,8 @@ impl<'a> BlankedFile<'a> {
         !unit.is_initializer && unit.blank.as_ref().is_some_and(|blank| self.is_blank(blank.range.start))
     }
 
-    /// Whether the byte is in the signature of a function whose body is blanked.
-    fn is_head_of_blank_body(&self, byte: u32) -> bool {
+    /// Whether the byte is among the parameters of a function whose body is blanked.
+    fn is_parameter_of_blank_body(&self, byte: u32) -> bool {
         let pieces = &self.facts.pieces;
         // An inference can come first, with the range of the body.
         let mut next = pieces[pieces.partition_point(|piece| piece.range.start <= byte)..].iter().take(2);

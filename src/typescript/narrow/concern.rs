@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::marks::Marked;
 use crate::base::lines::LineIndex;
 use crate::language::Finding;
-use crate::typescript::syntax::{Alias, Def, Facts, Name, Piece, Root, Target, Unit, piece_at, pieces_around};
+use crate::typescript::syntax::{Alias, Def, Facts, Name, Piece, Target, Unit, piece_at, pieces_around};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Concern {
@@ -30,18 +30,17 @@ impl<'f> Concerns<'f> {
     pub fn new(old: &Facts, facts: &'f Facts, marked: &Marked, errors: &[Finding]) -> Self {
         let mut concerns = Self { facts, of_piece: vec![Concern::None; facts.pieces.len()] };
         let doubtful = doubtful_pieces(old, errors);
-        let mut known: FxHashMap<u64, Vec<&Piece>> = FxHashMap::default();
-        for piece in old.pieces.iter().filter(|piece| !doubtful.contains(&piece.key)) {
-            known.entry(piece.key).or_default().push(piece);
-        }
+        let known: FxHashMap<u64, &Piece> =
+            old.pieces.iter().filter(|it| !doubtful.contains(&it.key)).map(|it| (it.key, it)).collect();
         let is_edited = old.source.hash != facts.source.hash;
         for (index, piece) in facts.pieces.iter().enumerate() {
-            let has_same_text = |before: &&Piece| old.text(&before.range) == facts.text(&piece.range);
             match known.get(&piece.key) {
                 _ if marked.pieces.contains(&index) || piece.shares_directive => concerns.raise(index, Concern::All),
                 None => concerns.raise(index, Concern::All),
                 // `describe("sum", () => { const rows = []; })` has an unused name once its last test is gone.
-                Some(twins) if is_edited && !twins.iter().any(has_same_text) => concerns.raise(index, Concern::Within),
+                Some(before) if is_edited && old.text(&before.range) != facts.text(&piece.range) => {
+                    concerns.raise(index, Concern::Within)
+                }
                 Some(_) => {}
             }
         }
@@ -139,6 +138,5 @@ pub fn differing_aliases<'f>(old: &'f Facts, new: &'f Facts) -> Vec<&'f Alias> {
 
 /// The names of its own file that it leads from or to.
 pub fn names_of(alias: &Alias) -> impl Iterator<Item = Name> {
-    let from = if let Root::Local(name) = alias.root { Some(name) } else { None };
-    from.into_iter().chain(alias.to.local())
+    alias.root.local().into_iter().chain(alias.to.local())
 }

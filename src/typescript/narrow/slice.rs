@@ -9,17 +9,20 @@ use super::blanked::is_never_certain;
 use super::concern::{Concern, Concerns};
 use super::marks::{Marked, Marks};
 use super::transition::Transition;
-use super::unused::names_at_stake;
+use super::unused::{can_follow_uses, names_at_stake};
 use crate::base::path::FilePath;
 use crate::language::Part;
 use crate::typescript::graph::{Module, NeededByFile, needed_by};
 use crate::typescript::program::{Linking, Program};
-use crate::typescript::syntax::{Blank, Facts, Name, Root, Unit, blanked};
+use crate::typescript::syntax::{Blank, Facts, Name, Root, Target, Unit, blanked};
 
 /// The native compiler patches its program once for each file.
 const MOST_FILES: usize = 40;
 /// In bytes of code, what blanking must save where the compiler has to be told of the file anyway.
 const LEAST_SAVING: usize = 300;
+
+/// Printed code needs these names, so `const Promise = 1` is an error as soon as any function of the file is `async`.
+const RESERVED_NAMES: [&str; 7] = ["Promise", "Reflect", "WeakMap", "WeakSet", "_newTarget", "_super", "_this"];
 
 struct Slice<'g> {
     module: &'g Module,
@@ -112,9 +115,11 @@ fn can_be_sliced(program: &Program, old: &Facts, module: &Module) -> bool {
     let is_plain =
         !facts.pieces.is_empty() && !facts.script && !facts.opaque && !old.source.text.contains("@ts-nocheck");
     let has_one_name = module.path == module.real && program.modules_at(&module.real).count() == 1;
-    // A directive can be met by a name that only looks unused.
-    let can_mislead = program.project.reports_unused() && facts.source.text.contains("@ts-expect-error");
-    is_plain && has_one_name && !can_mislead
+    let binds = |name: Name| {
+        facts.declarers_of(name).next().is_some() || facts.aliases_to(Target::Local(name)).next().is_some()
+    };
+    let follows_uses = !program.project.reports_unused() || can_follow_uses(old, facts);
+    is_plain && has_one_name && follows_uses && !RESERVED_NAMES.iter().any(|name| binds(Name::of(name)))
 }
 
 /// The units of `files` that the compiler will check some code of.

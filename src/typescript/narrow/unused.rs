@@ -1,11 +1,25 @@
 //! Blanking takes away uses, and so makes names look unused. This tells which names a change can really have left so.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::ops::Range;
+
+use rustc_hash::FxHashSet;
 
 use super::concern::{Concerns, differing_aliases, names_of};
 use crate::base::text::words;
 use crate::typescript::graph::Settings;
-use crate::typescript::syntax::{Facts, Name, Root, Target};
+use crate::typescript::syntax::{Facts, Name, Target, directive_spans, piece_at};
+
+/// False where more than the words of the code decides whether a name is reported.
+pub fn can_follow_uses(old: &Facts, new: &Facts) -> bool {
+    let covers_import =
+        |span: Range<usize>| [span.start, span.end - 1].iter().any(|at| piece_at(&old.pieces, *at as u32).is_none());
+    // A directive can be met by a name that only looks unused, and `\u0061` is another way to write `a`.
+    let can_mislead = |facts: &Facts| ["@ts-expect-error", "\\u"].iter().any(|text| facts.source.text.contains(text));
+    old.linking_comments == new.linking_comments
+        && !can_mislead(old)
+        && !can_mislead(new)
+        && !directive_spans(&old.source.text).any(covers_import)
+}
 
 /// A name that was used still is, unless code that names it came, went, or is checked again.
 pub fn names_at_stake(old: &Facts, concerns: &Concerns, settings: &Settings) -> FxHashSet<Name> {
@@ -15,12 +29,10 @@ pub fn names_at_stake(old: &Facts, concerns: &Concerns, settings: &Settings) -> 
     if old.source.hash != new.source.hash {
         texts.extend(code_that_went(old, new));
         names.extend(differing_aliases(old, new).into_iter().flat_map(names_of));
-        // Even a comment can use a name: `{@link Cart}`.
-        names.extend(words_that_became_fewer(&old.source.text, &new.source.text).map(Name::of));
     }
     if old.jsx && texts.iter().any(|text| text.contains('<')) {
         let by_pragma = old.aliases_to(Target::Local(Name::JSX));
-        names.extend(by_pragma.filter_map(|alias| if let Root::Local(name) = alias.root { Some(name) } else { None }));
+        names.extend(by_pragma.filter_map(|alias| alias.root.local()));
         names.extend(&settings.jsx_factories);
     }
     names.extend(texts.into_iter().flat_map(words).map(Name::of));
@@ -32,14 +44,4 @@ fn code_that_went<'f>(old: &'f Facts, new: &Facts) -> impl Iterator<Item = &'f s
     let mut ranges: Vec<_> = old.pieces.iter().filter(|it| !keys.contains(&it.key)).map(|it| &it.range).collect();
     ranges.dedup_by(|inner, outer| inner.end <= outer.end);
     ranges.into_iter().map(|range| old.text(range))
-}
-
-fn words_that_became_fewer<'t>(old: &'t str, new: &'t str) -> impl Iterator<Item = &'t str> {
-    let mut surplus: FxHashMap<&str, i32> = FxHashMap::default();
-    for (text, step) in [(old, 1), (new, -1)] {
-        for word in words(text) {
-            *surplus.entry(word).or_default() += step;
-        }
-    }
-    surplus.into_iter().filter(|(_, surplus)| *surplus > 0).map(|(word, _)| word)
 }
