@@ -145,12 +145,6 @@ part(
   ["return;", "throw 0;"],
 );
 
-const OVERLOADED = [
-  "interface Step { (task: () => void): void; (last: 1, task: () => void): never }",
-  "declare const step: Step;",
-  RUN,
-];
-
 // Functions that are called on the spot.
 ripple(
   "a function called on the spot narrows an export",
