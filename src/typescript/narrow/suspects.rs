@@ -11,9 +11,11 @@ use crate::typescript::view::Question;
 /// Asking works through a suspect's code twice, so it pays only where it can spare more than that.
 const COST_OF_ASKING: usize = 2;
 /// A change that needs more code asked than this share of the project is a wide one, and asking only adds to it.
-const MOST_OF_PROJECT: usize = 8;
+const MOST_OF_PROJECT: usize = 16;
 /// So much can always be asked, however small the project is.
-const LEAST_BUDGET: usize = 50_000;
+const LEAST_BUDGET: usize = 150_000;
+/// What one question takes of that, however short its code is.
+const COST_OF_A_QUESTION: usize = 1500;
 
 /// Each part of a type takes several calls to describe, so a large one is described only where that can spare this much.
 const WORTH_A_LARGE_TYPE: usize = 200_000;
@@ -50,11 +52,12 @@ pub fn settle<'g>(planner: &mut Planner<'g>, transition: &Transition<'g>) -> Res
             return Ok(());
         }
         let cost: usize = wave.iter().map(|suspect| suspect.inference().range.len()).sum();
-        let can_ask = transition.new.project.release.has_full_api() && is_within_budget(transition, asked + cost);
+        let spent = asked + cost + COST_OF_A_QUESTION * wave.len();
+        let can_ask = transition.new.project.release.has_full_api() && is_within_budget(transition, spent);
         let worth = COST_OF_ASKING * cost + cost_of_checkers(transition);
         let spared = if can_ask { could_spare(planner, &wave, worth + WORTH_A_LARGE_TYPE) } else { 0 };
         if spared > worth {
-            asked += cost;
+            asked = spent;
             let most_parts =
                 if spared > worth + WORTH_A_LARGE_TYPE { PARTS_OF_A_LARGE_TYPE } else { PARTS_OF_A_SMALL_TYPE };
             cleared.extend(ask(planner, transition, wave, most_parts)?);
