@@ -7,7 +7,7 @@ use crate::base::lines::LineIndex;
 use crate::base::text::words;
 use crate::language::{Finding, Part, Stage};
 use crate::typescript::codes::{self, number};
-use crate::typescript::syntax::{Facts, Name, Unit};
+use crate::typescript::syntax::{Facts, Name, Piece, Unit};
 
 const UNUSED_DIRECTIVE: u32 = 2578;
 /// "The compiler reserves this name", which one statement gets for the syntax of another.
@@ -52,7 +52,7 @@ impl<'a> BlankedFile<'a> {
         match code {
             _ if depends_on_all_code(finding) => Origin::Unknown,
             _ if self.is_blank(start) => Origin::Blanking,
-            _ if is_unused && !self.is_checked(start) && self.is_parameter_of_blank_body(start) => Origin::Blanking,
+            _ if is_unused && self.is_parameter_of_blank_body(start) => Origin::Blanking,
             _ if is_unused && self.names_a_word_at_stake(&bytes) => Origin::Unknown,
             _ if is_unused => Origin::Blanking,
             UNUSED_DIRECTIVE => Origin::Unknown,
@@ -93,7 +93,10 @@ impl<'a> BlankedFile<'a> {
         let pieces = &self.facts.pieces;
         // An inference can come first, with the range of the body.
         let mut next = pieces[pieces.partition_point(|piece| piece.range.start <= byte)..].iter().take(2);
-        next.any(|body| body.head <= byte && self.is_blank(body.range.start))
+        // A default value can be a function, and its edit can leave a parameter unused.
+        let is_untouched =
+            |body: &Piece| !self.part.checked.iter().any(|it| body.head < it.end && it.start < body.range.start);
+        next.any(|body| body.head <= byte && self.is_blank(body.range.start) && is_untouched(body))
     }
 
     /// One error can stand for all names of an import, or of a pattern.

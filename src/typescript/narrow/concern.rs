@@ -80,6 +80,13 @@ impl<'f> Concerns<'f> {
         }
     }
 
+    /// Has the declaration itself checked, and not its sealed code.
+    pub fn check_frame_of(&mut self, unit: &Unit) {
+        if let Some(statement) = self.statement_of(unit) {
+            self.raise(statement, Concern::Within);
+        }
+    }
+
     /// Declarations that merge, and overloads, get errors for each other.
     fn add_merging_declarations(&mut self) {
         let facts = self.facts;
@@ -134,6 +141,12 @@ pub fn differing_aliases<'f>(old: &'f Facts, new: &'f Facts) -> Vec<&'f Alias> {
         alias.to != Target::Star && !says(old).eq(says(new))
     };
     old.aliases.iter().chain(&new.aliases).filter(differs).collect()
+}
+
+/// Whether the two versions differ in the names that their top levels bind, or in what an import stands for.
+pub fn bind_other_names(old: &Facts, new: &Facts) -> bool {
+    let declared = |facts: &Facts| facts.declarers.iter().map(|(name, _)| *name).collect::<Vec<_>>();
+    declared(old) != declared(new) || !differing_aliases(old, new).is_empty()
 }
 
 /// The names of its own file that it leads from or to.

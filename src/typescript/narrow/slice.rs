@@ -6,7 +6,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blanked::is_never_certain;
-use super::concern::{Concern, Concerns};
+use super::concern::{Concern, Concerns, bind_other_names};
 use super::marks::{Marked, Marks};
 use super::transition::Transition;
 use super::unused::{can_follow_uses, names_at_stake};
@@ -64,6 +64,12 @@ impl<'g> Slice<'g> {
             // What `box[KEY]` reads is not written in the code, so only the whole class shows that a member is unused.
             for unit in module.facts.units.iter().filter(|unit| unit.has_private_member) {
                 concerns.check_all_of(unit);
+            }
+        }
+        if program.graph.settings.emits_declarations && is_edited && bind_other_names(old, &module.facts) {
+            // A declaration file spells out an inferred type with the names that are in scope: `{ [KEY]: 1 }`.
+            for unit in module.facts.units.iter().filter(|unit| unit.infers) {
+                concerns.check_frame_of(unit);
             }
         }
         Some(Self { module, old, concerns, cost })
