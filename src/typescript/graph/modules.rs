@@ -121,7 +121,9 @@ impl Graph {
     /// Whether a callback statement of this module may call a function that ends or narrows the flow.
     pub fn has_callback_that_changes_flow(&self, module: &Module) -> bool {
         let changers = || self.modules().flat_map(|module| &module.facts.flow_changers).copied().collect();
-        module.facts.callback_takers.iter().any(|name| self.flow_changers.get_or_init(changers).contains(name))
+        let may_change =
+            |name: &Name| [name, &Name::ANY].iter().any(|it| self.flow_changers.get_or_init(changers).contains(it));
+        module.facts.callback_takers.iter().any(may_change)
     }
 
     /// `modules`, and all that import one of them, directly or not.

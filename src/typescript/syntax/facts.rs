@@ -8,78 +8,11 @@ use std::sync::OnceLock;
 use bitflags::bitflags;
 use rustc_hash::FxHashSet;
 
-use crate::base::hash::hash;
+pub use super::name::{Meaning, Members, Name};
+pub use super::piece::{Filling, Piece, piece_at, pieces_around};
 use crate::base::source::Source;
 
-/// A hashed identifier. It has 64 bits, because a rename from one name to another must never look like no change.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Name(u64);
-
-impl Name {
-    /// Stands for the control flow of the file's top level.
-    pub const FLOW: Self = Self(1);
-    /// Stands for whichever name the project's options make the JSX factory.
-    pub const JSX: Self = Self(2);
-
-    pub fn of(text: &str) -> Self {
-        Self(hash(text.as_bytes()).max(3))
-    }
-
-    pub fn bits(self) -> u64 {
-        self.0
-    }
-
-    /// The exports that decide what the default import and `require` give.
-    pub fn interop() -> [Self; 2] {
-        ["__esModule", "module.exports"].map(Self::of)
-    }
-}
-
-/// The `.b.c` of `a.b.c`, cut off after three names.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Members([Name; 3]);
-
-impl Members {
-    pub const NONE: Self = Self([Name(0); 3]);
-
-    /// The members, and whether all of them fitted.
-    pub fn fit(names: impl IntoIterator<Item = Name>) -> (Self, bool) {
-        let (mut members, mut names) = (Self::NONE, names.into_iter());
-        members.0.iter_mut().zip(&mut names).for_each(|(slot, name)| *slot = name);
-        (members, names.next().is_none())
-    }
-
-    pub fn one(name: Name) -> Self {
-        Self::fit([name]).0
-    }
-
-    pub fn names(&self) -> &[Name] {
-        &self.0[..self.0.iter().position(|name| name.0 == 0).unwrap_or(3)]
-    }
-
-    /// The first name; the least of all names where there is none.
-    pub fn head(&self) -> Name {
-        self.0[0]
-    }
-}
-
 bitflags! {
-    /// Which sense of a name is used, defined or changed.
-    #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-    pub struct Meaning: u8 {
-        const VALUE = 1;
-        const TYPE = 2;
-        const NAMESPACE = 4;
-        /// The name came, went, or became another kind of thing.
-        const SHAPE = 8;
-        /// What control flow narrows the value to. Only its own file sees that.
-        const NARROWED = 16;
-        /// What testing the constant says of other names: `const ok = isText(x)`. Only its own file sees that.
-        const CONDITION = 32;
-        const ANY = 1 | 2 | 4;
-        const ALL = 1 | 2 | 4 | 8;
-    }
-
     /// Syntax for which the checker loads a global type late, and reports its absence without a file.
     #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
     pub struct Needs: u8 {
@@ -89,13 +22,7 @@ bitflags! {
     }
 }
 
-impl Meaning {
-    pub fn stays_in_file(self) -> bool {
-        self == Self::NARROWED || self == Self::CONDITION
-    }
-}
-
-/// How far a piece of code can be seen from outside its declaration.
+/// How far some code can be seen from outside its declaration.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Level {
     /// It spells out the declaration's type.
@@ -210,37 +137,6 @@ pub struct Blank {
     pub range: Range<u32>,
     pub open: &'static str,
     pub close: &'static str,
-}
-
-/// What can stand in for sealed code, and leaves every type around it as it is.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
-pub enum Filling {
-    /// A body that throws fits every written result, and leaves no field unassigned.
-    Throw,
-    /// For a constructor, which may have to call `super`.
-    Super,
-    /// A `never` fits every written type.
-    Never,
-    /// For a function expression that returns nothing. One that threw would return `never`.
-    Return,
-    /// For a function that returns only JSX, and perhaps `null`.
-    Markup { has_null: bool, is_block: bool },
-}
-
-/// Code that can be checked, or left out, apart from its siblings: a top-level statement, and within that an inference,
-/// sealed code, or a statement that only hands a callback to a function.
-#[derive(Debug, Clone)]
-pub struct Piece {
-    pub range: Range<u32>,
-    /// For a body, where its function's parameters start, those for types first.
-    pub head: u32,
-    pub parent: Option<u32>,
-    /// Equal for pieces that have the same code outside their children, in the same surroundings.
-    pub key: u64,
-    /// `None` where it has to stay.
-    pub filling: Option<Filling>,
-    /// A directive such as `@ts-ignore` and the line that it covers lie across one of its edges.
-    pub shares_directive: bool,
 }
 
 /// A top-level declaration or statement, or the initializer of a variable with a written type.
@@ -472,20 +368,6 @@ impl Facts {
     pub fn text(&self, range: &Range<u32>) -> &str {
         &self.source.text[range.start as usize..range.end as usize]
     }
-}
-
-/// The index of the innermost of `pieces` that holds this byte.
-pub fn piece_at(pieces: &[Piece], byte: u32) -> Option<usize> {
-    let mut index = pieces.partition_point(|piece| piece.range.start <= byte).checked_sub(1)?;
-    while !pieces[index].range.contains(&byte) {
-        index = pieces[index].parent? as usize;
-    }
-    Some(index)
-}
-
-/// The piece at `index`, and each one around it.
-pub fn pieces_around(pieces: &[Piece], index: usize) -> impl Iterator<Item = usize> {
-    std::iter::successors(Some(index), |index| pieces[*index].parent.map(|parent| parent as usize))
 }
 
 impl Def {

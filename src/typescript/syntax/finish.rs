@@ -6,7 +6,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, ExportStyle, FileDraft, Kind};
 use super::facts::*;
-use super::{flow, pieces};
+use super::{cut, flow};
 use crate::base::hash::mix;
 use crate::base::source::Source;
 use crate::typescript::files::is_declaration;
@@ -47,10 +47,10 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     let mut pieces = if is_javascript || is_declaration(path) {
         Vec::new()
     } else {
-        pieces::of(&file.drafts, &source.text, comments)
+        cut::into_pieces(&file.drafts, &source.text, comments)
     };
     hash_what_names_mean(&mut file.drafts, &mut pieces, &locals, &narrowed);
-    pieces::add_surroundings(&mut pieces);
+    cut::add_surroundings(&mut pieces);
     let takes_this = takers_of_this(&file);
     let flow_changers = with_other_names(&file, file.scan.flow_changers.clone());
     let callback_takers = with_imported_names(&file, &file.scan.callback_takers);

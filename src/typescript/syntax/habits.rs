@@ -1,12 +1,12 @@
 //! Questions about one piece of syntax whose answers follow from the checker's habits.
 
 use oxc_ast::ast::*;
-use oxc_ast_visit::Visit;
+use oxc_ast_visit::{Visit, walk};
 use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 
 use super::facts::{Filling, Name};
-use super::names::dotted;
+use super::spelling::dotted;
 
 /// What the `return` statements of a function have in common.
 pub enum Returns {
@@ -74,6 +74,28 @@ pub fn returns_of_value(value: &Expression) -> Returns {
         return Returns::Markup(Filling::Markup { has_null: returned.null, is_block: false });
     }
     Returns::Other
+}
+
+/// Each name in the target of an assignment, at any depth.
+pub fn assigned_in(body: &FunctionBody) -> Vec<Name> {
+    struct Finder(Vec<Name>);
+    impl<'a> Visit<'a> for Finder {
+        fn visit_simple_assignment_target(&mut self, it: &SimpleAssignmentTarget<'a>) {
+            match (it, it.get_expression().map(Expression::get_inner_expression)) {
+                (SimpleAssignmentTarget::AssignmentTargetIdentifier(id), _) | (_, Some(Expression::Identifier(id))) => {
+                    self.0.push(Name::of(&id.name));
+                }
+                _ => walk::walk_simple_assignment_target(self, it),
+            }
+        }
+        fn visit_assignment_target_property_identifier(&mut self, it: &AssignmentTargetPropertyIdentifier<'a>) {
+            self.0.push(Name::of(&it.binding.name));
+            walk::walk_assignment_target_property_identifier(self, it);
+        }
+    }
+    let mut finder = Finder(Vec::new());
+    finder.visit_function_body(body);
+    finder.0
 }
 
 /// The values that a body's own statements declare.

@@ -2,6 +2,7 @@
 
 mod assignments;
 mod blank;
+mod cut;
 mod draft;
 mod extract;
 mod facts;
@@ -11,11 +12,12 @@ mod habits;
 mod hashes;
 mod lexical;
 mod line_breaks;
-mod names;
+mod name;
 mod opaque;
-mod pieces;
+mod piece;
 mod scan;
 mod site;
+mod spelling;
 
 pub use blank::blanked;
 pub use facts::*;

@@ -3,13 +3,13 @@
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
-use super::{Literal, PieceKind, Scan};
+use super::state::{Literal, PieceKind, Scan};
 use crate::base::hash::{hash, mix};
 use crate::typescript::syntax::facts::{Asked, Filling, Level, Meaning, Name, Needs};
 use crate::typescript::syntax::habits::{
-    Returns, changes_flow_after_callback, declared_directly_in, returns, returns_of_value,
+    Returns, assigned_in, changes_flow_after_callback, declared_directly_in, returns, returns_of_value,
 };
 
 /// What decides whether a function's body is sealed.
@@ -47,8 +47,7 @@ impl Scan<'_> {
 
     /// Walks it, and says whether it can depend on the body.
     fn signature(&mut self, parts: &Parts) -> bool {
-        let (uses_before, bindings_before, bodies_before) =
-            (self.unit.uses.len(), self.unit.bindings.len(), self.bodies);
+        let (uses_before, bindings_before) = (self.unit.uses.len(), self.unit.bindings.len());
         if let Some(generics) = parts.generics {
             self.visit_ts_type_parameter_declaration(generics);
         }
@@ -56,19 +55,28 @@ impl Scan<'_> {
         if let Some(result) = parts.result {
             self.visit_ts_type_annotation(result);
         }
-        let values = self.unit.uses[uses_before..].iter().filter(|used| used.meaning == Meaning::VALUE);
+        let values = self.unit.uses[uses_before..].iter().filter(|used| used.meaning.contains(Meaning::VALUE));
         let values: Vec<Name> = values.filter_map(|used| used.root.local()).collect();
         let (Some(body), false) = (parts.body, values.is_empty()) else { return false };
         // In `function f(a: A | null, get = a && (() => a)): void { a = null; }` the body ends a narrowing.
-        let parameters = &self.unit.bindings[bindings_before..];
-        let closes_over_parameter =
-            self.bodies > bodies_before && parameters.iter().any(|(name, _)| values.contains(name));
+        let parameters: Vec<Name> = self.unit.bindings[bindings_before..].iter().map(|(name, _)| *name).collect();
+        if parameters.iter().any(|name| values.contains(name)) {
+            let mut assigned = assigned_in(body);
+            assigned.retain(|name| parameters.contains(name));
+            if !assigned.is_empty() {
+                self.unit.literals.push(Literal {
+                    at: parts.parameters.span.start,
+                    level: self.level,
+                    hash: mix(assigned),
+                });
+                return true;
+            }
+        }
         // `function f(): typeof made { const made = 1; return made; }`
-        closes_over_parameter || declared_directly_in(body).iter().any(|name| values.contains(name))
+        declared_directly_in(body).iter().any(|name| values.contains(name))
     }
 
     fn body(&mut self, parts: &Parts, body: &FunctionBody, result: ResultType) {
-        self.bodies += 1;
         let head = parts.generics.map_or(parts.parameters.span, |generics| generics.span).start;
         if let ResultType::Evident(filling) = result {
             self.unit.literals.push(Literal { at: body.span.start, level: self.level, hash: mix(filling) });
@@ -192,7 +200,11 @@ impl Scan<'_> {
 
     pub(super) fn note_effect(&mut self, parameters: &FormalParameters, result: Option<&TSTypeAnnotation>) {
         if result.is_some_and(|result| changes_flow_after_callback(parameters, &result.type_annotation)) {
-            self.file.flow_changers.push(self.declaring);
+            let mut written =
+                parameters.items.iter().filter_map(|it| Some(&it.type_annotation.as_ref()?.type_annotation));
+            let asks_for_callback = written.any(|it| matches!(it.without_parenthesized(), TSType::TSFunctionType(_)));
+            // Such a signature is rare, and a type can carry it to a function of any name.
+            self.file.flow_changers.push(if asks_for_callback { Name::ANY } else { self.declaring });
         }
     }
 
@@ -214,7 +226,7 @@ impl Scan<'_> {
         };
         let gives_types = self.file.javascript || it.body.iter().any(is_bare);
         let constructor = if gives_types { ResultType::Inferred } else { ResultType::Given(Filling::Super) };
-        let (mut constructors_names, mut uses_in_fields) = (FxHashSet::default(), Vec::new());
+        let (mut constructors_names, mut uses_in_fields) = (FxHashMap::<Name, Vec<u32>>::default(), Vec::new());
         for element in &it.body {
             let (uses_before, bindings_before) = (self.unit.uses.len(), self.unit.bindings.len());
             if element.accessibility() == Some(TSAccessibility::Private) {
@@ -230,14 +242,17 @@ impl Scan<'_> {
                 _ => self.visit_class_element(element),
             }
             if element.method_definition_kind() == Some(MethodDefinitionKind::Constructor) {
-                constructors_names.extend(self.unit.bindings[bindings_before..].iter().map(|(name, _)| *name));
+                for (name, at) in &self.unit.bindings[bindings_before..] {
+                    constructors_names.entry(*name).or_default().push(*at);
+                }
             } else if element.is_property() {
                 uses_in_fields.extend(uses_before..self.unit.uses.len());
             }
         }
         // Where fields are assigned in the constructor, `size = limit; constructor() { const limit = 1; }` is an error.
         for used in uses_in_fields.into_iter().map(|index| &self.unit.uses[index]) {
-            if used.root.local().is_some_and(|name| constructors_names.contains(&name)) {
+            if let Some(bound_at) = used.root.local().and_then(|name| constructors_names.get(&name)) {
+                self.unit.in_sight.extend(bound_at);
                 self.unit.in_sight.push(used.start);
             }
         }

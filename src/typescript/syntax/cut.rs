@@ -14,7 +14,7 @@ use super::scan::PieceKind;
 use crate::base::hash::{hash, mix};
 
 /// So far a key stands for a piece's own code and its place in its parent. `add_surroundings` completes it.
-pub fn of(drafts: &[Draft], text: &str, comments: &[Comment]) -> Vec<Piece> {
+pub fn into_pieces(drafts: &[Draft], text: &str, comments: &[Comment]) -> Vec<Piece> {
     let (mut pieces, kinds) = tree(drafts, text);
     let directives: Vec<Range<u32>> = directive_spans(text).map(|span| span.start as u32..span.end as u32).collect();
     for piece in &mut pieces {
@@ -108,18 +108,22 @@ fn hash_own_code(pieces: &mut [Piece], kinds: &[PieceKind], text: &str, comments
     let mut code = Vec::new();
     for (index, children) in children.into_iter().enumerate() {
         code.clear();
-        let mut at = pieces[index].range.start;
+        let (mut at, mut seams) = (pieces[index].range.start, Vec::new());
         for child in children {
             copy(&mut code, at..pieces[child].range.start);
             pieces[child].key = code.len() as u64;
             // A callback statement leaves no trace, so that a new test does not change the meaning of the others.
-            if kinds[child] != PieceKind::Callback {
+            if kinds[child] == PieceKind::Callback {
+                seams.push(code.len());
+            } else {
                 code.extend(mix(kinds[child]).to_le_bytes());
             }
             at = pieces[child].range.end;
         }
         copy(&mut code, at..pieces[index].range.end);
-        pieces[index].key = mix((pieces[index].key, hash(&code)));
+        // But without one, `const a = b⏎` and `(c);` would be one statement.
+        seams.retain(|seam| code[*seam..].trim_ascii_start().first().is_some_and(|next| b"([`+-/<".contains(next)));
+        pieces[index].key = mix((pieces[index].key, hash(&code), seams));
     }
 }
 

@@ -1,0 +1,48 @@
+//! The parts of a file that can be checked apart.
+
+use std::ops::Range;
+
+/// What can stand in for sealed code, and leaves every type around it as it is.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
+pub enum Filling {
+    /// A body that throws fits every written result, and leaves no field unassigned.
+    Throw,
+    /// For a constructor, which may have to call `super`.
+    Super,
+    /// A `never` fits every written type.
+    Never,
+    /// For a function expression that returns nothing. One that threw would return `never`.
+    Return,
+    /// For a function that returns only JSX, and perhaps `null`.
+    Markup { has_null: bool, is_block: bool },
+}
+
+/// Code that can be checked, or left out, apart from its siblings: a top-level statement, and within that an inference,
+/// sealed code, or a statement that only hands a callback to a function.
+#[derive(Debug, Clone)]
+pub struct Piece {
+    pub range: Range<u32>,
+    /// For a body, where its function's parameters start, those for types first.
+    pub head: u32,
+    pub parent: Option<u32>,
+    /// Equal for pieces that have the same code outside their children, in the same surroundings.
+    pub key: u64,
+    /// `None` where it has to stay.
+    pub filling: Option<Filling>,
+    /// A directive such as `@ts-ignore` and the line that it covers lie across one of its edges.
+    pub shares_directive: bool,
+}
+
+/// The index of the innermost of `pieces` that holds this byte.
+pub fn piece_at(pieces: &[Piece], byte: u32) -> Option<usize> {
+    let mut index = pieces.partition_point(|piece| piece.range.start <= byte).checked_sub(1)?;
+    while !pieces[index].range.contains(&byte) {
+        index = pieces[index].parent? as usize;
+    }
+    Some(index)
+}
+
+/// The piece at `index`, and each one around it.
+pub fn pieces_around(pieces: &[Piece], index: usize) -> impl Iterator<Item = usize> {
+    std::iter::successors(Some(index), |index| pieces[*index].parent.map(|parent| parent as usize))
+}

@@ -1,0 +1,315 @@
+//! What a walk collects, and the steps by which it does.
+
+use std::sync::LazyLock;
+
+use oxc_ast::ast::*;
+use oxc_ast_visit::Visit;
+use oxc_span::{GetSpan, Span};
+use rustc_hash::{FxHashMap, FxHashSet};
+
+use crate::base::hash::hash;
+use crate::typescript::syntax::facts::{
+    Asked, Filling, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root, Use,
+};
+use crate::typescript::syntax::habits::{CallbackStatement, callback_statement};
+use crate::typescript::syntax::spelling::leftmost;
+
+static GLOBAL_THIS: LazyLock<Name> = LazyLock::new(|| Name::of("globalThis"));
+
+/// What is collected over a whole file.
+#[derive(Default)]
+pub struct FileScan {
+    pub specifiers: Vec<Box<str>>,
+    indexes: FxHashMap<Box<str>, u32>,
+    pub javascript: bool,
+    pub jsx: bool,
+    pub import_meta: bool,
+    pub top_level_await: bool,
+    pub mixed_modes: bool,
+    pub requires: bool,
+    pub loads_dynamically: bool,
+    /// It assigns to `module.exports` or to a member of `exports`.
+    pub assigns_exports: bool,
+    pub needs: Needs,
+    pub private_members: Vec<Name>,
+    pub quoted_keys: Vec<Name>,
+    pub callback_takers: Vec<Name>,
+    pub flow_changers: Vec<Name>,
+}
+
+impl FileScan {
+    pub fn specifier(&mut self, text: &str) -> u32 {
+        *self.indexes.entry(text.into()).or_insert_with(|| {
+            self.specifiers.push(text.into());
+            self.specifiers.len() as u32 - 1
+        })
+    }
+}
+
+/// A text whose white space matters, or a fact about sealed code that shows through.
+pub struct Literal {
+    pub at: u32,
+    pub level: Level,
+    pub hash: u64,
+}
+
+/// A piece within a statement, before the rest of its file is known.
+pub struct PieceDraft {
+    pub span: Span,
+    pub head: u32,
+    pub kind: PieceKind,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
+pub enum PieceKind {
+    Statement,
+    Inference,
+    Sealed(Filling),
+    /// Sealed, in a function expression that mentions `this`. Blanking the mention would change what a call infers.
+    SealedWithThis(Filling),
+    Callback,
+}
+
+#[derive(Clone, Copy)]
+pub struct Assignment {
+    pub name: Name,
+    pub at: u32,
+    pub is_in_function: bool,
+    /// It is no `+=` or `++`, and so can give a variable its first value.
+    pub is_definite: bool,
+}
+
+/// What is collected over one unit.
+#[derive(Default)]
+pub struct UnitScan {
+    pub uses: Vec<Use>,
+    pub regions: Vec<Region>,
+    pub literals: Vec<Literal>,
+    pub pieces: Vec<PieceDraft>,
+    /// The bytes that no blank may cover.
+    pub in_sight: Vec<u32>,
+    pub assignments: Vec<Assignment>,
+    /// Each name that it binds in any scope, and where.
+    pub bindings: Vec<(Name, u32)>,
+    /// The `f` of each `f.x = ...` outside a function.
+    pub extended: Vec<Name>,
+    /// The `let` and `var` outside every function, whose narrowing an assignment in sealed code ends.
+    pub mutables: Vec<Name>,
+    pub inferences: Vec<Inference>,
+    pub nested_types: Vec<NestedType>,
+    /// It takes part in the control flow of the top level.
+    pub flows: bool,
+    pub depends_on_order: bool,
+    /// One of its functions has no written return type.
+    pub leaves_out_result: bool,
+    pub takes_this: bool,
+    pub has_private_member: bool,
+}
+
+pub struct Scan<'s> {
+    pub(super) file: &'s mut FileScan,
+    pub unit: UnitScan,
+    pub(super) level: Level,
+    /// Functions entered, not counting those that are called on the spot.
+    pub(super) depth: u32,
+    /// Unlike `depth`, this leaves out the values of fields.
+    pub(super) in_function: bool,
+    /// Inside a body that a type is inferred from. A nested body can reassign what that one narrows, so none is sealed.
+    pub(super) in_open_body: bool,
+    pub(super) in_parameters: bool,
+    /// The target of the latest `+=` or `++`.
+    pub(super) updated: Span,
+    /// The innermost function that is no arrow has said `this`.
+    pub(super) mentions_this: bool,
+    pub(super) callee: Span,
+    /// The function of the callback statement that is being walked.
+    pub(super) callback: Span,
+    /// The name of the latest declaration or member, which a signature that follows belongs to.
+    pub(super) declaring: Name,
+    /// The unit's own declaration, which is no nested one.
+    pub(super) own: Span,
+    /// The class that is being walked is that declaration.
+    pub(super) is_in_own_class: bool,
+}
+
+impl<'s> Scan<'s> {
+    pub fn new(file: &'s mut FileScan, own: Span) -> Self {
+        let unit = UnitScan::default();
+        Self {
+            file,
+            unit,
+            level: Level::Outward,
+            depth: 0,
+            in_open_body: false,
+            in_parameters: false,
+            mentions_this: false,
+            own,
+            is_in_own_class: false,
+            in_function: false,
+            updated: Span::default(),
+            callee: Span::default(),
+            callback: Span::default(),
+            declaring: Name::default(),
+        }
+    }
+
+    pub fn record(&mut self, root: Root, members: &[Name], meaning: Meaning, span: Span) {
+        let (members, whole) = Members::fit(members.iter().copied());
+        // In JavaScript a value can stand for a type.
+        let meaning = if whole && !self.file.javascript { meaning } else { Meaning::ANY };
+        let (level, role) = (self.level, if span == self.callee { Role::Callee } else { Role::Plain });
+        self.unit.uses.push(Use { root, members, meaning, level, role, unit: 0, start: span.start, end: span.end });
+    }
+
+    pub fn path(&mut self, names: &[Name], meaning: Meaning, span: Span) {
+        if let Some((root, members)) = names.split_first() {
+            // `globalThis.Shop` is another way to write a global's name.
+            if !members.is_empty() && *root == *GLOBAL_THIS {
+                self.path(members, Meaning::ANY, span);
+            }
+            self.record(Root::Local(*root), members, meaning, span);
+        }
+    }
+
+    pub fn module(&mut self, specifier: &str, members: &[Name], meaning: Meaning, span: Span) {
+        let index = self.file.specifier(specifier);
+        // Without `import("./a")` the program could have other files.
+        self.unit.in_sight.push(span.start);
+        self.record(Root::Module(index), members, meaning, span);
+    }
+
+    /// Walks code of at least this level.
+    pub fn within(&mut self, level: Level, span: Span, visit: impl FnOnce(&mut Self)) {
+        let outer = self.level;
+        if level > outer {
+            self.level = level;
+            self.unit.regions.push(Region { range: span.start..span.end, level });
+        }
+        visit(self);
+        self.level = outer;
+    }
+
+    /// Walks code that `filling` could stand in for. `head` is where its declaration starts.
+    pub(super) fn sealed(&mut self, span: Span, head: u32, filling: Filling, visit: impl FnOnce(&mut Self)) {
+        if self.in_open_body {
+            return visit(self);
+        }
+        self.unit.pieces.push(PieceDraft { span, head, kind: PieceKind::Sealed(filling) });
+        self.within(Level::Sealed, span, visit);
+    }
+
+    /// Walks a statement of a list, and says whether it is a callback statement that leaves the flow as it is.
+    ///
+    /// `it("adds", () => { ... });` declares and narrows nothing, and can only never return. That changes nothing after an
+    /// earlier call of the same function. `called` has those of the list so far.
+    pub fn listed_statement(&mut self, statement: &Statement, called: &mut FxHashSet<Vec<Name>>) -> bool {
+        let may_seal = !self.in_open_body && !self.file.javascript;
+        let mut stands_apart = false;
+        if may_seal && let Some(CallbackStatement { callback, callee }) = callback_statement(statement) {
+            self.callback = callback;
+            self.file.callback_takers.extend(callee.iter().filter_map(|names| names.last()));
+            stands_apart = callee.is_none_or(|names| !called.insert(names));
+        }
+        if stands_apart {
+            let span = statement.span();
+            self.unit.pieces.push(PieceDraft { span, head: span.start, kind: PieceKind::Callback });
+        }
+        self.visit_statement(statement);
+        stands_apart
+    }
+
+    /// Notes that the name at `name_at` takes its type from `code` alone.
+    pub fn inference(&mut self, name_at: Option<u32>, asked: Asked, code: Span) {
+        // In JavaScript, comments and assignments anywhere give types too.
+        if self.level == Level::Outward && !self.file.javascript {
+            self.unit.inferences.push(Inference { range: code.start..code.end, name_at, asked, hash: 0 });
+            if self.unit.pieces.last().is_none_or(|last| last.span != code) {
+                self.unit.pieces.push(PieceDraft { span: code, head: code.start, kind: PieceKind::Inference });
+            }
+        }
+    }
+
+    /// Walks the value of a name that has no written type. Only a function's body is then inferred code.
+    pub fn untyped_value<'a>(&mut self, name_at: Option<u32>, value: &Expression<'a>) {
+        let body = match value.without_parentheses() {
+            Expression::ArrowFunctionExpression(arrow) => Some(arrow.body.span),
+            Expression::FunctionExpression(function) => function.body.as_ref().map(|body| body.span),
+            _ => None,
+        };
+        match body {
+            Some(body) => {
+                self.inference(name_at, Asked::Result, body);
+                self.visit_expression(value);
+            }
+            None => {
+                self.inference(name_at, Asked::Type, value.span());
+                self.within(Level::Inferred, value.span(), |scan| scan.visit_expression(value));
+            }
+        }
+    }
+
+    pub(super) fn nested_type(&mut self, name: &str, declaration: Span) {
+        if declaration != self.own {
+            let is_local = self.depth > 0 || self.level != Level::Outward;
+            self.unit.nested_types.push(NestedType { name: Name::of(name), unit: 0, is_local });
+        }
+    }
+
+    pub(super) fn import_type<'a>(&mut self, it: &TSImportType<'a>, meaning: Meaning) {
+        let (mut members, mut at) = (Vec::new(), it.qualifier.as_ref());
+        while let Some(qualifier) = at {
+            let (last, before) = match qualifier {
+                TSImportTypeQualifier::Identifier(only) => (&only.name, None),
+                TSImportTypeQualifier::QualifiedName(outer) => (&outer.right.name, Some(&outer.left)),
+            };
+            members.push(Name::of(last));
+            at = before;
+        }
+        members.reverse();
+        self.file.mixed_modes |= it.options.is_some();
+        self.module(&it.source.value, &members, meaning, it.span);
+        it.type_arguments.iter().for_each(|arguments| self.visit_ts_type_parameter_instantiation(arguments));
+    }
+
+    pub(super) fn assignment(&mut self, target: &SimpleAssignmentTarget) {
+        self.unit.flows |= self.depth == 0;
+        let (root, member) = match (target, target.as_member_expression(), target.get_expression()) {
+            (SimpleAssignmentTarget::AssignmentTargetIdentifier(root), ..) => {
+                return self.assigns(&root.name, root.span);
+            }
+            (_, Some(member), _) => (leftmost(member.object()), true),
+            (.., Some(cast)) => (leftmost(cast), false),
+            _ => return,
+        };
+        let Expression::Identifier(root) = root else { return };
+        self.file.assigns_exports |= member && matches!(root.name.as_str(), "module" | "exports");
+        if !member {
+            self.assigns(&root.name, root.span);
+        } else if self.depth == 0 {
+            self.unit.extended.push(Name::of(&root.name));
+        }
+    }
+
+    pub(super) fn markup(&mut self, span: Span) {
+        self.file.jsx = true;
+        self.path(&[Name::JSX], Meaning::ANY, span);
+    }
+
+    pub(super) fn assigns(&mut self, name: &str, span: Span) {
+        self.unit.assignments.push(Assignment {
+            name: Name::of(name),
+            at: span.start,
+            is_in_function: self.in_function,
+            is_definite: !self.updated.contains_inclusive(span),
+        });
+    }
+
+    pub(super) fn private_member(&mut self, name: Option<Name>) {
+        self.unit.has_private_member = true;
+        self.file.private_members.extend(name);
+    }
+
+    pub(super) fn literal(&mut self, text: &str, span: Span) {
+        self.unit.literals.push(Literal { at: span.start, level: self.level, hash: hash(text.as_bytes()) });
+    }
+}
