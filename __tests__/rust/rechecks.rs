@@ -4,6 +4,7 @@ use expect_test::expect;
 use serde_json::json;
 
 use crate::fixture::Fixture;
+use crate::scripted::LIBRARY;
 
 const PRICE: &str = "\
 export interface Item { cents: number }
@@ -127,4 +128,21 @@ fn a_class_is_asked_about_member_by_member() {
     expect!["cart.ts"].assert_eq(&rechecks("sum(1)", "sum(2)"));
     expect!["cart.ts"].assert_eq(&rechecks("say(1)", "say(2)"));
     expect!["cart.ts user.ts"].assert_eq(&rechecks("mix(1)", "mix(2)"));
+}
+
+#[test]
+fn a_global_reaches_those_who_name_it_unless_there_is_another_way_to_it() {
+    let globals = "interface User { id: 1 }\ninterface Window { app: 2 }\ndeclare var build: 3;";
+    let files = [
+        (LIBRARY, "interface Window {}"),
+        ("env.d.ts", globals),
+        ("team.ts", "export interface Team { lead: User }"),
+        ("page.ts", r#"import type { Team } from "./team"; export function show(team: Team): void {}"#),
+        ("other.ts", "export const other = 1;"),
+    ];
+    let rechecks = |old| Fixture::new(&files).rechecks_edit("env.d.ts", old, "0");
+    expect!["env.d.ts page.ts team.ts"].assert_eq(&rechecks("1"));
+    let everything = expect!["../../compiler/lib.es5.d.ts env.d.ts other.ts page.ts team.ts"];
+    everything.assert_eq(&rechecks("2"));
+    everything.assert_eq(&rechecks("3"));
 }

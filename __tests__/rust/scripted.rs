@@ -19,6 +19,8 @@ use veredicto::typescript::shown::ShownFiles;
 use veredicto::vfs::{Entry, Snapshot};
 
 pub const CONFIG: &str = "/p/tsconfig.json";
+/// The compiler's own, if the disk has it.
+pub const LIBRARY: &str = "/compiler/lib.es5.d.ts";
 
 #[derive(Clone, Default)]
 pub struct Scripted {
@@ -70,7 +72,8 @@ impl Script<'_> {
             next += 1;
         }
         files.retain(|file| self.0.read(file).is_some());
-        ProjectListing { options: serde_json::from_str(&self.text(CONFIG)).unwrap(), roots, files, libs: Vec::new() }
+        let libs = if self.0.peek(LIBRARY).1 == Entry::File { vec![LIBRARY.into()] } else { Vec::new() };
+        ProjectListing { options: serde_json::from_str(&self.text(CONFIG)).unwrap(), roots, files, libs }
     }
 
     fn resolve(&self, imports: &ImportsOf) -> Vec<Vec<FilePath>> {

@@ -6,7 +6,6 @@ mod blanked;
 mod concern;
 mod fingerprint;
 mod jobs;
-mod libraries;
 mod marks;
 mod merges;
 mod notes;
@@ -55,7 +54,7 @@ fn choose(transition: &Transition) -> Result<Choice> {
     if let Some(why) = widen::by_configuration(transition).or_else(|| merges::by_reordering(transition)) {
         return Ok(Choice::Everything(why));
     }
-    let mut planner = Planner::new(transition);
+    let mut planner = Planner::start(transition);
     suspects::settle(&mut planner, transition)?;
     if let Some(why) = planner.widened {
         return Ok(Choice::Everything(why));
