@@ -75,6 +75,12 @@ impl Trial {
         (0..count).map(shipment).collect()
     }
 
+    pub fn share_cores(&mut self) {
+        for job in &mut self.unchecked.planned.plan.jobs {
+            job.shares_cores = true;
+        }
+    }
+
     /// Runs the checks that `answers` leave open, and holds the outcome against the baseline.
     pub fn finish(
         self,

@@ -68,7 +68,10 @@ impl Session {
             }
             // If this is a join, its shipments were planned on other files, and what they found says nothing of these.
             (_, sharing) => {
-                let trial = Trial::plan(workspace, &*self.language, applied, options)?;
+                let mut trial = Trial::plan(workspace, &*self.language, applied, options)?;
+                if matches!(sharing, Sharing::Crowded) {
+                    trial.share_cores();
+                }
                 if let Sharing::Offer(count @ 2..) = sharing
                     && trial.is_worth_sharing()
                 {

@@ -14,6 +14,8 @@ use crate::vfs::Overlay;
 pub enum Sharing {
     #[default]
     Alone,
+    /// Alone, while every other worker is busy.
+    Crowded,
     /// Stop before a wide check, and split it into so many shipments.
     Offer(usize),
     /// Run one of those.

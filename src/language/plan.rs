@@ -25,8 +25,8 @@ pub struct Job {
     /// In the checker's own order.
     pub checks: Vec<Check>,
     pub global_pass: GlobalPass,
-    /// Other processes are at work on the rest of it, and need the other cores.
-    pub is_share: bool,
+    /// Other workers need the other cores, for the rest of it or for candidates of their own.
+    pub shares_cores: bool,
     /// What the project reads beside the snapshot, such as the output of those that it depends on.
     pub generated: Vec<Rc<Layer>>,
 }
@@ -126,11 +126,11 @@ impl Job {
             }
             cost_before += check.cost;
         }
-        Self { is_share: true, ..self.limited_to(checks, GlobalPass::Skip) }
+        Self { shares_cores: true, ..self.limited_to(checks, GlobalPass::Skip) }
     }
 
     pub fn limited_to(&self, checks: Vec<Check>, global_pass: GlobalPass) -> Self {
         let (project, scope, generated) = (self.project.clone(), self.scope.clone(), self.generated.clone());
-        Self { project, scope, checks, global_pass, is_share: self.is_share, generated }
+        Self { project, scope, checks, global_pass, shares_cores: self.shares_cores, generated }
     }
 }

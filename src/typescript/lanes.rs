@@ -42,7 +42,7 @@ fn count_for(view: &View, program: &Program, job: &Job) -> usize {
     let ordered = compiler.checked_in_order.borrow();
     let needs_one_checker =
         job.global_pass == GlobalPass::Required || job.checks.iter().any(|check| ordered.contains(&check.file));
-    if needs_one_checker || job.is_share || !compiler.release.has_lanes() {
+    if needs_one_checker || job.shares_cores || !compiler.release.has_lanes() {
         return 1;
     }
     let costs = || job.checks.iter().map(cost_of);

@@ -164,7 +164,7 @@ export type SavedFile = { file: string, text: string, };
  */
 export type Share = { index: number, count: number, };
 
-export type Sharing = "alone" | { "offer": number } | { "part": Shipment } | { "join": Array<Answers> };
+export type Sharing = "alone" | "crowded" | { "offer": number } | { "part": Shipment } | { "join": Array<Answers> };
 
 /**
  * A share of a plan. Only the engine looks inside.

@@ -78,7 +78,8 @@ class Attempt {
     try {
       signal?.throwIfAborted();
       const available = Math.min(mostWorkers, 1 + workers.idleCount);
-      const outcome = await this.ask(worker, available > 1 ? { offer: available } : "alone");
+      const unshared = workers.size > 1 && workers.idleCount === 0 ? "crowded" : "alone";
+      const outcome = await this.ask(worker, available > 1 ? { offer: available } : unshared);
       return "wide" in outcome ? await this.spread(worker, outcome.wide) : resultOf(outcome);
     } finally {
       clearTimeout(this.timer);

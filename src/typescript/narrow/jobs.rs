@@ -25,7 +25,7 @@ fn job(program: &Program, scope: Scope, checks: Vec<Check>, global_pass: GlobalP
         scope,
         checks,
         global_pass,
-        is_share: false,
+        shares_cores: false,
         generated: program.snapshot.generated().to_vec(),
     }
 }
