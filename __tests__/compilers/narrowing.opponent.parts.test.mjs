@@ -68,6 +68,12 @@ part(
   UNUSED,
 );
 part(
+  "a type parameter loses its use in a default value",
+  ["export function f<T>(done = (): void => { void (0 as T); }): void { done(); done(); }"],
+  ["(0 as T)", "0"],
+  UNUSED,
+);
+part(
   "a function in a decorator gains an unused local",
   [
     "declare function on(task: () => void): any;",
@@ -479,6 +485,13 @@ part(
   ["'a' + 1", "1 + 1"],
 );
 
+part(
+  "a field's new value names a local of an idle constructor",
+  ["const limit = 1;", "export class A { n: number = 0; constructor() { const limit = 100000; } }"],
+  ["= 0;", "= limit;"],
+  { options: { useDefineForClassFields: false } },
+);
+
 // Names that one statement reserves for the syntax of another.
 part(
   "a new WeakMap clashes with the private names of an idle class",
@@ -568,6 +581,21 @@ part(
   [MAKE, "export const kept = make();"],
   ["export interface", "interface"],
   { ...DECLARATIONS, others: { "make.ts": `export ${HIDDEN["make.ts"]}` } },
+);
+const KEYED = {
+  "make.ts": "export declare const KEY: unique symbol;\nexport declare function make(): { [KEY]: 1 };\n",
+};
+part(
+  "an import goes that an idle value's type is named through",
+  ['import { KEY, make } from "./make";', "export const kept = make();"],
+  ["KEY, make", "make"],
+  { ...DECLARATIONS, others: KEYED },
+);
+part(
+  "an import goes that an idle function's result is named through",
+  ['import { KEY, make } from "./make";', "export function kept() { return { ...make() }; }"],
+  ["KEY, make", "make"],
+  { ...DECLARATIONS, others: KEYED },
 );
 part(
   "a new export shows an idle function with no written result",

@@ -145,6 +145,21 @@ part(
   ["return;", "throw 0;"],
 );
 
+const OVERLOADED = [
+  "interface Step { (task: () => void): void; (last: 1, task: () => void): never }",
+  "declare const step: Step;",
+  RUN,
+];
+part(
+  "a second call picks an overload that never returns, and goes",
+  [
+    ...OVERLOADED,
+    "export function f(given: string | null): void { const text = given; if (text === null) { step(() => {}); step(1, () => {}); } run(() => { void text.length; }); }",
+  ],
+  [" step(1, () => {});", ""],
+  { inPart: false },
+);
+
 // Functions that are called on the spot.
 ripple(
   "a function called on the spot narrows an export",
@@ -182,6 +197,24 @@ ripple(
   ["void 0;", "text = null;"],
   "declare const get: Parameters<typeof a.f>[1]; get?.().length;",
   { since: "5.4" },
+);
+
+ripple(
+  "a written result is a deep member of a constant in the body",
+  [
+    "export function f(): typeof made.p.q.r.s.t { const made = { p: { q: { r: { s: { t: { n: 1 } } } } } }; return made.p.q.r.s.t; }",
+  ],
+  ["n: 1", "m: 1"],
+  "a.f().n;",
+);
+ripple(
+  "an assignment in the body ends the link between parameters in a default value",
+  [
+    "type E = { kind: 1; value: string } | { kind: 2; value: null };",
+    "export function f({ kind, value }: E, text = kind === 1 ? value : ''): void { void 0; }",
+  ],
+  ["void 0;", "kind = 1;"],
+  "declare const text: Parameters<typeof a.f>[1]; if (text !== undefined) text.length;",
 );
 
 // Functions that return nothing.

@@ -98,6 +98,15 @@ member(
   "for (const n of a()) n.toFixed()",
 );
 
+member(
+  "a body with no written result ends a narrowing in a default value",
+  "export function a(text: string | null, get = text ? () => text : undefined) { VALUE; }",
+  "void 0",
+  "text = null",
+  "(null! as Parameters<typeof a>[1])?.().length",
+  { ...UNREAD, since: "5.4" },
+);
+
 // Literals.
 typed("true becomes false", "true", "false", "const on: true = a.it");
 typed("a big integer changes its sign", "1n", "-1n", "const one: 1n = a.it");
