@@ -89,6 +89,14 @@ test("what cannot be shown to be the same is checked again", () => {
   assert.equal(checkedWith(cacheDir, root, { typescript: compilerDir("6.0") }), "all");
 });
 
+test("an error that points into a `lib` file names that of the compiler in use", () => {
+  const { root, cacheDir } = warmed({ ...SHOP, "src/lib.ts": "export const n = parseInt();\n" });
+  const copy = tempDir();
+  fs.cpSync(path.dirname(compilerDir()), path.join(copy, "node_modules"), { recursive: true });
+  const { errors } = started(root, { cacheDir, typescript: path.join(copy, "node_modules/typescript") }).baseline;
+  assert.ok(errors.find(({ code }) => code === "TS2554").related[0].file.startsWith(copy));
+});
+
 test("the workers of a pool share the cache, and keep in it what each of them looked for", () => {
   const nodeNext = { module: "nodenext", moduleResolution: "nodenext" };
   const root = project({

@@ -32,7 +32,7 @@ fn of_program(program: &Program, place: &Place) -> u64 {
     let text_hash = |file: &str| program.snapshot.peek_text(file).map(|text| text.hash);
     let options: BTreeMap<_, _> =
         listing.options.iter().map(|(name, value)| (name, mix(place.portable(&value.to_string())))).collect();
-    let libs: Vec<_> = listing.libs.iter().map(|lib| (path::basename(lib), text_hash(lib))).collect();
+    let libs: Vec<_> = listing.libs.iter().map(|lib| (place.portable(lib), text_hash(lib))).collect();
     let modules: Vec<u64> = program.graph.modules().map(|module| of_module(module, place)).collect();
     let config = (place.portable(program.config()), text_hash(program.config()));
     mix((config, options, of_paths(&listing.roots, place), libs, modules))
