@@ -17,5 +17,6 @@ pub fn fields_differ(snapshots: [&Snapshot; 2], manifest: &str, fields: &[&str])
     let parsed = snapshots.map(|snapshot| serde_json::from_str::<Value>(&snapshot.peek_text(manifest)?.text).ok());
     let [Some(before), Some(after)] = parsed else { return true };
     // The order of conditions decides, so the texts are compared and not the maps.
-    fields.iter().any(|field| before[field].to_string() != after[field].to_string())
+    let written = |manifest: &Value| fields.iter().map(|field| manifest[field].to_string()).collect::<Vec<_>>();
+    written(&before) != written(&after)
 }
