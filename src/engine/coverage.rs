@@ -67,10 +67,15 @@ fn abandoned_outputs(workspace: &Workspace, analysis: &Analysis) -> Vec<Gap> {
 }
 
 fn not_applied(workspace: &Workspace, applied: &Applied) -> Vec<Gap> {
-    let message = "the patch changes it as a binary, a link or a submodule, which could not be followed: send its text in `files`";
-    let of_patch = applied.unreadable.iter().filter(|file| workspace.matters(file));
-    let of_commit = workspace.baseline.surroundings.iter().flat_map(|surroundings| &surroundings.gaps);
-    of_patch.map(|file| Gap::new(file, GapReason::NotApplied, message)).chain(of_commit.cloned()).collect()
+    let no_text = "the patch changes it as a binary, a link or a submodule, which could not be followed: send its text in `files`";
+    let no_hunk = "the patch says that it differs, but not how: make the diff with `diff -ruN` or git, or send its text in `files`";
+    let mut gaps = Vec::new();
+    for (files, message) in [(&applied.unreadable, no_text), (&applied.only_named, no_hunk)] {
+        let mattering = files.iter().filter(|file| workspace.matters(file));
+        gaps.extend(mattering.map(|file| Gap::new(file, GapReason::NotApplied, message)));
+    }
+    gaps.extend(workspace.baseline.surroundings.iter().flat_map(|surroundings| &surroundings.gaps).cloned());
+    gaps
 }
 
 /// Under a config with errors of its own, the options in force are not those that its author meant.

@@ -20,6 +20,8 @@ pub struct Applied {
     pub warnings: Vec<Warning>,
     /// Binary files, links and submodules that a diff changes. These changes are not in `overlay`.
     pub unreadable: Vec<FilePath>,
+    /// The files and folders of which a diff says only that they differ. These changes are not in `overlay` either.
+    pub only_named: Vec<FilePath>,
 }
 
 pub struct Draft<'a> {

@@ -12,6 +12,7 @@ mod miss;
 mod prose;
 mod rows;
 mod search_replace;
+mod summaries;
 #[cfg(test)]
 mod tests;
 mod tree;

@@ -4,7 +4,7 @@
 //! one that can only be a piece of a patch is refused, and one that could be either is reported.
 
 use super::draft::Draft;
-use super::markers;
+use super::{markers, summaries};
 use crate::base::error::{Error, Result};
 use crate::base::text::clip;
 
@@ -27,9 +27,15 @@ pub fn skip(draft: &mut Draft, index: usize, line: &str) -> Result<()> {
         return Err(refusal(index, line, "is in no hunk: put it below an `@@` line, or leave it out"));
     }
     if could_be_change(line) {
-        draft.warn_ignored(format!("{} could be a change, but was taken for prose", quoted(index, line)));
+        report(draft, index, line);
     }
+    let named = summaries::file_named_in(draft, markers::without_quoting(line));
+    draft.applied.only_named.extend(named);
     Ok(())
+}
+
+pub fn report(draft: &mut Draft, index: usize, line: &str) {
+    draft.warn_ignored(format!("{} could be a change, but was taken for prose", quoted(index, line)));
 }
 
 /// Explains why a text in which no format starts still looks like a patch.

@@ -56,6 +56,11 @@ fn apply_block(draft: &mut Draft, name: &str, part: &str, block: &Block) -> Resu
     let file = draft.resolve(name)?;
     let source = match draft.read(&file) {
         Some(source) => source,
+        None if has_remark(name) => {
+            return Err(Error::PatchFailed(format!(
+                "{part} has more than a path on the line above it: leave out the remark"
+            )));
+        }
         None if block.appends() => Source::new(""),
         None => return Err(Error::PatchFailed(format!("{part} changes a file that does not exist"))),
     };
@@ -79,6 +84,14 @@ fn bare_name(line: &str) -> Option<&str> {
     // A fence may be followed by a language, or by a path.
     let is_only_fence = line.starts_with("```") && !name.contains(['.', '/']);
     if is_blank(name) || is_only_fence { None } else { Some(name) }
+}
+
+/// `src/new.ts (new file)`: the text goes on after an extension.
+fn has_remark(name: &str) -> bool {
+    name.split('.').skip(1).any(|part| {
+        let after_extension = part.trim_start_matches(char::is_alphanumeric);
+        after_extension.len() < part.len() && after_extension.starts_with([' ', '\t', '(', '`', '*', ':', ','])
+    })
 }
 
 fn looks_like_path(name: &str) -> bool {

@@ -223,3 +223,48 @@ fn a_codex_patch_ends_where_codex_ends_it() {
         assert_eq!(becomes(text, &patch).0, "*** End Patch\n1\n", "{patch}");
     }
 }
+
+#[test]
+fn a_line_that_a_header_counts_is_never_prose() {
+    for patch in [
+        "--- /dev/null\n+++ b/b.ts\n@@ -0,0 +1,2 @@\n+first\nsecond\n".to_owned(),
+        "--- /dev/null\n+++ b/b.ts\n@@ -0,0 +1,3 @@\n+first\n\nthird\n".to_owned(),
+        format!("{HEAD}@@ -1 +1 @@\n-one\n1\n"),
+        format!("{HEAD}@@ -3,2 +3,0 @@\n-  two\nthree\n"),
+    ] {
+        assert!(refusal(TEXT, &patch).contains("has no sign"), "{patch}");
+    }
+    let ending_in = |line: &str| format!("{HEAD}@@ -3,2 +3,2 @@\n-  two\n+  2\n{line}\n");
+    assert!(refusal(TEXT, &ending_in("3")).contains("does not match"));
+    for line in ["three", "```\nThat is all."] {
+        assert_eq!(becomes(TEXT, &ending_in(line)).0, "one\n\n  2\nthree\n");
+    }
+    let uncounted = Files(&[]).patch("--- /dev/null\n+++ b/b.ts\n@@\n+first\nsecond\n").unwrap();
+    assert!(codes(&uncounted).contains(&"patch_ignored"));
+}
+
+#[test]
+fn a_change_that_a_diff_only_names_is_noted() {
+    for line in [
+        "Only in a: b.ts",
+        "Only in /tmp/before/: b.ts",
+        "Files old/b.ts and new/b.ts differ",
+        "Symbolic links a/b.ts and b/b.ts differ",
+        "File a/b.ts is a directory while file b/b.ts is a regular file",
+        "diff -r a/b.ts b/b.ts",
+    ] {
+        let applied = Files(&[("a.ts", TEXT.as_bytes())]).patch(&format!("{HEAD}{HUNK}{line}\n")).unwrap();
+        assert_eq!(applied.only_named, ["/w/b.ts".into()], "{line}");
+    }
+}
+
+#[test]
+fn a_remark_after_a_path_makes_no_file() {
+    let creating = |name: &str| aider("", "new\n").replace("a.ts", name);
+    for name in ["src/b.ts (new file)", "`src/b.ts`: new", "src/b.ts - like a.ts", "src/b.ts(new)"] {
+        assert!(refusal(TEXT, &creating(name)).contains("remark"), "{name}");
+    }
+    for name in ["src/my file.ts", "app/(.)photo/[...slug]/page.test.tsx"] {
+        assert!(patched(TEXT, &creating(name)).unwrap().0.contains_key(&format!("/w/{name}")));
+    }
+}

@@ -1,7 +1,7 @@
 //! Reads one hunk. Its counts say where it ends, since its lines can look like headers, unless they are plainly wrong.
 
 use crate::patch::markers::{names_file, opens_codex, opens_commit};
-use crate::patch::rows::{Row, Sign, SignedRow};
+use crate::patch::rows::{Row, Sign, SignedRow, is_blank};
 
 #[derive(Debug, Default)]
 pub struct Hunk<'p> {
@@ -14,6 +14,17 @@ pub struct Hunk<'p> {
     pub saved_with_crlf: bool,
     /// What was wrong with it.
     pub damage: Vec<&'static str>,
+    /// A line without a sign that may have been meant to end it.
+    pub loose_end: Option<LooseEnd>,
+}
+
+/// Each holds how far the line is below the hunk's header.
+#[derive(Debug, Clone, Copy)]
+pub enum LooseEnd {
+    /// The header counts it, and not as context.
+    Counted(usize),
+    /// Nothing sets it apart from a hunk whose counts do not say where it ends.
+    Adjoining(usize),
 }
 
 /// What stands between the files of a diff.
@@ -45,7 +56,9 @@ impl<'p> Hunk<'p> {
             Some(length) if !changes_follow(&body[length..]) && !takes_next_header(body, length, separator) => length,
             _ => {
                 hunk.note(if numbers.is_some() { "has wrong line counts" } else { "has no line numbers" });
-                length_by_look(body)
+                let (length, loose_end) = end_without_signs(body, length_by_look(body), numbers);
+                hunk.loose_end = loose_end;
+                length
             }
         };
         hunk.length = 1 + body_length;
@@ -161,13 +174,33 @@ fn length_by_look(body: &[&str]) -> usize {
     length
 }
 
+/// The hunk's length, given that its signs take `length` lines, and what to say about the lines after those.
+fn end_without_signs(body: &[&str], length: usize, numbers: Option<Numbers>) -> (usize, Option<LooseEnd>) {
+    let lacking = |count: usize, other_sign: char| {
+        let lines = body[..length].iter().filter(|line| !line.starts_with(other_sign) && !is_no_newline_note(line));
+        count.saturating_sub(lines.count())
+    };
+    let (old, new) = numbers.map_or((0, 0), |it| (lacking(it.old_count, '+'), lacking(it.new_count, '-')));
+    let texts_within = |count: usize| {
+        let following = (length..body.len()).take(count).take_while(|at| !ends_hunk(&body[*at..]));
+        following.filter(|at| !is_blank(body[*at]))
+    };
+    let counted: Vec<usize> = texts_within(old.max(new)).collect();
+    match (counted.first(), counted.last()) {
+        // Both sides lack them, so they are context, and the file must have them.
+        (_, Some(last)) if old == new => (last + 1, None),
+        (Some(first), _) => (length, Some(LooseEnd::Counted(first + 1))),
+        _ => (length, texts_within(1).next().map(|at| LooseEnd::Adjoining(at + 1))),
+    }
+}
+
 fn ends_hunk(rest: &[&str]) -> bool {
     let line = rest[0];
     let is_git_version = |next: &&str| next.starts_with(|letter: char| letter.is_ascii_digit());
     let is_signature = line == "-- " && rest.get(1).is_some_and(is_git_version);
     is_signature
         || names_file(rest)
-        || ["@@", "+++ ", "diff -", "```"].iter().any(|start| line.starts_with(start))
+        || ["@@", "+++ ", "diff -", "Only in ", "Binary files ", "```"].iter().any(|start| line.starts_with(start))
         || opens_commit(line)
         || (opens_codex(line) && !line.starts_with(' '))
 }

@@ -1,6 +1,6 @@
 //! Divides a diff into sections, one for each file.
 
-use super::hunk::{Hunk, Separator};
+use super::hunk::{Hunk, LooseEnd, Separator};
 use super::names;
 use super::section::{Action, Section};
 use crate::base::error::{Error, Result};
@@ -111,6 +111,15 @@ impl<'p> Parser<'_, 'p> {
                 return Err(prose::refusal(at, header, why));
             }
             draft.warn_ignored(format!("the hunk at line {} of the patch changes no line", at + 1));
+        }
+        match hunk.loose_end {
+            Some(LooseEnd::Counted(below)) => {
+                let why =
+                    "is counted by its hunk's header, but has no sign: start it with `+` or `-`, or mend the counts";
+                return Err(prose::refusal(at + below, self.lines[at + below], why));
+            }
+            Some(LooseEnd::Adjoining(below)) => prose::report(draft, at + below, self.lines[at + below]),
+            None => {}
         }
         let length = hunk.length;
         section.hunks.push(hunk);
