@@ -105,6 +105,13 @@ cases("a new mistake does not take the place of an old one", { fixed: 1 }, {
   "with another member from the same pattern": [
     `${USER}const f = ({ a }: { a?: User; b?: User }) => a.age;`, [["{ a }", "{ b }"], ["a.age;", "b.age; // new"]]],
   "in a new helper, with other code": [two, [['"one";\n}', 'one();\n}\nfunction one(): number {\n  return "1"; // new\n}']]],
+  "on a name whose parameter is renamed without it": [age, [["(user?", "(who?"], ["user.age;", "user.age; // new"]]],
+  "on a name that another file no longer declares": [
+    { "a.ts": "lostGlobal.length; // new", "b.ts": "declare global { const lostGlobal: string | undefined }\nexport {};" },
+    { "a.ts": [], "b.ts": "export {};" }],
+  "in a new function that shares one statement with a deleted one": [
+    `${USER}function legacy(u?: User) {\n  return u.age;\n}`,
+    `${USER}function charge(u?: User) {\n  const fee = 3;\n  if (fee > 2) return 0;\n  return u.age; // new\n}`],
   "as a second copy of a moved function": [two, { "a.ts": "export {};", "b.ts": two, "c.ts": two.replace('"one";', '"one"; // new') }, {}],
 });
 
@@ -128,6 +135,9 @@ cases("an error stays old", {}, {
   "when an arrow becomes a function": ['export const f = (): number => "x";', 'export function f(): number {\n  return "x";\n}'],
   "when a function becomes a method": [age, [["export function age", "export class Ages {\n  age"], ["user.age;\n}", "user.age;\n}}"]]],
   "when its function is renamed and edited": [age, [["function age", "function years"], ["log(1);", "log(1);\n  log(2);"]]],
+  "when its function is renamed with its uses, and grows": [
+    `${USER}function legacy(u?: User) {\n  return u.age;\n}\nlegacy();`,
+    [["legacy", "charge"], ["  return", "  const fee = 3;\n  if (fee > 2) return 0;\n  return"]]],
   "when its class is renamed": ["class A {\n  n = 1;\n  f() { return this.nope; }\n}", [["class A", "class B"]]],
   "when its constant is renamed": ['export const a: number = "x";', [["const a", "const b"]]],
   "when a variable is renamed and its value edited": [`${TAKE}function f() {\n  const a = take(Math.nope, 1);\n}`, [["const a", "const b"], [", 1)", ", 2)"]]],
@@ -190,6 +200,7 @@ cases("a suppression is listed if it is new", lists("any-cast"), {
   "not a cast that moves to another file": [cast, { "a.ts": "export {};", "b.ts": cast }, lists()],
   "not a cast that only tests for any": ["type Key<T> = T extends any[] ? number : keyof any;\nconst a = 1;", [["= 1", "= 1 as Key<[]>"]], lists()],
   "not a cast to a type of the library": ["const f = () => 1;\nconst a = 1;", [["a = 1", "a = 1 as ReturnType<typeof f>"]], lists()],
+  "not a cast to a type that only holds never": ["type None = never[];\nconst a = [];", [["= [];", "= [] as None;"]], lists()],
   "not a cast to unknown alone": ["const a = 1;", [["1", "1 as unknown"]], lists()],
 });
 
@@ -215,6 +226,17 @@ cases("an error that is silenced is hidden, not fixed", hides("any-annotation"),
   "by a cast while its constant is renamed": ['export const a: number = "x";', 'export const b: number = "x" as any;', hides("any-cast")],
   "by a cast in a new helper": [two, [['"one"', 'loose("one")'], ["export function second", "const loose = (value: unknown) => value as never;\nexport function second"]], hides("unsafe-cast")],
   "by a cast through unknown with an assertion between": ['const n: number = "x";', [['"x"', '("x" as unknown)! as number']], { hidden: 1, listed: ["unsafe-cast"] }],
+  "by a cast to an alias of never": [
+    { "a.ts": 'import type { No } from "./b";\nconst n: number = "x";', "b.ts": "type Never = never;\nexport type No = Never;" },
+    [['"x"', '"x" as No']], hides("unsafe-cast")],
+  "by a cast through {}": ['const n: number = "x";', [['"x"', '"x" as {} as number']], hides("unsafe-cast")],
+  "by a cast through object": ["const n: string[] = [1];", [["[1]", "[1] as object as string[]"]], hides("unsafe-cast")],
+  "by a cast through an alias of unknown": ['type U = unknown;\nconst n: number = "x";', [['"x"', '"x" as U as number']], hides("unsafe-cast")],
+  "by declaring its missing name as any": ["nope();", "declare const nope: any;\nnope();"],
+  "by declaring its missing type as any": ["let a: Nope;", "type Nope = any;\nlet a: Nope;"],
+  "by a local any of its missing name": ["function f() {\n  nope();\n}", [["  nope", "  let nope: any;\n  nope"]]],
+  "by exporting its missing import as any": [
+    { "a.ts": 'import { nope } from "./b";', "b.ts": "export {};" }, { "b.ts": "export declare const nope: any;" }],
   "by dropping @ts-nocheck on top of a file that is renamed": [two, { "a.ts": null, "b.ts": `// @ts-nocheck\n${two}` }, hides("ts-nocheck")],
   "by an assertion on an earlier line": ["function f(list: string[]) {\n  const last = list.pop();\n  return last.length;\n}", [["pop()", "pop()!"]], hides("non-null")],
   "by a definite assignment": ["class A {\n  size: number;\n}", [["size:", "size!:"]], hides("non-null")],

@@ -97,7 +97,9 @@ fn pair_in_place(old: &[&Finding], new: &[&Finding], syntax: &dyn Syntax) -> Pai
     let by_family = |it: &Finding| Some((it.position?, (it.length, syntax.complaint(it).family)));
     pairs.extend(left.by_key(|at| by_family(old[at]), |at| by_family(new[at])));
     let by_place = |it: &Finding| Some((it.position?, (it.length, it.stage == Stage::Syntax)));
-    let is_code = |at: usize, _| syntax.is_source(old[at].place());
-    pairs.extend(left.by_key_if(|at| by_place(old[at]), |at| by_place(new[at]), is_code));
+    let is_same_code = |was: usize, is: usize| {
+        syntax.is_source(old[was].place()) && !syntax.complaint(old[was]).loses_binding(&syntax.complaint(new[is]))
+    };
+    pairs.extend(left.by_key_if(|at| by_place(old[at]), |at| by_place(new[at]), is_same_code));
     Paired { pairs, left }
 }

@@ -31,6 +31,15 @@ pub struct Complaint {
     pub words: Vec<u64>,
     /// Equal for messages that mean the same.
     pub meaning: u64,
+    /// It says that the name on which it sits stands for nothing.
+    pub is_unbound_name: bool,
+}
+
+impl Complaint {
+    /// Whether unchanged code that had this complaint, and now has `later`, has lost what its name stood for.
+    pub fn loses_binding(&self, later: &Self) -> bool {
+        later.is_unbound_name && !self.is_unbound_name
+    }
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

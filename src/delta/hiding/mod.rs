@@ -28,6 +28,8 @@ enum Search {
     Outside,
     /// The declarations of this name.
     Name(u64),
+    /// The declarations of a name that stood for nothing, as this declaration of the new side sees them.
+    Supplied(u64, Option<NodeId>),
 }
 
 /// Markers by their index in `Markers`.
@@ -150,6 +152,10 @@ impl<'h> Judge<'h> {
         let Matching { old, new, .. } = self.matching;
         let (subject, statement) = (old.nodes.subject(mark.node), old.nodes[mark.node].statement);
         let mut searches = Vec::new();
+        if mark.complaint.is_unbound_name {
+            let scope = old.nodes.declarations_around(mark.node).find_map(|id| old.partner(id));
+            searches.push(Search::Supplied(old.nodes[mark.node].label, scope));
+        }
         if let Some(statement_now) = old.partner(statement) {
             if old.is_unchanged(subject, new) {
                 searches.push(Search::Around(statement_now, Code::Unchanged));
@@ -171,7 +177,8 @@ impl<'h> Judge<'h> {
                 let found = match search {
                     Search::Around(node, code) => self.reach.around(node, code),
                     Search::Outside => self.reach.on_old_declarations(),
-                    Search::Name(name) => self.reach.on_name(name),
+                    Search::Name(name) => self.reach.on_name(name, None),
+                    Search::Supplied(name, scope) => self.reach.on_name(name, scope),
                 };
                 let mut suspects = Suspects::new();
                 for index in found {
@@ -179,7 +186,10 @@ impl<'h> Judge<'h> {
                 }
                 suspects
             });
-            for &kind in suspects.keys().filter(|&&kind| self.matching.versions.syntax.can_silence(kind, finding)) {
+            // A name that is merely declared to be `any` is as unknown as it was.
+            let is_stub = |kind| matches!(search, Search::Supplied(..)) && kind == SuppressionKind::AnyAnnotation;
+            let syntax = self.matching.versions.syntax;
+            for &kind in suspects.keys().filter(|&&kind| is_stub(kind) || syntax.can_silence(kind, finding)) {
                 self.blamed.insert((search.clone(), kind));
                 is_silenced = true;
             }

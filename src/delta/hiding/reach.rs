@@ -174,9 +174,11 @@ impl<'r> Reach<'r> {
         self.shims.iter().filter(move |(pattern, _)| fits(pattern)).map(|(_, marker)| *marker)
     }
 
-    /// The markers on declarations of this name.
-    pub fn on_name(&self, name: u64) -> Vec<usize> {
-        self.by_name.get(&(name, None)).cloned().unwrap_or_default()
+    /// The markers on the declarations of this name that other files can see, or that code in `scope` can.
+    pub fn on_name(&self, name: u64, scope: Option<NodeId>) -> Vec<usize> {
+        let around = scope.into_iter().flat_map(|scope| self.matching.new.nodes.declarations_around(scope));
+        let scopes = around.map(Some).chain([None]);
+        scopes.filter_map(|scope| self.by_name.get(&(name, scope))).flatten().copied().collect()
     }
 
     /// The markers that other files can feel: shims, and those in the signature or value of a declaration that was there.

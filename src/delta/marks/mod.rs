@@ -87,6 +87,7 @@ impl Passes<'_> {
         let fits = |old: usize, new: usize| {
             let (old, new) = (&self.old[old], &self.new[new]);
             old.group == new.group
+                && !old.complaint.loses_binding(&new.complaint)
                 && was.nodes[was.nodes.subject(old.node)].whole.text == is.nodes[is.nodes.subject(new.node)].whole.text
                 && comment_of(was, old) == comment_of(is, new)
                 && !self.matching.is_in_guessed_declaration(old.node)

@@ -2,7 +2,7 @@
 //!
 //! Equal code is not enough: mending one function and making its mistake in another looks the same from afar.
 
-use std::cell::RefCell;
+use std::cell::{OnceCell, RefCell};
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
@@ -25,13 +25,24 @@ pub struct Moves<'m> {
     new: Side<'m>,
     /// Whether two statements are the same. One long statement can hold many marks.
     compared: RefCell<FxHashMap<(NodeId, NodeId), bool>>,
+    /// Whether a new declaration carries on a deleted one.
+    heirs: RefCell<FxHashMap<(NodeId, NodeId), bool>>,
+    /// Each old name with the new one that a use of it has become.
+    redirected_uses: OnceCell<FxHashSet<(u64, u64)>>,
 }
 
 impl<'m> Moves<'m> {
     pub fn new(matching: &'m Matching<'m>) -> Self {
         let side = |half, other| Side { half, other, names_in_edits: RefCell::default() };
         let (old, new) = (side(&matching.old, &matching.new), side(&matching.new, &matching.old));
-        Self { matching, old, new, compared: RefCell::default() }
+        Self {
+            matching,
+            old,
+            new,
+            compared: RefCell::default(),
+            heirs: RefCell::default(),
+            redirected_uses: OnceCell::new(),
+        }
     }
 
     pub fn is_move(&self, old: &Mark, new: &Mark) -> bool {
@@ -67,7 +78,29 @@ impl<'m> Moves<'m> {
             was.has_no_counterpart(old_statement)
                 && is.has_no_counterpart(new_statement)
                 && self.is_same_statement(old_statement, new_statement)
+                && (was.partner(from).is_some() || is.partner(to).is_some() || self.is_heir(from, to))
         }
+    }
+
+    /// A new declaration that shares a statement with a deleted one is still other code, unless it is used in that one's
+    /// place or at least half of it comes from there.
+    fn is_heir(&self, deleted: NodeId, added: NodeId) -> bool {
+        let (was, is) = (&self.matching.old.nodes, &self.matching.new.nodes);
+        *self.heirs.borrow_mut().entry((deleted, added)).or_insert_with(|| {
+            let shapes: FxHashSet<u64> = was.members(deleted).map(|id| was[id].own.shape).collect();
+            let inherited = is.members(added).filter(|&id| shapes.contains(&is[id].own.shape)).count();
+            let names = was[deleted].name.zip(is[added].name);
+            2 * inherited >= is.members(added).count()
+                || names.is_some_and(|names| names.0 == names.1 || self.redirected_uses().contains(&names))
+        })
+    }
+
+    fn redirected_uses(&self) -> &FxHashSet<(u64, u64)> {
+        let Matching { old: was, new: is, .. } = self.matching;
+        self.redirected_uses.get_or_init(|| {
+            let uses = (0..was.nodes.len()).filter(|&id| was.nodes[id].role == Role::Reference);
+            uses.filter_map(|id| Some((was.nodes[id].label, is.nodes[was.partner(id)?].label))).collect()
+        })
     }
 
     /// Whether code can have gone from one statement to another of the same declaration.

@@ -1,4 +1,4 @@
-//! Whether `any` stands in a type, also behind aliases in this file and in others.
+//! Whether `any` stands in a type, and whether a cast is unsafe, also behind aliases in this file and in others.
 
 use std::cell::RefCell;
 use std::rc::Rc;
@@ -19,23 +19,58 @@ struct TypeName {
     arguments: usize,
 }
 
+/// How many aliases are followed to find what a whole type is. They can form a circle.
+const MOST_ALIASES: usize = 32;
+
+/// What a type is as a whole.
+#[derive(Debug, Default, Clone, PartialEq, Eq)]
+enum Whole {
+    Never,
+    /// `unknown`, `{}` or `object`: next to any value can be cast to it, and from there to anything.
+    Wide,
+    Named(TypeName),
+    #[default]
+    Other,
+}
+
+impl Whole {
+    fn of(written: &TSType) -> Self {
+        match written.without_parenthesized() {
+            TSType::TSNeverKeyword(_) => Self::Never,
+            TSType::TSUnknownKeyword(_) | TSType::TSObjectKeyword(_) => Self::Wide,
+            TSType::TSTypeLiteral(it) if it.members.is_empty() => Self::Wide,
+            TSType::TSTypeReference(it) => Self::named(&it.type_name.to_string()),
+            _ => Self::Other,
+        }
+    }
+
+    fn named(dotted: &str) -> Self {
+        match dotted {
+            "never" => Self::Never,
+            "Object" => Self::Wide,
+            _ => Self::Named(TypeName { path: dotted.split('.').map(str::to_owned).collect(), arguments: 0 }),
+        }
+    }
+}
+
 /// What matters here of a type as it is written.
 #[derive(Debug, Default)]
 pub struct WrittenType {
     has_any: bool,
     names: Vec<TypeName>,
+    whole: Whole,
 }
 
 impl WrittenType {
     pub fn of(written: &TSType) -> Self {
-        let mut found = Self::default();
+        let mut found = Self { whole: Whole::of(written), ..Self::default() };
         found.visit_ts_type(written);
         found
     }
 
     /// A type in JSDoc, where `*` and `?` mean `any` too.
     pub fn of_comment(written: &str) -> Self {
-        let mut found = Self { has_any: written == "?", names: Vec::new() };
+        let mut found = Self { has_any: written == "?", names: Vec::new(), whole: Whole::named(written) };
         let on_one_line: String = written.lines().map(|line| line.trim_start().trim_start_matches("* ")).collect();
         found.has_any |= on_one_line.contains('*');
         for name in on_one_line.split(|letter| !is_word(letter) && letter != '.').filter(|name| !name.is_empty()) {
@@ -156,6 +191,24 @@ impl Search<'_> {
         written.has_any || written.names.iter().any(|name| self.leads_to_any((self.file.clone(), name.clone())))
     }
 
+    /// Whether a cast to `target` can turn any value into any other. `through` is the type of a cast directly inside it.
+    pub fn is_unsafe_cast(&self, through: Option<&WrittenType>, target: &WrittenType) -> bool {
+        self.whole(target) == Whole::Never || through.is_some_and(|through| self.whole(through) == Whole::Wide)
+    }
+
+    fn whole(&self, written: &WrittenType) -> Whole {
+        let (mut file, mut whole) = (self.file.clone(), written.whole.clone());
+        for _ in 0..MOST_ALIASES {
+            let Whole::Named(name) = &whole else { break };
+            let body = |home: &FilePath, aliases: &Aliases, alias: &str| {
+                Some((home.clone(), aliases.by_name.get(alias)?.first()?.body.whole.clone()))
+            };
+            let Some(Some(next)) = self.with_alias(&file, name, body) else { break };
+            (file, whole) = next;
+        }
+        whole
+    }
+
     fn leads_to_any(&mut self, start: Use) -> bool {
         let mut seen = FxHashSet::default();
         let mut pending = vec![start.clone()];
@@ -175,7 +228,7 @@ impl Search<'_> {
 
     /// Whether the alias that `used` names writes `any` itself. The names that it writes are added to `pending`.
     fn follow(&self, (file, name): &Use, pending: &mut Vec<Use>) -> bool {
-        let mut expand = |file: &FilePath, aliases: &Aliases, alias: &str| {
+        let expand = |file: &FilePath, aliases: &Aliases, alias: &str| {
             let mut has_any = false;
             for written in aliases.expand(alias, name.arguments) {
                 has_any |= written.has_any;
@@ -183,6 +236,16 @@ impl Search<'_> {
             }
             has_any
         };
+        self.with_alias(file, name, expand).unwrap_or(false)
+    }
+
+    /// Calls `read` with the file that declares `name`, that file's aliases, and the name that it has there.
+    fn with_alias<T>(
+        &self,
+        file: &FilePath,
+        name: &TypeName,
+        read: impl FnOnce(&FilePath, &Aliases, &str) -> T,
+    ) -> Option<T> {
         let other = self.finder.other_files.borrow().get(file).cloned();
         let aliases = match &other {
             Some(other) if *file != self.file => other,
@@ -190,17 +253,17 @@ impl Search<'_> {
         };
         let last = name.path.last().map_or("", String::as_str);
         if aliases.by_name.contains_key(last) && !aliases.imported.contains(&name.path[0]) {
-            return expand(file, aliases, last);
+            return Some(read(file, aliases, last));
         }
 
         let path: Vec<&str> = name.path.iter().map(String::as_str).collect();
-        let Some(found) = self.finder.lookup.declaration_of(file, &path) else { return false };
+        let found = self.finder.lookup.declaration_of(file, &path)?;
         // `ReturnType<F>` ends in `: any` for what is no function, which its constraint rules out.
         if is_declaration(&found.file) && basename(&found.file).starts_with("lib.") {
-            return false;
+            return None;
         }
         let mut other_files = self.finder.other_files.borrow_mut();
-        let read = || Rc::new((self.finder.read_aliases)(&found.file, &found.source.text));
-        expand(&found.file, other_files.entry(found.file.clone()).or_insert_with(read), &found.name)
+        let parse = || Rc::new((self.finder.read_aliases)(&found.file, &found.source.text));
+        Some(read(&found.file, other_files.entry(found.file.clone()).or_insert_with(parse), &found.name))
     }
 }

@@ -9,12 +9,15 @@ use crate::typescript::families::family;
 
 /// Families about a name or a module that is missing or unused. No type makes them go.
 const ABOUT_NAMES: &[u32] = &[1192, 2300, 2304, 2305, 2307, 2451, 2503, 2834, 6133, 6192, 6196, 7016];
+/// Families about a name that nothing declares, or that its module does not export.
+const UNBOUND_NAMES: &[u32] = &[2304, 2305, 2503, 18004];
 
 pub fn complaint(finding: &Finding) -> Complaint {
     let mut complaint = Complaint { family: u64::from(family(finding)), ..Complaint::default() };
     if complaint.family == 0 {
         complaint.family = hash(finding.code.as_bytes()); // Another checker's code.
     }
+    complaint.is_unbound_name = UNBOUND_NAMES.contains(&family(finding));
     let mut meaning = Vec::new();
     for line in finding.message.lines() {
         let without_hint = line.split(" Did you mean ").next().unwrap_or(line);

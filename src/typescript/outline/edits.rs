@@ -9,8 +9,8 @@ const BYTES_ABOVE: usize = 2000;
 
 pub fn may_add_suppression(edit: &Edit) -> Suspicion {
     let above = &edit.above[edit.above.floor_char_boundary(edit.above.len().saturating_sub(BYTES_ABOVE))..];
-    let names_any = words(edit.added).any(|word| word == "any");
-    // `type Loose = any` makes an `any-cast` of each `as Loose`.
+    let names_loose_type = words(edit.added).any(|word| matches!(word, "any" | "never"));
+    // `type Loose = any` makes an `any-cast` of each `as Loose`, and `never` an `unsafe-cast`.
     let may_be_in_alias = || {
         let paragraph = above.rsplit("\n\n").next().unwrap_or_default();
         words(paragraph).chain(words(edit.added)).any(|word| word == "type")
@@ -19,12 +19,12 @@ pub fn may_add_suppression(edit: &Edit) -> Suspicion {
         || edit.added.contains("@type")
         || ends_in_directive(above)
         || may_revive_text(edit)
-        || (names_any && may_be_in_alias())
+        || (names_loose_type && may_be_in_alias())
     {
         return Suspicion::Anywhere;
     }
-    let may_cast = names_any
-        || words(edit.added).any(|word| matches!(word, "as" | "never" | "unknown" | "module"))
+    let may_cast = names_loose_type
+        || words(edit.added).any(|word| matches!(word, "as" | "unknown" | "object" | "module"))
         || (extension(edit.file) != "tsx" && may_open_assertion(edit.added))
         || ends_inside_cast(above);
     if may_cast { Suspicion::AtEdit } else { Suspicion::None }

@@ -29,15 +29,17 @@ impl<'l> TypeScriptSyntax<'l> {
         Self { any_finder: AnyFinder::new(lookup, |file, text| draft(file, text).aliases) }
     }
 
-    /// Keeps the casts and annotations whose type holds `any`. That may take other files, and so this thread.
+    /// Keeps the casts and annotations whose type holds `any`, and the unsafe casts. That may take other files, and so this thread.
     fn finish(&self, file: &str, draft: Draft) -> Outline {
         let Draft { mut outline, typed, aliases } = draft;
         let mut search = self.any_finder.in_file(file, &aliases);
         for place in typed {
             if search.holds_any(&place.written) {
                 outline.markers.push(place.marker);
-            } else if let Some(kind) = place.kind_without_any {
-                outline.markers.push(Marker { kind, ..place.marker });
+            } else if place.marker.kind == SuppressionKind::AnyCast
+                && search.is_unsafe_cast(place.through.as_ref(), &place.written)
+            {
+                outline.markers.push(Marker { kind: SuppressionKind::UnsafeCast, ..place.marker });
             }
         }
         outline.markers.sort_by_key(|marker| marker.range.start);

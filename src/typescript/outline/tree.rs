@@ -27,7 +27,8 @@ pub struct Draft {
 pub struct TypedPlace {
     pub marker: Marker,
     pub written: WrittenType,
-    pub kind_without_any: Option<SuppressionKind>,
+    /// For a cast of a cast, the inner one's type.
+    pub through: Option<WrittenType>,
 }
 
 pub fn read(file: &str, program: &Program) -> Draft {
@@ -176,7 +177,7 @@ impl<'a> Walker<'_, 'a> {
             self.draft.typed.push(TypedPlace {
                 marker: Marker { kind, range: range.clone(), covers, form: form(written) },
                 written: WrittenType::of_comment(written),
-                kind_without_any: if is_cast && written == "never" { Some(SuppressionKind::UnsafeCast) } else { None },
+                through: None,
             });
         }
     }
@@ -239,16 +240,14 @@ impl<'a> Walker<'_, 'a> {
 
     /// Called when the operand is next.
     fn add_cast(&mut self, span: Span, operand: &Expression, target: &TSType) {
-        let is_unsafe =
-            matches!(target.without_parenthesized(), TSType::TSNeverKeyword(_)) || is_cast_to_unknown(operand);
         let marker = Marker {
             kind: SuppressionKind::AnyCast,
             range: range(span),
             covers: Covers::Value(self.next_index()),
             form: form(target.span().source_text(self.text)),
         };
-        let kind_without_any = if is_unsafe { Some(SuppressionKind::UnsafeCast) } else { None };
-        self.draft.typed.push(TypedPlace { marker, written: WrittenType::of(target), kind_without_any });
+        let through = type_cast_to(operand);
+        self.draft.typed.push(TypedPlace { marker, written: WrittenType::of(target), through });
     }
 
     fn add_annotation(&mut self, annotation: &TSType, node: usize) {
@@ -260,19 +259,18 @@ impl<'a> Walker<'_, 'a> {
                 covers: Covers::Type(node),
                 form: form(annotation.span().source_text(self.text)),
             };
-            self.draft.typed.push(TypedPlace { marker, written, kind_without_any: None });
+            self.draft.typed.push(TypedPlace { marker, written, through: None });
         }
     }
 }
 
-fn is_cast_to_unknown(value: &Expression) -> bool {
-    let is_unknown = |target: &TSType| matches!(target.without_parenthesized(), TSType::TSUnknownKeyword(_));
+fn type_cast_to(value: &Expression) -> Option<WrittenType> {
     match value.without_parentheses() {
-        Expression::TSAsExpression(cast) => is_unknown(&cast.type_annotation),
-        Expression::TSTypeAssertion(cast) => is_unknown(&cast.type_annotation),
-        Expression::TSNonNullExpression(inner) => is_cast_to_unknown(&inner.expression),
-        Expression::TSSatisfiesExpression(inner) => is_cast_to_unknown(&inner.expression),
-        _ => false,
+        Expression::TSAsExpression(cast) => Some(WrittenType::of(&cast.type_annotation)),
+        Expression::TSTypeAssertion(cast) => Some(WrittenType::of(&cast.type_annotation)),
+        Expression::TSNonNullExpression(inner) => type_cast_to(&inner.expression),
+        Expression::TSSatisfiesExpression(inner) => type_cast_to(&inner.expression),
+        _ => None,
     }
 }
 
