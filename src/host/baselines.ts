@@ -57,6 +57,10 @@ export function readSaved(file: string): string {
 
 export function writeSaved(file: string, text: string): void {
   try {
+    if (!isFreeToSaveAt(file)) {
+      const what = fs.statSync(file).isDirectory() ? "a folder" : "no saved baseline, or a damaged one";
+      throw new Error(`it is ${what}: name another file, or remove this one`);
+    }
     writeAtomically(file, gzipSync(text, { level: 1 }));
   } catch (error) {
     throw new VeredictoError("io_failed", `cannot save the baseline as ${file}: ${causeOf(error)}`);
@@ -66,7 +70,10 @@ export function writeSaved(file: string, text: string): void {
 /** Whether saving at `file` would lose nothing but an earlier baseline. */
 export function isFreeToSaveAt(file: string): boolean {
   try {
-    return !exists(file) || JSON.parse(readSaved(file)).kind === "veredicto baseline";
+    if (!exists(file)) return true;
+    const found = fs.statSync(file);
+    // `mktemp` leaves an empty file.
+    return found.isFile() && (found.size === 0 || JSON.parse(readSaved(file)).kind === "veredicto baseline");
   } catch {
     return false;
   }
