@@ -3,7 +3,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::git::{Repository, run};
+use super::ignores::{IGNORE_FILE, untracked_under_old_rules};
 use crate::base::error::Result;
+use crate::base::path;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
@@ -58,6 +60,9 @@ pub fn differences(repository: &Repository, commit: Option<&str>) -> Result<BTre
         mark_deleted_outside_checkout(repository, &mut names);
     }
     names.retain(|_, it| it.may_be_modified || it.in_commit != it.in_index || it.has_submodule());
+    if repository.is_checked_out() {
+        add_newly_ignored(repository, &mut names)?;
+    }
     Ok(names)
 }
 
@@ -94,6 +99,20 @@ fn add_modified(repository: &Repository, names: &mut BTreeMap<String, Versions>)
     let untracked = repository.text(&["ls-files", "-z", "--others", "--exclude-standard", "--exclude=node_modules"])?;
     for name in tracked.split_terminator('\0').chain(untracked.split_terminator('\0')) {
         // A repository within this one is listed as its folder, with a slash.
+        names.entry(name.trim_end_matches('/').to_owned()).or_default().may_be_modified = true;
+    }
+    Ok(())
+}
+
+/// `names` are those that differ so far.
+fn add_newly_ignored(repository: &Repository, names: &mut BTreeMap<String, Versions>) -> Result<()> {
+    let ignore_files: Vec<_> = names.iter().filter(|(name, _)| path::basename(name) == IGNORE_FILE).collect();
+    if ignore_files.iter().all(|(_, it)| it.is_outside_checkout && it.in_commit == it.in_index) {
+        return Ok(());
+    }
+    let changed =
+        ignore_files.iter().map(|(name, it)| (name.as_str(), it.in_commit.as_ref().map(|object| &*object.id)));
+    for name in untracked_under_old_rules(repository, &changed.collect())? {
         names.entry(name.trim_end_matches('/').to_owned()).or_default().may_be_modified = true;
     }
     Ok(())

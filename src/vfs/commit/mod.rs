@@ -1,11 +1,12 @@
 //! A git commit, as its difference from the working tree.
 //!
 //! It shows what a checkout of the commit would put there, submodules included. It runs plumbing only, which writes
-//! neither the index nor the tree. Files that git ignores stay as they are.
+//! neither the index nor the tree. Files that git ignores on both sides stay as they are.
 
 mod checkout;
 mod compare;
 mod git;
+mod ignores;
 mod listing;
 #[cfg(test)]
 mod tests;

@@ -210,3 +210,13 @@ fn a_submodule_that_cannot_be_read_is_a_gap_if_it_changed() {
     let other_history = "rm -rf vendor; git init -q vendor; (cd vendor; put a.c 1; save)";
     Scratch::new(NESTED).reports(other_history, &["vendor"], &["vendor/a.c"]);
 }
+
+#[test]
+fn a_file_that_only_the_change_ignores_is_new() {
+    let scratch = Scratch::new(
+        r"put .gitignore '/built\n*.log\n'; put built/a.c 1; put d/.gitignore '!keep.log\n/made.c\n'; put d/made.c 1
+          put d/a.log 1; put cache/.gitignore '*'; put cache/a.c 1; put .git/info/exclude mine.c; put mine.c 1",
+    );
+    scratch.follows("echo gen >> .gitignore; put gen/a.c 2; put d/gen/b.c 2");
+    scratch.follows("put d/.gitignore /made.c; put d/keep.log 2; put e/.gitignore e.c; put e/e.c 2");
+}
