@@ -66,6 +66,14 @@ impl<'a> Comparison<'a> {
     /// The files that differ, and the untouched ones that lost an error: their code shows whether it was only silenced.
     fn texts_to_pair(&self) -> Texts {
         let mut texts = self.texts.clone();
+        // A file that is gone from the disk may have been moved to where no project reads it.
+        if texts.values().any(|(_, after)| after.is_none()) {
+            for (file, _) in self.workspace.changed_digests.iter().filter(|(_, was)| was.is_none()) {
+                if let Some(text) = self.analysis.snapshot.peek_text(file) {
+                    texts.entry(file.clone()).or_insert((None, Some(text)));
+                }
+            }
+        }
         for (file, before) in &self.workspace.baseline.findings {
             let has_lost_one = self.analysis.findings.get(file).map_or(0, |now| now.len()) < before.len();
             if has_lost_one
