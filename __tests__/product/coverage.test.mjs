@@ -34,6 +34,29 @@ test("a binary change is a gap where a project reads the file, and only there", 
   );
 });
 
+test("what `diff -r` finds on one side only is a gap, where a project could read it", (t) => {
+  const root = project({ ...clean, "src/z.ts": "export {};\n", "src/lib/y.ts": "export {};\n", "src/notes.md": "" });
+  const only = ["a/src: z.ts", "a/src: lib", "a/src: notes.md", "b/src: fresh"].map((name) => `Only in ${name}`);
+  const patch = lines("--- a/src/a.ts", "+++ b/src/a.ts", "@@ -1,0 +2 @@", "+// note", ...only);
+  assert.deepEqual(
+    judgeIn(t, root)({ patch }).gaps.map(({ file, reason }) => `${reason} ${path.relative(root, file)}`),
+    ["not_applied src/fresh", "not_applied src/lib", "not_applied src/z.ts"],
+  );
+});
+
+test("pnpm's catalogs and overrides are dependencies, and the rest of its workspace file is not", (t) => {
+  const catalog = "catalog:\n  a: 1.0.0\n  b: 1.0.0\n";
+  const root = project({ ...clean, "pnpm-workspace.yaml": catalog });
+  const judge = judgeIn(t, root);
+  const gapsOf = (text) => reasonsOf(judge({ files: { "pnpm-workspace.yaml": text } }));
+  const bumped = catalog.replace("1.0.0", "2.0.0");
+  for (const text of [bumped, `${catalog}catalogs: { old: { a: 0.1.0 } }`, `${catalog}overrides: { c: 1.0.0 }`, "["])
+    assert.deepEqual(gapsOf(text), ["dependencies_changed"], text);
+  assert.deepEqual(gapsOf("# why\npackages: [apps/*]\ncatalog: { b: '1.0.0', a: 1.0.0 }\n"), []);
+  write(root, { "pnpm-workspace.yaml": bumped });
+  assert.deepEqual(reasonsOf(judge({ files: {} })), ["dependencies_changed"]);
+});
+
 // Root reads everything, unless it gives up that right.
 const unprivileged =
   process.getuid() === 0 ? ["setpriv", "--bounding-set=-dac_override,-dac_read_search", "--inh-caps=-all"] : ["env"];

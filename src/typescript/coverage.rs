@@ -2,7 +2,7 @@
 
 use super::files::{in_node_modules, is_code, is_declaration, is_javascript, is_typescript};
 use super::manifest::MANIFEST;
-use super::packages::{self, LOCK_FILES};
+use super::packages::{self, LOCK_FILES, PNPM_WORKSPACE};
 use super::solution::Solution;
 use crate::base::path;
 use crate::base::source::Source;
@@ -15,7 +15,7 @@ pub fn reads(solution: &Solution, file: &str) -> bool {
 
 pub fn coverage(solution: &Solution, file: &str) -> Coverage {
     let name = path::basename(file);
-    if (name == MANIFEST || LOCK_FILES.contains(&name)) && !in_node_modules(file) {
+    if (name == MANIFEST || name == PNPM_WORKSPACE || LOCK_FILES.contains(&name)) && !in_node_modules(file) {
         let message =
             "it changes the dependencies, and was checked against the installed ones: install them, and check again";
         Coverage::Gap(GapReason::DependenciesChanged, message)
@@ -34,7 +34,11 @@ pub fn coverage(solution: &Solution, file: &str) -> Coverage {
 }
 
 pub fn digest(file: &str, text: &Source) -> Option<u64> {
-    if path::basename(file) == MANIFEST { packages::dependencies_digest(text) } else { Some(text.hash) }
+    match path::basename(file) {
+        MANIFEST => packages::dependencies_digest(text),
+        PNPM_WORKSPACE => packages::catalogs_digest(text),
+        _ => Some(text.hash),
+    }
 }
 
 pub fn is_own_folder(solution: &Solution, dir: &str) -> bool {

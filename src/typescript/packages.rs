@@ -20,7 +20,9 @@ use crate::vfs::{Entry, Snapshot};
 pub const LOCK_FILES: &[&str] =
     &["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"];
 
-/// The fields of a manifest that decide what gets installed.
+pub const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
+
+/// The fields of a manifest, or of pnpm's workspace file, that decide what gets installed.
 const DEPENDENCY_FIELDS: &[&str] = &[
     "/dependencies",
     "/devDependencies",
@@ -28,6 +30,7 @@ const DEPENDENCY_FIELDS: &[&str] = &[
     "/optionalDependencies",
     "/overrides",
     "/resolutions",
+    "/patchedDependencies",
     "/catalog",
     "/catalogs",
     "/workspaces/catalog",
@@ -47,6 +50,16 @@ const CANNOT_FIND_MODULE: u32 = 2307;
 /// A hash of the dependencies that a manifest asks for, in any order; `None` where it asks for none.
 pub fn dependencies_digest(manifest: &Source) -> Option<u64> {
     let Ok(json) = serde_json::from_str::<Value>(&manifest.text) else { return Some(manifest.hash) };
+    digest_of_fields(&json)
+}
+
+/// The same for pnpm's workspace file, which has the versions that `catalog:` stands for.
+pub fn catalogs_digest(workspace: &Source) -> Option<u64> {
+    let Ok(json) = serde_saphyr::from_str::<Value>(&workspace.text) else { return Some(workspace.hash) };
+    digest_of_fields(&json)
+}
+
+fn digest_of_fields(json: &Value) -> Option<u64> {
     let mut wanted = BTreeMap::new();
     for field in DEPENDENCY_FIELDS {
         for (name, version) in json.pointer(field).and_then(Value::as_object).into_iter().flatten() {
@@ -63,7 +76,11 @@ fn folders_above(solution: &Solution) -> BTreeSet<&str> {
 
 pub fn manifests(solution: &Solution, top: &str) -> Vec<FilePath> {
     let folders = folders_above(solution).into_iter().filter(|dir| *dir == top || path::below(top, dir).is_some());
-    folders.flat_map(|dir| LOCK_FILES.iter().chain([&MANIFEST]).map(move |name| path::join(dir, name).into())).collect()
+    folders
+        .flat_map(|dir| {
+            LOCK_FILES.iter().chain(&[MANIFEST, PNPM_WORKSPACE]).map(move |name| path::join(dir, name).into())
+        })
+        .collect()
 }
 
 /// Installing replaces a package's files, and so changes the stamp of its manifest.
@@ -115,7 +132,7 @@ pub fn workspace(solution: &Solution) -> String {
     let is_workspace = |dir: &&str| {
         let manifest =
             snapshot.peek_text(&path::join(dir, MANIFEST)).and_then(|it| serde_json::from_str::<Value>(&it.text).ok());
-        snapshot.peek(&path::join(dir, "pnpm-workspace.yaml")).1 == Entry::File
+        snapshot.peek(&path::join(dir, PNPM_WORKSPACE)).1 == Entry::File
             || manifest.is_some_and(|json| json.get("workspaces").is_some())
     };
     let packages = path::ancestors(solution.home()).find(is_workspace).unwrap_or(solution.home());
@@ -147,6 +164,22 @@ pub fn not_installed(solution: &Solution, file: &FilePath, findings: &Findings) 
         Warning::new("package_not_installed", message)
     };
     packages.into_iter().filter(|package| !is_installed(package)).map(warning).collect()
+}
+
+/// A package of the workspace is found through a link in `node_modules`, which an install removes with it.
+pub fn misses_removed(solution: &Solution, file: &str, findings: &Findings, later: &Snapshot) -> bool {
+    let name_in = |snapshot: &Snapshot| {
+        let json: Value = serde_json::from_str(&snapshot.peek_text(file)?.text).ok()?;
+        Some(json["name"].as_str()?.to_owned())
+    };
+    if path::basename(file) != MANIFEST {
+        return false;
+    }
+    let Some(name) = name_in(&solution.snapshot).filter(|name| name_in(later).as_ref() != Some(name)) else {
+        return false;
+    };
+    let unresolved = findings.values().flat_map(|list| list.iter()).filter(|it| family(it) == CANNOT_FIND_MODULE);
+    unresolved.filter_map(|finding| finding.message.split('\'').nth(1)).any(|specifier| package_of(specifier) == name)
 }
 
 /// A bare `*` in `paths` matches every package too, and so says nothing.
