@@ -60,7 +60,7 @@ test("--same-options follows `extends`, to a new file too, and checks the JavaSc
   const root = changed(
     {
       "tsconfig.json": extending("./a.json"),
-      "a.json": tsconfig({ strict: false }, {}),
+      "a.json": tsconfig({ strict: false, noImplicitAny: false }, {}),
       "src/id.js": untyped,
       "src/b.ts": untyped,
     },
@@ -79,6 +79,55 @@ test("--same-options leaves the commit its own inputs, and still sees options th
     "config-loosened tsconfig.json",
     "file-excluded src/old.ts",
   ]);
+});
+
+test("--same-options forgives no import that leads nowhere, no lost library and no error of the config", () => {
+  const aliased = (target, more) => tsconfig({ paths: { "@sizes": [target] }, ...more });
+  const root = changed(
+    {
+      "tsconfig.json": aliased("./old/sizes.ts", { strict: false, noImplicitAny: false }),
+      "old/sizes.ts": "export const size = 1;\n",
+      "src/a.ts": user("@sizes"),
+      "src/id.ts": untyped,
+      "src/map.ts": "export const map = new Map();\n",
+    },
+    {},
+  );
+  const under = (config) => {
+    write(root, { "tsconfig.json": config });
+    return withSameOptions(root).join(", ");
+  };
+  assert.equal(under(aliased("./old/sizes.ts")), "");
+  assert.equal(under(aliased("./typo/sizes.ts")), "+ src/a.ts:1:22 TS2307");
+  assert.match(under(aliased("./old/sizes.ts", { lib: ["es5"] })), /^\+ src\/map.ts:1:24 TS2583$/);
+  assert.match(under(aliased("./old/sizes.ts", { nonsense: true })), /\+ tsconfig.json:\S+ TS5023/);
+  const conflicting = { exactOptionalPropertyTypes: true, strictNullChecks: false };
+  assert.match(under(aliased("./old/sizes.ts", conflicting)), /\+ tsconfig.json:\S+ TS5052/);
+});
+
+test("a file that only the change makes git ignore has no old errors", () => {
+  const root = changed({ "src/a.ts": "export {};\n" }, { ".gitignore": "gen\n", "src/gen/x.ts": debt });
+  assert.deepEqual(judged(root, "--base", "HEAD"), ["+ src/gen/x.ts:1:14 TS2322"]);
+});
+
+test("a file that is moved out of the project on disk is excluded, and its error is not fixed", () => {
+  const root = changed({ "src/a.ts": "export {};\n", "src/b.ts": debt }, { "src/b.ts": null, "old/b.ts": debt });
+  assert.deepEqual(judged(root, "--base", "HEAD"), ["file-excluded old/b.ts", "no_project old/b.ts"]);
+});
+
+test("a removed package of the workspace is a gap if the commit imports it and its link is gone too", () => {
+  const sizes = { "sizes/package.json": json({ name: "sizes" }), "sizes/index.ts": "export const size = 1;\n" };
+  const without = (a) => judged(changed({ ...sizes, "src/a.ts": a }, { sizes: null }), "--base", "HEAD");
+  assert.deepEqual(without(user("sizes")), ["dependencies_changed sizes/package.json"]);
+  assert.deepEqual(without(user("other")), []);
+});
+
+test("saving replaces an empty file or a baseline, and nothing else", () => {
+  const root = project({ "src/old.ts": debt, taken: "" });
+  assert.match(refusal(root, "check", "--save-baseline", "src/old.ts"), /is no saved baseline/);
+  assert.equal(fs.readFileSync(path.join(root, "src/old.ts"), "utf8"), debt);
+  for (const holds of ["nothing", "a baseline"])
+    assert.equal(cli(root, ["check", "--save-baseline", "taken"]).status, 0, holds);
 });
 
 const withSizes = (wanted, installed, type) => ({

@@ -1,14 +1,19 @@
 //! A git commit as a baseline, at the cost of re-checking what differs from the disk.
 
+use std::collections::BTreeSet;
+
 use super::advance::Unchecked;
+use super::analysis::Analysis;
 use super::baseline::Baseline;
 use super::cache::Cache;
 use super::requests::AtCommit;
 use super::workspace::Workspace;
 use crate::base::error::{Error, Result};
 use crate::base::hash::mix;
+use crate::base::path::FilePath;
 use crate::language::{Coverage, Reasons};
-use crate::vfs::{Overlay, commit};
+use crate::protocol::{Gap, GapReason};
+use crate::vfs::commit;
 
 pub fn baseline_at(
     workspace: &Workspace,
@@ -29,7 +34,7 @@ pub fn baseline_at(
     let mut gaps = commit.gaps;
     gaps.retain(|gap| workspace.matters(&gap.file));
 
-    let configs = if *same_options { model.configs_with_own_options(&commit.files) } else { Overlay::new() };
+    let differing: Vec<FilePath> = commit.files.keys().cloned().collect();
     let as_committed = disk.snapshot.with_links(commit.files, commit.links);
     let advance_to = |snapshot| {
         let unchecked = Unchecked::after(disk, snapshot, Reasons::Unwanted)?;
@@ -38,16 +43,49 @@ pub fn baseline_at(
             None => unchecked.check(Vec::new()),
         }
     };
+    let gaps_of = |analysis: &Analysis| [gaps.clone(), removed_packages(analysis, disk, &differing)].concat();
+    let of_commit =
+        |analysis: &Analysis| Baseline::of(analysis, analysis.model.fingerprint(), digests.clone(), gaps_of(analysis));
+    if !same_options {
+        return Ok(of_commit(&advance_to(as_committed)?));
+    }
+    let own = Unchecked::after(disk, as_committed.clone(), Reasons::Unwanted)?.planned.model;
+    let options = own.projects().into_iter().map(|(config, project)| (config, project.options)).collect();
+    let configs = model.configs_with_own_options(&as_committed, &options);
     if configs.is_empty() {
-        let analysis = advance_to(as_committed)?;
-        return Ok(Baseline::of(&analysis, analysis.model.fingerprint(), digests, gaps));
+        return Ok(of_commit(&advance_to(as_committed)?));
     }
     let analysis = advance_to(as_committed.with_overlay(configs))?;
+    // Options that break a config are no stricter check, so nothing that they bring is old.
+    if !config_errors(&analysis).is_empty() {
+        let unaltered = advance_to(as_committed)?;
+        if !config_errors(&analysis).is_subset(&config_errors(&unaltered)) {
+            return Ok(of_commit(&unaltered));
+        }
+    }
     // Whether the options were loosened is still judged by those that the commit has.
-    let own = Unchecked::after(disk, as_committed, Reasons::Unwanted)?.planned.model;
-    let mut baseline = Baseline::of(&analysis, mix((analysis.model.fingerprint(), own.fingerprint())), digests, gaps);
+    let mut baseline =
+        Baseline::of(&analysis, mix((analysis.model.fingerprint(), own.fingerprint())), digests, gaps_of(&analysis));
     for (config, committed) in own.projects() {
         baseline.projects.entry(config).and_modify(|project| project.options = committed.options);
     }
     Ok(baseline)
+}
+
+/// The commit is checked against today's installation, so its imports of such a package fail though they may not have.
+fn removed_packages(commit: &Analysis, disk: &Analysis, differing: &[FilePath]) -> Vec<Gap> {
+    let message =
+        "this package is gone and no longer installed, so failed imports of it count as old: use a saved baseline";
+    let missed =
+        differing.iter().filter(|file| commit.model.misses_removed_package(file, &commit.findings, &disk.snapshot));
+    missed.map(|file| Gap::new(file, GapReason::DependenciesChanged, message)).collect()
+}
+
+/// Each as its project's config and its message.
+fn config_errors(analysis: &Analysis) -> BTreeSet<(&str, &str)> {
+    let mut found = BTreeSet::new();
+    for (config, errors) in &analysis.errors {
+        found.extend(errors.overall.iter().map(|error| (&**config, &*error.message)));
+    }
+    found
 }

@@ -101,8 +101,11 @@ pub trait Model: Any {
     /// Tells this project from others, alike in every checkout.
     fn name(&self) -> String;
 
-    /// What to lay over `other`, a change to this model's snapshot, for it to be checked under this model's options.
-    fn configs_with_own_options(&self, other: &Overlay) -> Overlay;
+    /// Whether `file` is the manifest of a package that this model imports and cannot find, and that `later` has no more.
+    fn misses_removed_package(&self, file: &str, findings: &Findings, later: &Snapshot) -> bool;
+
+    /// What to lay over `other`, whose projects have these options, for it to be checked as strictly as this model is.
+    fn configs_with_own_options(&self, other: &Snapshot, projects: &BTreeMap<FilePath, Map<String, Value>>) -> Overlay;
 
     /// Whether a project is checked less than under `options`, which it once had.
     fn is_looser_than(&self, project: &str, options: &Map<String, Value>) -> bool;

@@ -164,8 +164,12 @@ impl Model for Solution {
         packages::name(self)
     }
 
-    fn configs_with_own_options(&self, other: &Overlay) -> Overlay {
-        same_options::configs_for(self, other)
+    fn misses_removed_package(&self, file: &str, findings: &Findings, later: &Snapshot) -> bool {
+        packages::misses_removed(self, file, findings, later)
+    }
+
+    fn configs_with_own_options(&self, other: &Snapshot, projects: &BTreeMap<FilePath, Map<String, Value>>) -> Overlay {
+        same_options::configs_for(self, other, projects)
     }
 
     fn is_looser_than(&self, project: &str, before: &Map<String, Value>) -> bool {

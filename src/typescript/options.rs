@@ -43,6 +43,22 @@ const WAIVERS: &[&str] = &[
     "suppressImplicitAnyIndexErrors",
 ];
 
+/// Those that `in_force` reads one by one.
+const OTHERS: &[&str] = &[
+    "allowUnreachableCode",
+    "allowUnusedLabels",
+    "declaration",
+    "forceConsistentCasingInFileNames",
+    "isolatedModules",
+    "noUncheckedSideEffectImports",
+    "strict",
+];
+
+/// The options that say how strictly code is checked, and not which files are read or where an import leads.
+pub fn strictness_options() -> impl Iterator<Item = &'static str> {
+    [STRICT, CHECKS, WAIVERS, OTHERS].into_iter().flatten().copied()
+}
+
 /// Each check, and whether it is in force.
 fn in_force(options: &Options, major: u32) -> Vec<bool> {
     let flag = |name: &str| options.get(name).and_then(Value::as_bool);

@@ -1,66 +1,69 @@
-//! The configs under which another state of the files has this solution's compiler options, and still its own inputs.
+//! The configs under which another state of the files is checked as strictly as this solution, and is otherwise its own.
 
-use jsonc_parser::ast::{Object, Value as Node};
+use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
+
 use jsonc_parser::common::Ranged;
+use serde_json::{Map, Value};
 
-use super::files::is_code;
-use super::manifest::MANIFEST;
+use super::config::insertion_of_option;
+use super::options::strictness_options;
 use super::solution::Solution;
-use crate::base::path::{self, FilePath};
+use crate::base::path::FilePath;
 use crate::base::source::Source;
-use crate::vfs::Overlay;
+use crate::vfs::{Overlay, Snapshot};
 
-/// The fields of a tsconfig that say what is checked. All others say how.
-const INPUT_FIELDS: &[&str] = &["files", "include", "exclude", "references"];
-
-/// `other` is what turns the solution's snapshot into that state. The result is to be laid over it.
-pub fn configs_for(solution: &Solution, other: &Overlay) -> Overlay {
+/// `projects` are those of `other`, each with its options. The result is to be laid over `other`.
+pub fn configs_for(
+    solution: &Solution,
+    other: &Snapshot,
+    projects: &BTreeMap<FilePath, Map<String, Value>>,
+) -> Overlay {
+    let flag = |options: &Map<String, Value>, name: &str| options.get(name).and_then(Value::as_bool);
+    let (mut shared, mut differing) = (Vec::new(), BTreeSet::new());
+    for project in solution.programs.iter().map(|program| &program.project) {
+        let (config, ours) = (&project.config.path, &project.listing.options);
+        if let Some(theirs) = projects.get(config) {
+            differing.extend(strictness_options().filter(|name| flag(ours, name) != flag(theirs, name)));
+            shared.push((config, ours));
+        }
+    }
     let mut configs = Overlay::new();
-    for (file, theirs) in other.iter().filter(|(file, _)| is_config(solution, file)) {
-        let Some(ours) = solution.snapshot.peek_text(file) else { continue };
-        let merged = theirs.as_ref().and_then(|theirs| with_inputs_of(&ours.text, &theirs.text));
-        configs.insert(file.clone(), Some(merged.map_or(ours, Source::from)));
+    if differing.is_empty() {
+        return configs;
+    }
+    // Every project states all of them, since one may extend another. `null` takes back an inherited value.
+    for (config, ours) in shared {
+        let Some(source) = other.peek_text(config) else { continue };
+        let mut text = source.text.to_string();
+        for name in &differing {
+            set_option(&mut text, name, &Value::from(flag(ours, name)).to_string());
+        }
+        configs.insert(other.peek(config).0.into(), Some(Source::from(text)));
     }
     configs
 }
 
-/// A tsconfig, or a file that one extends: the compiler reads it, and not as a module or a manifest.
-fn is_config(solution: &Solution, file: &FilePath) -> bool {
-    !is_code(file)
-        && path::basename(file) != MANIFEST
-        && solution.snapshot.was_read(file)
-        && solution.module_at(file).is_none()
-}
-
-/// `ours` with the inputs of `theirs`. `None` where they have the same, or either does not parse.
-fn with_inputs_of(ours: &str, theirs: &str) -> Option<String> {
-    let (our_top, their_top) = (top_of(ours)?, top_of(theirs)?);
-    let their_inputs = inputs(theirs, &their_top);
-    if inputs(ours, &our_top) == their_inputs {
-        return None;
+/// A value is replaced where it stands, since the native compilers do not let a later `null` undo it.
+fn set_option(text: &mut String, name: &str, value: &str) {
+    let written = places_of_value(text, name).unwrap_or_default();
+    if written.is_empty()
+        && let Some((at, inserted)) = insertion_of_option(text, &format!(r#""{name}":{value}"#))
+    {
+        text.insert_str(at, &inserted);
     }
-    // A tsconfig may have a comma after its last field.
-    let mut text: String = their_inputs.iter().map(|field| format!("{field},")).collect();
-    text.insert_str(0, &ours[..=our_top.start()]);
-    let mut copied = our_top.start() + 1;
-    for (index, field) in our_top.properties.iter().enumerate() {
-        if INPUT_FIELDS.contains(&field.name.as_str()) {
-            text.push_str(&ours[copied..field.start()]);
-            copied = our_top.properties.get(index + 1).map_or(our_top.end() - 1, Ranged::start);
-        }
-    }
-    Some(text + &ours[copied..])
-}
-
-fn top_of(text: &str) -> Option<Object<'_>> {
-    match jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).ok()?.value? {
-        Node::Object(top) => Some(top),
-        _ => None,
+    for place in written.into_iter().rev() {
+        text.replace_range(place, value);
     }
 }
 
-/// Each as it is written, with its name.
-fn inputs<'t>(text: &'t str, top: &Object) -> Vec<&'t str> {
-    let fields = top.properties.iter().filter(|field| INPUT_FIELDS.contains(&field.name.as_str()));
-    fields.map(|field| &text[field.start()..field.end()]).collect()
+fn places_of_value(text: &str, name: &str) -> Option<Vec<Range<usize>>> {
+    let top = jsonc_parser::parse_to_ast(text, &Default::default(), &Default::default()).ok()?.value?;
+    let options = top.as_object()?.get_object("compilerOptions")?.properties.iter();
+    Some(
+        options
+            .filter(|option| option.name.as_str() == name)
+            .map(|option| option.value.start()..option.value.end())
+            .collect(),
+    )
 }

@@ -12,7 +12,7 @@ const project = {
 
 const baseline = {
   base: { value: "REF", help: "Take this git commit as the baseline" },
-  "same-options": { help: "With --base: check the commit under the working tree's compiler options" },
+  "same-options": { help: "With --base: check the commit as strictly as the working tree" },
   baseline: { value: "FILE", help: "Take the baseline that --save-baseline wrote, in any checkout" },
   "save-baseline": { value: "FILE", help: "Save the baseline in this file" },
 } as const;
