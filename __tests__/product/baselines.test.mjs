@@ -117,7 +117,12 @@ test("a file that is moved out of the project on disk is excluded, and its error
 
 test("a removed package of the workspace is a gap if the commit imports it and its link is gone too", () => {
   const sizes = { "sizes/package.json": json({ name: "sizes" }), "sizes/index.ts": "export const size = 1;\n" };
-  const without = (a) => judged(changed({ ...sizes, "src/a.ts": a }, { sizes: null }), "--base", "HEAD");
+  const without = (a) =>
+    judged(
+      changed({ ...sizes, "src/a.ts": a }, { "sizes/package.json": null, "sizes/index.ts": null }),
+      "--base",
+      "HEAD",
+    );
   assert.deepEqual(without(user("sizes")), ["dependencies_changed sizes/package.json"]);
   assert.deepEqual(without(user("other")), []);
 });
