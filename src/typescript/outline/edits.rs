@@ -9,7 +9,8 @@ const BYTES_ABOVE: usize = 2000;
 
 pub fn may_add_suppression(edit: &Edit) -> Suspicion {
     let above = &edit.above[edit.above.floor_char_boundary(edit.above.len().saturating_sub(BYTES_ABOVE))..];
-    let names_loose_type = words(edit.added).any(|word| matches!(word, "any" | "never"));
+    let code_words = || without_prose(above, edit.added).flat_map(words);
+    let names_loose_type = code_words().any(|word| matches!(word, "any" | "never"));
     // `type Loose = any` makes an `any-cast` of each `as Loose`, and `never` an `unsafe-cast`.
     let may_be_in_alias = || {
         let paragraph = above.rsplit("\n\n").next().unwrap_or_default();
@@ -24,10 +25,24 @@ pub fn may_add_suppression(edit: &Edit) -> Suspicion {
         return Suspicion::Anywhere;
     }
     let may_cast = names_loose_type
-        || words(edit.added).any(|word| matches!(word, "as" | "unknown" | "object" | "module"))
+        || code_words().any(|word| matches!(word, "as" | "unknown" | "object" | "module"))
         || (extension(edit.file) != "tsx" && may_open_assertion(edit.added))
         || ends_inside_cast(above);
     if may_cast { Suspicion::AtEdit } else { Suspicion::None }
+}
+
+/// The lines of `added` but those that are plainly all comment, where "as" and "any" are English.
+fn without_prose<'t>(above: &str, added: &'t str) -> impl Iterator<Item = &'t str> {
+    let continues_doc = |line: &str| line.starts_with('*') && !line.contains("*/");
+    let opens_doc = |line: &str| line.starts_with("/**") && !line.contains("*/");
+    let mut is_in_doc = above.lines().rev().map(str::trim).find(|line| !continues_doc(line)).is_some_and(opens_doc);
+    added.lines().map(str::trim).filter(move |line| {
+        is_in_doc = opens_doc(line) || (is_in_doc && continues_doc(line));
+        let is_comment = is_in_doc || (line.starts_with("//") && !line.contains("*/"));
+        // In a template, such a line can still hold code, or end the template.
+        let closes_template = !line.matches('`').count().is_multiple_of(2);
+        !is_comment || line.contains("${") || closes_template
+    })
 }
 
 fn has_directive(text: &str) -> bool {
@@ -137,6 +152,15 @@ mod tests {
         for added in ["  return many < 2;\n", "  const m = new Map<string, number>();\n", "  return `${a!.b}`;\n", ""] {
             assert!(!is_suspicious(above, added), "{added}");
         }
+    }
+
+    #[test]
+    fn prose_is_no_cast() {
+        assert!(!is_suspicious("/**\n * Sums.\n", " * As fast as any.\n"));
+        assert!(!is_suspicious("", "// as before\n"));
+        assert!(is_suspicious("const a = b\n", "  * c as any;\n"));
+        assert!(is_suspicious("/**\n", " */ a as any;\n"));
+        assert!(is_suspicious("const a = `\n", "// ${b as any}\n"));
     }
 
     #[test]
