@@ -26,7 +26,7 @@ export class VeredictoError extends Error {
 export interface BaselineOptions {
   /** A git commit to take as the baseline. Default: the disk when the session starts. */
   base?: string;
-  /** With `base`: check the commit under the working tree's compiler options. */
+  /** With `base`: check the commit under the working tree's strictness options, such as `strict`. */
   sameOptions?: boolean;
   /** A file that `saveBaseline` wrote, in any checkout of the project, to take as the baseline. */
   baseline?: string;

@@ -132,7 +132,7 @@ refresh?: boolean,
  */
 base?: string,
 /**
- * Check that commit under the working tree's compiler options.
+ * Check that commit under the working tree's strictness options, such as `strict`.
  */
 sameOptions?: boolean,
 /**

@@ -99,6 +99,10 @@ impl Session {
     /// Takes the disk, as of the last `sync`, as the baseline.
     pub fn refresh(&mut self) {
         self.workspace.use_disk_as_baseline();
+        // Candidates are about to follow. If the compiler fails here, the first of them starts it again.
+        if let Err(error) = self.workspace.disk.model.warm_up() {
+            tracing::debug!(%error, "the compiler could not be warmed up");
+        }
     }
 
     pub fn use_commit(&mut self, commit: &AtCommit) -> Result<()> {

@@ -44,6 +44,9 @@ pub trait Model: Any {
     /// Lets go of what checking this model has left in the checker's memory.
     fn free_checkers(&self) -> Result<()>;
 
+    /// Does now what the next candidate would have to wait for.
+    fn warm_up(&self) -> Result<()>;
+
     /// Lets go of all that the checker holds for this model alone. Whatever is asked later costs loading it again.
     fn release_views(&self);
 

@@ -83,7 +83,7 @@ wire! {
         pub refresh: Option<bool>,
         /// Judge this request against a git commit.
         pub base: Option<String>,
-        /// Check that commit under the working tree's compiler options.
+        /// Check that commit under the working tree's strictness options, such as `strict`.
         pub same_options: Option<bool>,
         /// Judge this request against the baseline that was saved in this file.
         pub baseline: Option<String>,

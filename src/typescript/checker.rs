@@ -35,6 +35,8 @@ crate::calls! {
         Types(TypeQuestions) -> Vec<TypeTable>,
         /// Drops the types that the view's checker holds.
         FreeChecker(ViewId) -> (),
+        /// Does now what the first view that derives from this one would have to wait for.
+        WarmUp(ViewId) -> (),
         /// TypeScript's own code fixes for one error. They need no view.
         Fixes(FixRequest) -> Suggestions,
     }

@@ -73,6 +73,13 @@ impl Model for Solution {
         self.programs.iter().try_for_each(|program| program.view.free_checker())
     }
 
+    fn warm_up(&self) -> Result<()> {
+        if !self.compiler.release.has_full_api() {
+            return Ok(());
+        }
+        self.programs.iter().try_for_each(|program| program.view.warm_up())
+    }
+
     fn release_views(&self) {
         for program in &self.programs {
             program.view.release();

@@ -212,6 +212,10 @@ impl View {
         self.open_id().map_or(Ok(()), |id| self.call(CheckerCall::FreeChecker(id)))
     }
 
+    pub fn warm_up(&self) -> Result<()> {
+        self.call(CheckerCall::WarmUp(self.open()?))
+    }
+
     fn document(&self, file: &str) -> Document {
         let original = self.0.snapshot.borrow().peek_text(file).unwrap_or_else(|| Source::new(""));
         self.0.compiler.rewriter.document(file, original)

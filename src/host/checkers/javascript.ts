@@ -152,6 +152,11 @@ export class JavaScriptAdapter implements Adapter {
     this.program(view);
   }
 
+  warmUp(id: ViewId): void {
+    this.freeChecker(id);
+    this.program(viewIn(this.views, id));
+  }
+
   listing(id: ViewId): ProjectListing {
     const program = this.program(viewIn(this.views, id));
     const libs = `${path.posix.dirname(this.api.getDefaultLibFilePath({}).replaceAll("\\", "/"))}/lib.`;

@@ -141,6 +141,9 @@ export class Native70Adapter implements Adapter {
   /** The next edit frees it, and only a new process could do so sooner. */
   freeChecker(): void {}
 
+  /** It has one state at a time, so nothing that is done now would last. */
+  warmUp(): void {}
+
   listing(id: ViewId): ProjectListing {
     const { program, rootFiles } = this.project(id);
     return listing(program, rootFiles ?? []);

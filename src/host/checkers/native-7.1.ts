@@ -75,6 +75,11 @@ export class Native71Adapter implements Adapter {
     if (view.isUsed) this.replace(view, this.snapshots.twinsOf(view.opened, 1)[0] as Opened);
   }
 
+  warmUp(id: ViewId): void {
+    this.freeChecker(id);
+    this.snapshots.tellAbsences(this.opened(id));
+  }
+
   private replace(view: View, unused: Opened): void {
     this.snapshots.dispose(view.opened.snapshot);
     view.opened = unused;

@@ -111,10 +111,10 @@ export class Snapshots {
   }
 
   /**
-   * The compiler asks for each path once more, so this is left until a program has to be built again. The files on show
-   * are then a child's, and the parent's program must stay as it is.
+   * The compiler asks for each path once more, so this waits for a refresh or for a program to be built again. The files
+   * on show may be a child's, and the parent's program must stay as it is.
    */
-  private tellAbsences(parent: Opened): void {
+  tellAbsences(parent: Opened): void {
     if (parent.knowsAbsences) return;
     const { paths } = parent.absences;
     const fileSystem = { kind: "layer", files: {}, removedPaths: paths };

@@ -227,6 +227,8 @@ export interface CheckerCall {
   types(argument: TypeQuestions): Array<TypeTable>;
   /** Drops the types that the view's checker holds. */
   freeChecker(argument: ViewId): null;
+  /** Does now what the first view that derives from this one would have to wait for. */
+  warmUp(argument: ViewId): null;
   /** TypeScript's own code fixes for one error. They need no view. */
   fixes(argument: FixRequest): Suggestions;
 }

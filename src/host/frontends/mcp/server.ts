@@ -71,7 +71,7 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
   );
   const baselineInput = {
     base: { type: "string", description: "Judge this call against a git commit, such as main or HEAD" },
-    sameOptions: flag("With base: check the commit under the present compiler options, as after turning strict on"),
+    sameOptions: flag("With base: check the commit under the present strictness options, as after turning strict on"),
     baseline: { type: "string", description: "Judge this call against a file that --save-baseline wrote" },
   };
   const parse = (input: object): ReturnType<typeof parseRequest> => {
