@@ -32,7 +32,8 @@ function noticeOf({ files }, inProgram) {
 export function openFloor({ config, typescript }) {
   const { adapter } = loadCompiler(locateCompiler(config, typescript), DISK, path.dirname(config));
   const filesOf = (view) => new Set(adapter.listing(view).files);
-  const check = (view, files) => adapter.check({ view, files, declarations: false, globals: false });
+  const lanes = { count: 1, order: "kept" };
+  const check = (view, files) => adapter.check({ view, files, declarations: false, globals: false, lanes });
   adapter.open({ view: 0, config, from: null, released: [] });
   const inProgram = filesOf(0);
   // The first check of all binds every file.
