@@ -14,7 +14,7 @@ pub fn may_add_suppression(edit: &Edit) -> Suspicion {
     // `type Loose = any` makes an `any-cast` of each `as Loose`, and `never` an `unsafe-cast`.
     let may_be_in_alias = || {
         let paragraph = above.rsplit("\n\n").next().unwrap_or_default();
-        words(paragraph).chain(words(edit.added)).any(|word| word == "type")
+        paragraph.lines().chain(edit.added.lines()).any(may_declare_alias)
     };
     if has_directive(edit.added)
         || edit.added.contains("@type")
@@ -24,10 +24,10 @@ pub fn may_add_suppression(edit: &Edit) -> Suspicion {
     {
         return Suspicion::Anywhere;
     }
-    let may_cast = names_loose_type
-        || code_words().any(|word| matches!(word, "as" | "unknown" | "object" | "module"))
+    let may_cast = code_words().any(|word| matches!(word, "as" | "module"))
         || (extension(edit.file) != "tsx" && may_open_assertion(edit.added))
-        || ends_inside_cast(above);
+        || ends_inside_cast(above)
+        || above.trim_end().ends_with('<');
     if may_cast { Suspicion::AtEdit } else { Suspicion::None }
 }
 
@@ -43,6 +43,15 @@ fn without_prose<'t>(above: &str, added: &'t str) -> impl Iterator<Item = &'t st
         let closes_template = !line.matches('`').count().is_multiple_of(2);
         !is_comment || line.contains("${") || closes_template
     })
+}
+
+/// `type Name =` or `type Name<`, which an import and a sentence do not have.
+fn may_declare_alias(line: &str) -> bool {
+    line.contains("@typedef")
+        || line.match_indices("type ").any(|(at, word)| {
+            let rest = line[at + word.len()..].trim_start().trim_start_matches(is_word).trim_start();
+            rest.is_empty() || rest.starts_with(['=', '<'])
+        })
 }
 
 fn has_directive(text: &str) -> bool {
@@ -152,6 +161,12 @@ mod tests {
         for added in ["  return many < 2;\n", "  const m = new Map<string, number>();\n", "  return `${a!.b}`;\n", ""] {
             assert!(!is_suspicious(above, added), "{added}");
         }
+    }
+
+    #[test]
+    fn a_loose_type_matters_in_an_alias_and_not_in_a_signature() {
+        assert!(is_suspicious("export type Loose =\n", "  | any;\n"));
+        assert!(!is_suspicious("import type { A } from './a';\n", "function f(a: any, b: never) {\n"));
     }
 
     #[test]
