@@ -1,5 +1,7 @@
 //! Settles each suspect: asks the checker for its type before and after, and passes the change on unless both are the same.
 
+use std::cell::OnceCell;
+
 use super::fingerprint::{Declaration, Reader};
 use super::planner::{Planner, Suspect};
 use super::transition::Transition;
@@ -8,17 +10,16 @@ use crate::typescript::graph::counterpart;
 use crate::typescript::syntax::Inference;
 use crate::typescript::view::Question;
 
-/// Asking works through a suspect's code twice, so it pays only where it can spare more than that.
-const COST_OF_ASKING: usize = 2;
 /// A change that needs more code asked than this share of the project is a wide one, and asking only adds to it.
 const MOST_OF_PROJECT: usize = 16;
 /// So much can always be asked, however small the project is.
 const LEAST_BUDGET: usize = 150_000;
-/// What one question takes of that, however short its code is.
-const COST_OF_A_QUESTION: usize = 1500;
-
+/// A question takes hundreds of calls, however short its code is. In a small project, types are small too.
+const COST_OF_A_QUESTION: usize = 15_000;
+const QUESTIONS_TO_COST_A_PROJECT: usize = 500;
 /// Each part of a type takes several calls to describe, so a large one is described only where that can spare this much.
 const WORTH_A_LARGE_TYPE: usize = 200_000;
+const MOST_LARGE_TYPES: usize = 4;
 const PARTS_OF_A_SMALL_TYPE: usize = 150;
 const PARTS_OF_A_LARGE_TYPE: usize = 1500;
 
@@ -37,7 +38,7 @@ impl<'g> Suspect<'g> {
 /// Runs the planner to its end.
 pub fn settle<'g>(planner: &mut Planner<'g>, transition: &Transition<'g>) -> Result<()> {
     let mut cleared: Vec<Cleared> = Vec::new();
-    let mut asked = 0;
+    let (mut asked, size) = (0, OnceCell::new());
     loop {
         planner.spread(usize::MAX);
         if planner.widened.is_some() {
@@ -51,15 +52,18 @@ pub fn settle<'g>(planner: &mut Planner<'g>, transition: &Transition<'g>) -> Res
         if wave.is_empty() {
             return Ok(());
         }
-        let cost: usize = wave.iter().map(|suspect| suspect.inference().range.len()).sum();
-        let spent = asked + cost + COST_OF_A_QUESTION * wave.len();
-        let can_ask = transition.new.project.release.has_full_api() && is_within_budget(transition, spent);
-        let worth = COST_OF_ASKING * cost + cost_of_checkers(transition);
+        let size = *size.get_or_init(|| own_bytes(transition));
+        let code: usize = wave.iter().map(|suspect| suspect.inference().range.len()).sum();
+        let cost = code + wave.len() * COST_OF_A_QUESTION.min(size / QUESTIONS_TO_COST_A_PROJECT);
+        let can_ask =
+            transition.new.project.release.has_full_api() && asked + cost <= LEAST_BUDGET.max(size / MOST_OF_PROJECT);
+        // Asking works through the code on both sides.
+        let worth = cost + code + cost_of_checkers(transition);
         let spared = if can_ask { could_spare(planner, &wave, worth + WORTH_A_LARGE_TYPE) } else { 0 };
         if spared > worth {
-            asked = spent;
-            let most_parts =
-                if spared > worth + WORTH_A_LARGE_TYPE { PARTS_OF_A_LARGE_TYPE } else { PARTS_OF_A_SMALL_TYPE };
+            asked += cost;
+            let is_worth_more = spared > worth + WORTH_A_LARGE_TYPE && wave.len() <= MOST_LARGE_TYPES;
+            let most_parts = if is_worth_more { PARTS_OF_A_LARGE_TYPE } else { PARTS_OF_A_SMALL_TYPE };
             cleared.extend(ask(planner, transition, wave, most_parts)?);
         } else {
             pass_on(planner, &wave);
@@ -82,11 +86,8 @@ fn revoke<'g>(planner: &mut Planner<'g>, cleared: &mut Vec<Cleared<'g>>) -> bool
     !revoked.is_empty()
 }
 
-fn is_within_budget(transition: &Transition, cost: usize) -> bool {
-    let program = transition.new;
-    let own_bytes =
-        || program.graph.modules().filter(|it| program.owns(it)).map(|it| it.facts.source.text.len()).sum::<usize>();
-    cost <= LEAST_BUDGET || cost <= own_bytes() / MOST_OF_PROJECT
+fn own_bytes(Transition { new: program, .. }: &Transition) -> usize {
+    program.graph.modules().filter(|it| program.owns(it)).map(|it| it.facts.source.text.len()).sum()
 }
 
 /// Both sides start a checker, which has to go through every file's globals.
