@@ -38,6 +38,18 @@ const noted = { "src/b.ts": `${reader}// note` };
 
 /** Each program, and then its edits. */
 const SUBTLE = {
+  "a circle closes through a default, and through inferred types that stay the same": [
+    {
+      "src/a.ts": "export declare const a: { k: 1; j: number };\n",
+      "src/make.ts": lines("const seed = made;", "export declare function make<X = typeof seed>(): { k: X };"),
+      "src/read.ts": lines('import { a } from "./a";', "const got = (() => a.j)();", "export type Got = typeof got;"),
+      "src/globals.d.ts": 'declare const made: import("./read").Got;\n',
+    },
+    widens(
+      { "src/a.ts": lines('import { make } from "./make";', "export const a = { k: make().k, j: 1 };") },
+      BY_ORDER,
+    ),
+  ],
   "a private member that only a file in its cycle reads": [
     { ...unused, "src/a.ts": lines('import "./b";', box), "src/b.ts": reader },
     widens({ "src/b.ts": 'import "./a";\n' }, BY_ORDER),

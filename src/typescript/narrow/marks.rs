@@ -22,6 +22,7 @@ pub enum Cause {
     HasErrors,
     /// It shares a declaration with a checked file that has errors.
     Merges,
+    MayBeCircular,
     References,
     LostImport,
 }
@@ -107,6 +108,7 @@ impl Cause {
             Self::Augmented(by) => format!("is augmented by {by}"),
             Self::Reexported(by) => format!("declares a name that {by} exported"),
             Self::HasErrors => "has errors whose wording or place can depend on the change".to_owned(),
+            Self::MayBeCircular => "has a type parameter whose default can have become circular".to_owned(),
             Self::References => "has a `/// <reference>`, and files came or went".to_owned(),
             Self::Merges => "shares a declaration with a re-checked file that has errors".to_owned(),
             Self::LostImport => "has an import that cannot be followed".to_owned(),

@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 
 use super::fingerprint::{Declaration, Reader};
+use super::marks::{Cause, Spot};
 use super::planner::{Planner, Suspect};
 use super::transition::Transition;
 use crate::base::error::Result;
@@ -50,6 +51,9 @@ pub fn settle<'g>(planner: &mut Planner<'g>, transition: &Transition<'g>) -> Res
         let mut wave = std::mem::take(&mut planner.suspects);
         wave.retain(|suspect| !planner.is_passed_on(suspect));
         if wave.is_empty() {
+            if !cleared.is_empty() {
+                mark_defaults_that_may_be_circular(planner, transition);
+            }
             return Ok(());
         }
         let size = *size.get_or_init(|| own_bytes(transition));
@@ -67,6 +71,16 @@ pub fn settle<'g>(planner: &mut Planner<'g>, transition: &Transition<'g>) -> Res
             cleared.extend(ask(planner, transition, wave, most_parts)?);
         } else {
             pass_on(planner, &wave);
+        }
+    }
+}
+
+/// A new circle can run through types that stay the same. `function make<T = typeof made>()` is then the only place with an
+/// error, since a default is worked out apart from all other types.
+fn mark_defaults_that_may_be_circular(planner: &mut Planner, Transition { new: program, .. }: &Transition) {
+    for module in program.graph.modules().filter(|it| !it.facts.queries_in_defaults.is_empty() && program.owns(it)) {
+        for &byte in &module.facts.queries_in_defaults {
+            planner.marks.add(module, Spot::Code(byte), || Cause::MayBeCircular);
         }
     }
 }

@@ -233,6 +233,8 @@ pub struct Facts {
     pub declarers: Vec<(Name, u32)>,
     /// The indexes of the units that depend on the order of checking.
     pub order_dependent_units: Vec<u32>,
+    /// The byte of each `typeof` in the default of a type parameter.
+    pub queries_in_defaults: Vec<u32>,
     /// Sorted by name.
     pub nested_types: Vec<NestedType>,
     /// The names under which it merges with other files, where the order of files can matter.

@@ -90,6 +90,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         aliases_by_target: Vec::new(),
         declarers: Vec::new(),
         order_dependent_units: Vec::new(),
+        queries_in_defaults: scan.queries_in_defaults,
         nested_types,
         merges: file.merges.into_iter().chain(file.umd).collect(),
         takes_this,

@@ -66,6 +66,7 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
         aliases_by_target: Vec::new(),
         declarers: Vec::new(),
         order_dependent_units: Vec::new(),
+        queries_in_defaults: Vec::new(),
         nested_types: Vec::new(),
     }
     .indexed()

@@ -33,6 +33,7 @@ pub struct FileScan {
     pub needs: Needs,
     pub private_members: Vec<Name>,
     pub quoted_keys: Vec<Name>,
+    pub queries_in_defaults: Vec<u32>,
     pub callback_takers: Vec<Name>,
     pub flow_changers: Vec<Name>,
 }
@@ -117,6 +118,8 @@ pub struct Scan<'s> {
     /// Inside a body that a type is inferred from. A nested body can reassign what that one narrows, so none is sealed.
     pub(super) in_open_body: bool,
     pub(super) in_parameters: bool,
+    /// The default of the latest type parameter that has one.
+    pub(super) default: Span,
     /// The target of the latest `+=` or `++`.
     pub(super) updated: Span,
     /// The innermost function that is no arrow has said `this`.
@@ -146,6 +149,7 @@ impl<'s> Scan<'s> {
             own,
             is_in_own_class: false,
             in_function: false,
+            default: Span::default(),
             updated: Span::default(),
             callee: Span::default(),
             callback: Span::default(),

@@ -45,6 +45,10 @@ impl<'a> Visit<'a> for Scan<'_> {
             AstKind::TSInterfaceDeclaration(it) => self.nested_type(&it.id.name, it.span),
             AstKind::TSTypeAliasDeclaration(it) => self.nested_type(&it.id.name, it.span),
             AstKind::TSModuleDeclaration(it) => self.nested_type(&it.id.name(), it.span),
+            AstKind::TSTypeParameter(TSTypeParameter { default: Some(default), .. }) => self.default = default.span(),
+            AstKind::TSTypeQuery(it) if self.default.contains_inclusive(it.span) => {
+                self.file.queries_in_defaults.push(it.span.start)
+            }
             AstKind::TSConditionalType(it) => self.unit.depends_on_order |= picks_last_overload(it),
             AstKind::SequenceExpression(_) => self.unit.flows |= self.depth == 0,
             AstKind::AwaitExpression(_) => self.file.top_level_await |= self.depth == 0,
