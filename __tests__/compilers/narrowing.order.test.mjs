@@ -42,7 +42,12 @@ const SUBTLE = {
     {
       "src/a.ts": "export declare const a: { k: 1; j: number };\n",
       "src/make.ts": lines("const seed = made;", "export declare function make<X = typeof seed>(): { k: X };"),
-      "src/read.ts": lines('import { a } from "./a";', "const got = (() => a.j)();", "export type Got = typeof got;"),
+      "src/read.ts": lines(
+        'import { a } from "./a";',
+        "function read() { return a.j; }",
+        "const got = read();",
+        "export type Got = typeof got;",
+      ),
       "src/globals.d.ts": 'declare const made: import("./read").Got;\n',
     },
     widens(
