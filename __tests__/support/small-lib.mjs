@@ -21,7 +21,7 @@ interface Symbol {}
 interface ImportAttributes { [name: string]: string }
 interface TemplateStringsArray extends ReadonlyArray<string> {}
 interface ThisType<T> {}
-interface SymbolConstructor { (): symbol; readonly iterator: unique symbol }
+interface SymbolConstructor { (): symbol; readonly iterator: unique symbol; readonly asyncIterator: unique symbol }
 interface IteratorYieldResult<T> { done?: false; value: T }
 interface IteratorReturnResult<R> { done: true; value: R }
 type IteratorResult<T, R = any> = IteratorYieldResult<T> | IteratorReturnResult<R>;
@@ -42,6 +42,10 @@ interface Array<T> {
 }
 interface PromiseLike<T> { then<R = T>(done?: (value: T) => R | PromiseLike<R>): PromiseLike<R> }
 interface Promise<T> { then<R = T>(done?: (value: T) => R | PromiseLike<R>): Promise<R> }
+interface AsyncIterator<T, R = any, N = any> { next(...[value]: [] | [N]): Promise<IteratorResult<T, R>> }
+interface AsyncIterable<T, R = any, N = any> { [Symbol.asyncIterator](): AsyncIterator<T, R, N> }
+interface AsyncIterableIterator<T, R = any, N = any> extends AsyncIterator<T, R, N> { [Symbol.asyncIterator](): AsyncIterableIterator<T, R, N> }
+interface AsyncGenerator<T = unknown, R = any, N = any> extends AsyncIterator<T, R, N> { [Symbol.asyncIterator](): AsyncGenerator<T, R, N> }
 interface Set<T> { add(value: T): this; [Symbol.iterator](): Iterator<T> }
 interface ClassDecoratorContext<C = unknown> { readonly kind: "class" }
 declare var Symbol: SymbolConstructor;
