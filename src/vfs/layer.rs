@@ -33,6 +33,8 @@ pub struct Layer {
     contents: Contents,
     /// The names in each folder above a file or a link. Such a folder exists whether or not the disk has it.
     folders: FxHashMap<String, BTreeSet<String>>,
+    /// What all its paths start with.
+    prefix: String,
 }
 
 impl From<Contents> for Layer {
@@ -47,8 +49,15 @@ impl From<Contents> for Layer {
                 }
             }
         }
-        Self { contents, folders }
+        let paths = contents.files.keys().chain(contents.links.keys()).chain(&contents.emptied);
+        let prefix = paths.map(|file| &**file).reduce(shared_start).unwrap_or_default().to_owned();
+        Self { contents, folders, prefix }
     }
+}
+
+fn shared_start<'p>(one: &'p str, other: &'p str) -> &'p str {
+    let length = one.bytes().zip(other.bytes()).take_while(|(left, right)| left == right).count();
+    &one[..one.floor_char_boundary(length)]
 }
 
 impl From<Layer> for Contents {
@@ -62,8 +71,16 @@ impl Layer {
         &self.contents
     }
 
+    /// A project may read through the output of a hundred others, and nearly every path is far from each.
+    fn is_far_from(&self, real: &str) -> bool {
+        !real.starts_with(&self.prefix) && !self.prefix.starts_with(real)
+    }
+
     /// `None` where the layer has nothing to say about this path.
     pub fn entry(&self, real: &str) -> Option<Entry> {
+        if self.is_far_from(real) {
+            return None;
+        }
         if let Some(target) = self.contents.links.get(real) {
             return Some(Entry::Link(target.clone()));
         }
@@ -76,7 +93,7 @@ impl Layer {
     }
 
     pub fn text(&self, real: &str) -> Option<&Source> {
-        self.contents.files.get(real)?.as_ref()
+        if self.is_far_from(real) { None } else { self.contents.files.get(real)?.as_ref() }
     }
 
     pub fn names_in(&self, dir: &str) -> impl Iterator<Item = &String> {

@@ -4,12 +4,16 @@ mod changes;
 pub mod commit;
 mod disk;
 mod file_system;
+mod footprint;
 mod layer;
 mod read_set;
 mod snapshot;
+mod walk;
 
 pub use changes::Changes;
 pub use disk::{Disk, stamp_of};
 pub use file_system::{Entry, FileSystem, Stamp};
+pub use footprint::Footprint;
 pub use layer::{Contents, Layer, Overlay, overlay_hash};
 pub use snapshot::{Children, Snapshot};
+pub use walk::{Met, Visitor, walk};

@@ -70,12 +70,13 @@ pub struct Outdated {
     files: Vec<(FilePath, File)>,
     /// The files that came, went or have another text.
     pub paths: BTreeSet<FilePath>,
-    pub layout_changed: bool,
+    /// Where a folder or a link came or went, or something changed whether it can be read.
+    pub layout: BTreeSet<FilePath>,
 }
 
 impl Outdated {
     pub fn is_empty(&self) -> bool {
-        self.paths.is_empty() && !self.layout_changed
+        self.paths.is_empty() && self.layout.is_empty()
     }
 
     fn note_entry(&mut self, dir: &str, name: &str, old: &Entry, new: &Entry) {
@@ -84,13 +85,17 @@ impl Outdated {
             (Entry::Missing, Entry::File) | (Entry::File, Entry::Missing) => {
                 self.paths.insert(path::join(dir, name).into());
             }
-            _ => self.layout_changed = true,
+            _ => {
+                self.layout.insert(path::join(dir, name).into());
+            }
         }
     }
 
     fn note_listing(&mut self, dir: &str, old: &Listing, new: &Listing) {
         let (Ok(old), Ok(new)) = (old, new) else {
-            self.layout_changed |= old.is_ok() != new.is_ok();
+            if old.is_ok() != new.is_ok() {
+                self.layout.insert(dir.into());
+            }
             return;
         };
         for name in old.keys().chain(new.keys()) {
@@ -261,7 +266,9 @@ impl ReadSet {
                 (Ok(old), Ok(new)) if hash(old) == hash(new) => *file = fresh,
                 (Err(_), Err(_)) => {}
                 (old, new) => {
-                    outdated.layout_changed |= old.is_ok() != new.is_ok();
+                    if old.is_ok() != new.is_ok() {
+                        outdated.layout.insert(name.clone());
+                    }
                     outdated.paths.insert(name.clone());
                     outdated.files.push((name.clone(), fresh));
                 }
@@ -284,11 +291,13 @@ impl ReadSet {
                 _ => fresh.files.insert(name.clone(), file.clone()),
             };
         }
-        if outdated.layout_changed {
-            // Whoever reads the new snapshot starts again, and so meets those links and failures that still matter.
+        if !outdated.layout.is_empty() {
+            // Whoever read there starts again, and so meets those links and failures that still matter.
+            // A reader that does not start again has its links in its footprint.
+            let has_moved = |file: &str| path::ancestors(file).any(|above| outdated.layout.contains(above));
             fresh.links.clear();
-            fresh.unreadable.clear();
-            fresh.files.retain(|_, file| file.content.is_ok());
+            fresh.unreadable.retain(|file, _| !has_moved(file));
+            fresh.files.retain(|name, file| file.content.is_ok() || !has_moved(name));
         }
         fresh
     }

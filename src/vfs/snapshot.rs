@@ -8,8 +8,11 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{self, AssertUnwindSafe};
 use std::rc::{Rc, Weak};
 
+use rustc_hash::FxHashSet;
+
 use super::changes::Changes;
 use super::file_system::{Entry, FileSystem, Stamp};
+use super::footprint::Footprint;
 use super::layer::{Contents, Layer, Overlay};
 use super::read_set::{ReadSet, list_on_disk, read_on_disk};
 use crate::base::path::{self, FilePath};
@@ -24,7 +27,7 @@ struct Revision {
     previous: Weak<Revision>,
     /// What differs from `previous`.
     changed: BTreeSet<FilePath>,
-    layout_changed: bool,
+    changed_layout: BTreeSet<FilePath>,
     listener: RefCell<Option<ReadListener>>,
 }
 
@@ -48,6 +51,8 @@ pub struct Snapshot {
     overlay_reads: Option<Rc<RefCell<ReadSet>>>,
     /// What a language has made in memory, such as a build's output. It lies above the overlay.
     generated: Vec<Rc<Layer>>,
+    /// Where several readers share a read set, that of the one who holds this value.
+    footprint: Option<Rc<Footprint>>,
 }
 
 /// The names in a folder, sorted, with links followed.
@@ -65,12 +70,18 @@ impl Snapshot {
     }
 
     fn unread(fs: Rc<dyn FileSystem>) -> Self {
-        let (reads, previous, changed, listener) = Default::default();
-        Self::of_revision(Revision { fs, reads, previous, changed, layout_changed: false, listener })
+        let (reads, previous, changed, changed_layout, listener) = Default::default();
+        Self::of_revision(Revision { fs, reads, previous, changed, changed_layout, listener })
     }
 
     fn of_revision(revision: Revision) -> Self {
-        Self { revision: Rc::new(revision), overlay: Rc::default(), overlay_reads: None, generated: Vec::new() }
+        Self {
+            revision: Rc::new(revision),
+            overlay: Rc::default(),
+            overlay_reads: None,
+            generated: Vec::new(),
+            footprint: None,
+        }
     }
 
     /// The same file system as it is now, with a read set of its own.
@@ -90,7 +101,7 @@ impl Snapshot {
             reads: RefCell::new(reads.borrow().updated(&outdated)),
             previous: Rc::downgrade(&self.revision),
             changed: outdated.paths,
-            layout_changed: outdated.layout_changed,
+            changed_layout: outdated.layout,
             listener: RefCell::default(),
         }))
     }
@@ -121,6 +132,15 @@ impl Snapshot {
 
     pub fn with_generated(&self, generated: Vec<Rc<Layer>>) -> Self {
         Self { generated, ..self.clone() }
+    }
+
+    /// The same files for one reader. What was read, and what has changed since, is then told for that reader alone.
+    pub fn with_footprint(&self, footprint: Option<Rc<Footprint>>) -> Self {
+        Self { footprint, ..self.clone() }
+    }
+
+    pub fn footprint(&self) -> Option<Rc<Footprint>> {
+        self.footprint.clone()
     }
 
     pub fn overlay(&self) -> &Overlay {
@@ -205,7 +225,7 @@ impl Snapshot {
                 Entry::Link(target) => {
                     let reached = self.follow(&path::resolve(&real, &target), asker, links_followed + 1);
                     if asker == Asker::Checker {
-                        self.own_reads().borrow_mut().links.insert(next, reached.0.clone());
+                        self.note_link(next, reached.0.clone());
                     }
                     reached
                 }
@@ -213,6 +233,13 @@ impl Snapshot {
             };
         }
         (real, found)
+    }
+
+    fn note_link(&self, link: String, target: String) {
+        match &self.footprint {
+            Some(footprint) => footprint.links.borrow_mut().insert(link, target),
+            None => self.own_reads().borrow_mut().links.insert(link, target),
+        };
     }
 
     fn entry_in_layers(&self, real: &str) -> Option<Entry> {
@@ -226,6 +253,9 @@ impl Snapshot {
     }
 
     fn entry(&self, real: &str, asker: Asker) -> Entry {
+        if let (Some(footprint), Asker::Checker) = (&self.footprint, asker) {
+            footprint.note_question(real);
+        }
         if let Some(entry) = self.entry_in_layers(real) {
             return entry;
         }
@@ -267,6 +297,9 @@ impl Snapshot {
     fn list(&self, dir: &str, asker: Asker) -> Children {
         let mut children = Children::default();
         let (real, Entry::Dir) = self.follow(dir, asker, 0) else { return children };
+        if let (Some(footprint), Asker::Checker) = (&self.footprint, asker) {
+            footprint.note_listing(&real);
+        }
         let fs = &*self.revision.fs;
         let listing = match (self.known(|reads| reads.listing(&real)), asker) {
             (None | Some(Err(_)), Asker::Checker) => self.own_reads().borrow_mut().list(fs, &real),
@@ -298,7 +331,8 @@ impl Snapshot {
     }
 
     pub fn was_read(&self, real: &str) -> bool {
-        self.read_sets().any(|reads| reads.was_read(real))
+        self.footprint.as_ref().is_none_or(|footprint| footprint.has_asked(real))
+            && self.read_sets().any(|reads| reads.was_read(real))
     }
 
     /// Whether a checker asked for this path, so that an import may resolve to it once it exists.
@@ -315,11 +349,17 @@ impl Snapshot {
     }
 
     pub fn files_read(&self) -> Vec<FilePath> {
+        if self.footprint.is_some() {
+            return self.look_ups().into_iter().filter(|file| self.was_read(file)).map(FilePath::from).collect();
+        }
         self.read_sets().flat_map(|reads| reads.files_read().cloned().collect::<Vec<_>>()).collect()
     }
 
     /// Every path that a checker asked for, found or not.
     pub fn look_ups(&self) -> BTreeSet<String> {
+        if let Some(footprint) = &self.footprint {
+            return footprint.asked.borrow().iter().map(|file| file.to_string()).collect();
+        }
         let asked =
             |reads: &ReadSet| reads.look_ups().chain(reads.files_read().map(|it| it.to_string())).collect::<Vec<_>>();
         self.read_sets().flat_map(|reads| asked(&reads)).collect()
@@ -351,11 +391,16 @@ impl Snapshot {
     pub fn aliases(&self, real: &str) -> Vec<String> {
         const MOST: usize = 256;
         let read_sets: Vec<_> = self.read_sets().collect();
+        let own_links = self.footprint.as_ref().map(|footprint| footprint.links.borrow());
+        let links: Vec<_> = match &own_links {
+            Some(links) => vec![&**links],
+            None => read_sets.iter().map(|reads| &reads.links).collect(),
+        };
         let mut names = vec![real.to_owned()];
         let mut next = 0;
         while next < names.len().min(MOST) {
             let name = names[next].clone();
-            for (link, target) in read_sets.iter().flat_map(|reads| &reads.links) {
+            for (link, target) in links.iter().copied().flatten() {
                 let alias = match path::below(target, &name) {
                     // A link to a folder above itself would give names without end.
                     Some(_) if path::below(link, &name).is_some() => continue,
@@ -380,13 +425,14 @@ impl Snapshot {
         let mut suspects: BTreeSet<&FilePath> = BTreeSet::new();
         if !Rc::ptr_eq(&self.revision, &old.revision) {
             let is_next = self.revision.previous.as_ptr() == Rc::as_ptr(&old.revision);
-            changes.layout_changed = !is_next || self.revision.layout_changed;
+            changes.layout_changed = !is_next || self.revision.changed_layout.iter().any(|at| old.is_concerned_by(at));
             suspects.extend(&self.revision.changed);
         }
         let (old_layers, new_layers) = (old.layers_not_in(self), self.layers_not_in(old));
         suspects.extend(old_layers.iter().chain(&new_layers).flat_map(|contents| contents.files.keys()));
-        changes.layout_changed |= layout_of(&old_layers) != layout_of(&new_layers);
-        for file in suspects {
+        let layouts = [layout_of(&old_layers), layout_of(&new_layers)];
+        changes.layout_changed |= layouts[0].symmetric_difference(&layouts[1]).any(|(at, _)| old.is_concerned_by(at));
+        for file in suspects.into_iter().filter(|file| old.is_concerned_by(file)) {
             changes.layout_changed |= old.is_link_or_folder(file) != self.is_link_or_folder(file);
             let list = match (old.peek_text(file), self.peek_text(file)) {
                 (Some(before), Some(after)) if before.hash != after.hash => &mut changes.edited,
@@ -405,17 +451,37 @@ impl Snapshot {
         changes
     }
 
+    /// The folders and links that came or went since `old`, as far as they are known.
+    pub fn layout_changes_since(&self, old: &Self) -> BTreeSet<FilePath> {
+        let layouts = [layout_of(&old.layers_not_in(self)), layout_of(&self.layers_not_in(old))];
+        let mut paths: BTreeSet<FilePath> =
+            layouts[0].symmetric_difference(&layouts[1]).map(|(at, _)| (*at).clone()).collect();
+        if !Rc::ptr_eq(&self.revision, &old.revision) {
+            paths.extend(self.revision.changed_layout.iter().cloned());
+        }
+        paths
+    }
+
+    /// Whether its reader could notice a change at this path. A new file is noticed by the folders that come with it.
+    fn is_concerned_by(&self, real: &str) -> bool {
+        let Some(footprint) = &self.footprint else { return true };
+        let new_folders = path::ancestors(real).skip(1).take_while(|dir| self.peek(dir).1 == Entry::Missing);
+        [real].into_iter().chain(new_folders).any(|at| footprint.has_met(at))
+    }
+
     fn is_link_or_folder(&self, real: &str) -> bool {
         path::split(real).is_none() || matches!(self.entry(real, Asker::Engine), Entry::Link(_) | Entry::Dir)
     }
 
     fn layers_not_in(&self, other: &Self) -> Vec<&Contents> {
-        let is_shared = |layer| other.generated.iter().chain([&other.overlay]).any(|theirs| Rc::ptr_eq(layer, theirs));
+        let theirs: FxHashSet<_> = other.generated.iter().chain([&other.overlay]).map(Rc::as_ptr).collect();
+        let is_shared = |layer| theirs.contains(&Rc::as_ptr(layer));
         self.generated.iter().chain([&self.overlay]).filter(|layer| !is_shared(layer)).map(|it| it.contents()).collect()
     }
 }
 
-/// The links and the emptied folders of these layers.
-fn layout_of<'l>(layers: &[&'l Contents]) -> (BTreeSet<(&'l FilePath, &'l String)>, BTreeSet<&'l FilePath>) {
-    (layers.iter().flat_map(|it| &it.links).collect(), layers.iter().flat_map(|it| &it.emptied).collect())
+/// The links of these layers, each with its target, and their emptied folders, which have none.
+fn layout_of<'l>(layers: &[&'l Contents]) -> BTreeSet<(&'l FilePath, Option<&'l String>)> {
+    let links = layers.iter().flat_map(|it| &it.links).map(|(link, target)| (link, Some(target)));
+    links.chain(layers.iter().flat_map(|it| &it.emptied).map(|dir| (dir, None))).collect()
 }
