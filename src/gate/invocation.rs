@@ -4,8 +4,8 @@ use std::env;
 use std::process::Command;
 
 use super::package::Package;
-use super::script::{self, ScriptCommand};
 use crate::base::error::{Error, Result};
+use crate::typescript::scripts::ScriptCommand;
 
 /// What an enclosing `npm run` or `node --test` has set would point the script at another package or run.
 const DROPPED_VARIABLE_PREFIXES: &[&str] = &[
@@ -48,7 +48,7 @@ impl Invocation {
         Ok(Self {
             command,
             shown: format!("{manager} run {}", quoted_if_needed(name)),
-            watches: script::commands(package, name).iter().any(ScriptCommand::watches),
+            watches: package.commands(name).iter().any(ScriptCommand::watches),
         })
     }
 }

@@ -20,7 +20,6 @@ mod report;
 mod request;
 mod runner;
 mod scratch;
-mod script;
 mod test_files;
 mod test_gate;
 mod test_report;

@@ -10,6 +10,7 @@ use crate::base::error::{Error, Result};
 use crate::base::path;
 use crate::base::source::decode;
 use crate::base::text::BOM;
+use crate::typescript::scripts::{self, ScriptCommand};
 
 /// Each package manager, with the files that show it is in use.
 const MANAGERS: [(&str, &[&str]); 4] = [
@@ -35,6 +36,10 @@ impl Package {
     /// This package as a scratch copy has it.
     pub fn copy_in(&self, dir: &str) -> Result<Self> {
         Ok(Self { dir: dir.to_owned(), manifest: read_manifest(dir)?, manager: self.manager })
+    }
+
+    pub fn commands(&self, name: &str) -> Vec<ScriptCommand> {
+        scripts::commands(&self.manifest, name)
     }
 
     /// The script's text, or why there is nothing to run.

@@ -7,10 +7,10 @@ use serde_json::Value;
 
 use super::invocation::Invocation;
 use super::package::Package;
-use super::script::{self, ScriptCommand};
 use super::test_report::{self, JEST_REPORT, ReportedTest};
 use crate::base::error::{Error, Result};
 use crate::base::path;
+use crate::typescript::scripts::ScriptCommand;
 
 /// Windows allows a batch file about 8,000 characters of arguments.
 const MOST_FILTER_BYTES: usize = if cfg!(windows) { 6000 } else { 60_000 };
@@ -52,7 +52,7 @@ pub struct Runner {
 impl Runner {
     /// The script's runner, if that is its last command, which is the only one that extra arguments reach.
     pub fn of(package: &Package, name: &str) -> Option<Self> {
-        let mut commands = script::commands(package, name);
+        let mut commands = package.commands(name);
         let command = commands.pop()?;
         if commands.iter().any(|earlier| Kind::of(earlier).is_some()) {
             return None; // The last runner's report would leave out the tests of the others.

@@ -5,15 +5,15 @@ use std::path::Path;
 use serde_json::Value;
 
 use super::package::Package;
-use super::script::{self, ScriptCommand};
 use crate::base::path;
 use crate::base::source::decode;
 use crate::base::text::BOM;
 use crate::typescript::files::is_code;
+use crate::typescript::scripts::ScriptCommand;
 
 /// The reason, if every `tsc` of the script is pointed at a solution tsconfig without `-b`.
 pub fn checks_nothing(package: &Package, name: &str) -> Option<String> {
-    let commands = script::commands(package, name);
+    let commands = package.commands(name);
     if commands.iter().any(|command| command.program == "cd") {
         return None; // Which tsconfig it finds is unknown.
     }

@@ -7,6 +7,7 @@ pub mod files;
 mod manifest;
 pub mod options;
 mod release;
+pub mod scripts;
 pub mod test_files;
 
 pub mod syntax;

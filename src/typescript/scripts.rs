@@ -1,6 +1,7 @@
 //! What a script's text shows about the programs that it runs. It is only read: no text is ever put into a shell.
 
-use super::package::Package;
+use serde_json::Value;
+
 use crate::base::path;
 use crate::base::text::is_word;
 
@@ -42,23 +43,23 @@ impl ScriptCommand {
 }
 
 /// The commands of a script, with the package's other scripts that it runs spelt out.
-pub fn commands(package: &Package, name: &str) -> Vec<ScriptCommand> {
-    expand(package, name, 0)
+pub fn commands(manifest: &Value, name: &str) -> Vec<ScriptCommand> {
+    expand(manifest, name, 0)
 }
 
-fn expand(package: &Package, name: &str, depth: usize) -> Vec<ScriptCommand> {
+fn expand(manifest: &Value, name: &str, depth: usize) -> Vec<ScriptCommand> {
     if depth >= DEEPEST_NESTING {
         return Vec::new();
     }
     let mut commands = Vec::new();
-    for words in words_of(package, name).split(|word| matches!(&**word, "&&" | "||" | ";" | "|" | "&")) {
+    for words in words_of(manifest, name).split(|word| matches!(&**word, "&&" | "||" | ";" | "|" | "&")) {
         let words: Vec<&str> = words.iter().map(String::as_str).skip_while(|word| is_launcher(word)).collect();
         match words[..] {
             [manager @ ("npm" | "pnpm" | "yarn" | "bun"), "run", inner]
             | [manager @ ("npm" | "pnpm" | "yarn"), inner]
-                if package.script(inner).is_ok() =>
+                if manifest["scripts"][inner].is_string() =>
             {
-                for mut command in expand(package, inner, depth + 1) {
+                for mut command in expand(manifest, inner, depth + 1) {
                     if manager == "npm" {
                         command.npm_runs += 1;
                     }
@@ -72,8 +73,8 @@ fn expand(package: &Package, name: &str, depth: usize) -> Vec<ScriptCommand> {
 }
 
 /// Empty for a script that is missing, or whose quotes do not close.
-fn words_of(package: &Package, name: &str) -> Vec<String> {
-    let Ok(text) = package.script(name) else { return Vec::new() };
+fn words_of(manifest: &Value, name: &str) -> Vec<String> {
+    let Some(text) = manifest["scripts"][name].as_str() else { return Vec::new() };
     shell_words::split(&text.replace("&&", " && ").replace(';', " ; ")).unwrap_or_default()
 }
 
