@@ -1,13 +1,16 @@
 import path from "node:path";
-import type { Candidate, VerifyReport, VerifyResponse } from "../../../../index.js";
+import type { Candidate, VerifyCandidatesOptions, VerifyReport, VerifyResponse } from "../../../../index.js";
 import { namesBaseline } from "../../baselines.js";
 import { cacheDirFrom } from "../../cache.js";
+import { nearestConfig } from "../../folders.js";
 import { DEFAULT_MAX_FILE_BYTES } from "../../generated/stateless.js";
+import { Pool } from "../../pool/pool.js";
 import { renderVerified, wantsColour } from "../../render.js";
 import { allKept, verify } from "../../verify.js";
 import { withWarnings } from "../../warnings.js";
 import type { FlagsOf } from "./commands.js";
-import { type Input, readAllInputs } from "./input.js";
+import { oneOf } from "./flags.js";
+import { type Input, readAllInputs, readInputs } from "./input.js";
 import { baselineFrom } from "./options.js";
 import { print, progress } from "./output.js";
 import { interruption } from "./signals.js";
@@ -15,7 +18,9 @@ import { interruption } from "./signals.js";
 export async function run(flags: FlagsOf<"verify">): Promise<number> {
   const { cwd, typescript, workers, affected } = flags;
   const chosen = baselineFrom(flags);
-  const inputs = flags.candidates || flags.patch || namesBaseline(chosen) ? await readAllInputs(flags) : undefined;
+  const format = oneOf("--format", flags.format ?? (flags.json ? "json" : "pretty"), ["pretty", "json", "ndjson"]);
+  const hasCandidates = flags.candidates || flags.patch || namesBaseline(chosen);
+  const inputs = hasCandidates && format !== "ndjson" ? await readAllInputs(flags) : undefined;
   const candidates = inputs?.map((input) => candidateOf(input, flags["max-file-bytes"] ?? DEFAULT_MAX_FILE_BYTES));
   const { signal, exitCode } = interruption();
   const options = {
@@ -36,11 +41,12 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
   };
   progress("running the gates");
   try {
+    if (hasCandidates && format === "ndjson") return await stream(flags, options);
     const reply: VerifyReport | VerifyResponse = await verify(options);
     if (inputs) addWhatInputsKnow(reply, inputs);
     await print(
-      flags.json
-        ? JSON.stringify(reply, null, 2)
+      format !== "pretty"
+        ? JSON.stringify(reply, null, format === "json" ? 2 : 0)
         : renderVerified(reply, { base: process.cwd(), colour: wantsColour(process.stdout) }),
     );
     return allKept(reply) ? 0 : 2;
@@ -49,6 +55,23 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
     throw error;
   } finally {
     progress("");
+  }
+}
+
+async function stream(flags: FlagsOf<"verify">, options: Partial<VerifyCandidatesOptions>): Promise<number> {
+  const session = await Pool.open(options.project ?? nearestConfig(options.cwd ?? "."), { ...options, workers: 1 });
+  let exitCode = 0;
+  try {
+    for await (const input of readInputs(flags)) {
+      const candidates = [candidateOf(input, options.maxFileBytes ?? DEFAULT_MAX_FILE_BYTES)];
+      const reply = await verify({ ...options, session, candidates });
+      addWhatInputsKnow(reply, [input]);
+      await print(JSON.stringify(reply.results[0]));
+      if (!allKept(reply)) exitCode = 2;
+    }
+    return exitCode;
+  } finally {
+    await session.close();
   }
 }
 
