@@ -1,6 +1,7 @@
 /// <reference types="node" />
 import type { Server } from "node:http";
 import type {
+  ApplyResult,
   BaselineInfo,
   Candidate,
   CandidateResult,
@@ -45,6 +46,8 @@ export interface CacheOptions {
 export interface SessionOptions extends BaselineOptions, CacheOptions {
   /** The folder of the `typescript` package that judges. Default: the project's own. */
   typescript?: string;
+  /** Options as in a tsconfig, which count in place of each project's own, for the baseline too. */
+  compilerOptions?: Record<string, unknown>;
 }
 
 export interface CheckOptions extends BaselineOptions {
@@ -58,6 +61,10 @@ export interface CheckOptions extends BaselineOptions {
   explain?: boolean;
   /** Re-check every file. */
   full?: boolean;
+  /** Return the texts that the candidate and its parents produce, in `files`. */
+  withFiles?: boolean;
+  /** Stop at the first new error. The verdict is exact. It has no effect with fixes, repair or impact. */
+  failFast?: boolean;
   /** Fail a candidate that adds a suppression. */
   forbidSuppressions?: boolean;
   /** Fail a candidate that has a gap. */
@@ -200,6 +207,16 @@ export interface VerifyCandidatesOptions extends VerifyOptions, SessionOptions {
 export function verify(options: VerifyCandidatesOptions): Promise<VerifyResponse>;
 /** Runs the type-check script and the test script on the working tree. */
 export function verify(options?: VerifyOptions): Promise<VerifyReport>;
+
+export interface ApplyOptions {
+  /** A tsconfig, or its folder. Default: the nearest tsconfig.json. */
+  project?: string;
+  typescript?: string;
+  maxFileBytes?: number;
+}
+
+/** Writes the candidate with this id, on top of its parents, without judging it. If it throws, nothing was written. */
+export function apply(candidates: readonly Candidate[], id: string, options?: ApplyOptions): ApplyResult;
 
 /** Checks an array of candidates, or `{ candidates }`, and returns it. Throws an error that names the faulty field. */
 export function validateCandidates(value: unknown): Candidate[];

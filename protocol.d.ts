@@ -1,5 +1,10 @@
 // Generated from src/protocol by `npm run generate`.
 
+/**
+ * What `apply` did. A file that already had its new text is in neither list.
+ */
+export type ApplyResult = { id: string, written: Array<string>, deleted: Array<string>, warnings: Array<Warning>, };
+
 export type BaselineInfo = { errorCount: number,
 /**
  * Equal for equal sources and options.
@@ -29,7 +34,11 @@ patch?: string, edits?: Array<Edit>,
 /**
  * The folder that relative paths start from. Default: the folder of the tsconfig.
  */
-root?: string, };
+root?: string,
+/**
+ * The id of an earlier candidate of the request or stream. This one applies on top of it.
+ */
+parent?: string, };
 
 export type CandidateResult = { id: string,
 /**
@@ -69,6 +78,14 @@ fixes: Array<RepairAction>,
  */
 impact: Impact | null, repaired?: Repaired, explanation?: Explanation,
 /**
+ * The texts that the candidate and its parents produce, by absolute path, where they were asked for.
+ */
+files?: Record<string, string | null>,
+/**
+ * The check stopped at its first new errors: there may be more, and none is listed as fixed.
+ */
+stoppedEarly?: boolean,
+/**
  * Why the candidate could not be judged.
  */
 error?: Failure, };
@@ -107,6 +124,14 @@ explain?: boolean,
  * Re-check every file.
  */
 full?: boolean,
+/**
+ * Return the texts that each candidate produces.
+ */
+withFiles?: boolean,
+/**
+ * Stop each check at its first new error.
+ */
+failFast?: boolean,
 /**
  * `false` judges one candidate at a time.
  */
@@ -207,7 +232,7 @@ export type ExportChange = "added" | "removed" | "typeChanged";
 
 export type Failure = { code: FailureCode, message: string, };
 
-export type FailureCode = "patch_failed" | "invalid_path" | "no_inputs" | "timeout" | "checker_crashed" | "too_large";
+export type FailureCode = "patch_failed" | "invalid_path" | "no_inputs" | "timeout" | "checker_crashed" | "too_large" | "parent_failed";
 
 /**
  * A change that could matter to a checker, and was not checked.

@@ -17,6 +17,7 @@ pub mod typescript;
 
 pub mod engine;
 
+pub mod apply;
 pub mod gate;
 
 pub mod stateless;

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use serde::{Deserialize, Serialize};
 use ts_rs::{Config, TS, TypeVisitor};
 
+use crate::apply::{self, ApplyRequest};
 use crate::base::error::Result;
 use crate::base::path;
 use crate::policy::failure::{self, Interruption, Recovery};
@@ -42,6 +43,7 @@ pub enum Call {
         baseline_errors: u32,
         failure: Failure,
     },
+    Apply(Box<ApplyRequest>),
     Recover(Interruption),
     FirstBaselineSource(TaskStart),
     NextBaselineSource(FailedSource),
@@ -66,6 +68,7 @@ pub enum Reply {
     CandidateWarnings(Vec<Warning>),
     OptionWarnings(Vec<Warning>),
     Failure(Box<CandidateResult>),
+    Apply(ApplyResult),
     Recover(Recovery),
     FirstBaselineSource(BaselineSource),
     NextBaselineSource(Option<BaselineSource>),
@@ -126,6 +129,7 @@ pub fn answer(call: Call) -> Result<Reply> {
         Call::Failure { id, baseline_errors, failure } => {
             Reply::Failure(Box::new(CandidateResult::failed(&id, baseline_errors, failure)))
         }
+        Call::Apply(request) => Reply::Apply(apply::apply(*request)?),
         Call::Recover(interruption) => Reply::Recover(failure::recover(interruption)),
         Call::FirstBaselineSource(start) => Reply::FirstBaselineSource(task::first_source(start)),
         Call::NextBaselineSource(failed) => Reply::NextBaselineSource(task::next_source(&failed)),
@@ -155,6 +159,7 @@ pub fn typescript() -> String {
     let mut protocol = Declarations::default();
     protocol.visit::<CheckRequest>();
     protocol.visit::<CheckResponse>();
+    protocol.visit::<ApplyResult>();
     protocol.visit::<VerifyResponse>();
     protocol.visit::<VerifyReport>();
     let mut own = Declarations { published: protocol.found, ..Declarations::default() };

@@ -17,6 +17,8 @@ pub enum Error {
     #[error("{0}")]
     PatchFailed(String),
     #[error("{0}")]
+    ParentFailed(String),
+    #[error("{0}")]
     TooLarge(String),
     #[error("the compiler failed: {0}")]
     Checker(String),
@@ -38,6 +40,7 @@ impl Error {
             Self::NoInputs(_) => "no_inputs",
             Self::InvalidPath(_) => "invalid_path",
             Self::PatchFailed(_) => "patch_failed",
+            Self::ParentFailed(_) => "parent_failed",
             Self::TooLarge(_) => "too_large",
             Self::Checker(_) => "checker_crashed",
             Self::InvalidBaseline(_) => "invalid_baseline",

@@ -85,8 +85,9 @@ impl Engine {
 
     fn answer(&mut self, call: EngineCall) -> Result<String> {
         Ok(match call {
-            EngineCall::Begin(Begin { config, version, share, notes, cache }) => {
-                let language = TypeScript::new(Box::new(self.host.clone()), &version, config.as_str().into());
+            EngineCall::Begin(Begin { config, version, share, notes, cache, compiler_options }) => {
+                let language = TypeScript::new(Box::new(self.host.clone()), &version, config.as_str().into())
+                    .overriding(compiler_options.unwrap_or_default());
                 let mut starting =
                     Starting::load(Box::new(language), Snapshot::of(Disk), path::dirname(&config), cache.as_ref())?;
                 let answers = share.map(|share| starting.check_share(share)).transpose()?.unwrap_or_default();
@@ -118,7 +119,10 @@ impl Engine {
             EngineCall::Diagnostics(()) => value(self.session()?.baseline_diagnostics()),
             EngineCall::Answers(()) => value(self.session()?.answers()),
             EngineCall::Info(()) => value(self.session()?.baseline_info()),
-            EngineCall::Roots(()) => value(self.session()?.roots()),
+            EngineCall::Roots(()) => match &self.stage {
+                Stage::Starting(starting) => value(starting.roots()),
+                _ => value(self.session()?.roots()),
+            },
             EngineCall::Foreign(files) => value(self.session()?.foreign(files)),
             EngineCall::Reach(of) => reply(self.session()?.reach(&of.candidate, gate::code_files(&of.cwd))),
         })

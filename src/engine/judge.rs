@@ -1,11 +1,17 @@
 //! One candidate, from its text to its result.
 
+use std::collections::BTreeMap;
+
 use super::advance::{Unchecked, answer};
+use super::analysis::Analysis;
+use super::fail_fast::{FailFast, Steps};
 use super::fixes;
+use super::parents::{Parents, snapshot_after};
 use super::sharing::{Answers, Shipment};
 use super::verdict::Comparison;
 use super::workspace::Workspace;
 use crate::base::error::{Error, Result};
+use crate::base::source::Source;
 use crate::language::{Answer, Language, Reasons, Share, SinceBaseline};
 use crate::patch::{self, Applied};
 use crate::protocol::{Candidate, CandidateResult, DEFAULT_MAX_FILE_BYTES, JudgeOptions};
@@ -18,6 +24,31 @@ const WORTH_SHARING: usize = 600_000;
 pub struct Trial {
     applied: Applied,
     unchecked: Unchecked,
+    /// It is checked in steps, and not shared.
+    stops_early: bool,
+}
+
+/// A candidate that is applied, and the analysis to plan it from.
+pub struct Proposed<'a> {
+    pub applied: Applied,
+    start: &'a Analysis,
+}
+
+impl<'a> Proposed<'a> {
+    pub fn new(
+        workspace: &'a Workspace,
+        parents: &'a mut Parents,
+        candidate: &Candidate,
+        options: &JudgeOptions,
+    ) -> Result<Self> {
+        let limit = options.max_file_bytes.unwrap_or(DEFAULT_MAX_FILE_BYTES);
+        let Some(parent) = parents.of(candidate, workspace, limit)? else {
+            return Ok(Self { applied: apply(workspace, candidate, options)?, start: &workspace.disk });
+        };
+        let applied =
+            patch::apply_after(&parent.applied, candidate, &workspace.disk.snapshot, &workspace.roots, limit)?;
+        Ok(Self { applied, start: &parent.analysis })
+    }
 }
 
 pub fn apply(workspace: &Workspace, candidate: &Candidate, options: &JudgeOptions) -> Result<Applied> {
@@ -32,24 +63,21 @@ fn snapshot_name(workspace: &Workspace, overlay: &Overlay) -> String {
 
 impl Trial {
     pub fn plan(
-        workspace: &Workspace,
         language: &dyn Language,
-        applied: Applied,
+        Proposed { applied, start }: Proposed,
         options: &JudgeOptions,
     ) -> Result<Self> {
-        let snapshot = workspace.disk.snapshot.with_overlay(applied.overlay.clone());
+        let snapshot = snapshot_after(start, &applied.overlay);
         let unchecked = if options.full {
             Unchecked::from_scratch(language, snapshot, "--full was given")?
         } else {
-            Unchecked::after(
-                &workspace.disk,
-                snapshot,
-                if options.explain { Reasons::Wanted } else { Reasons::Unwanted },
-            )?
+            Unchecked::after(start, snapshot, if options.explain { Reasons::Wanted } else { Reasons::Unwanted })?
         };
+        // Fixes and impact need the errors of every file.
+        let stops_early = options.fail_fast && !(options.with_fixes || options.repair || options.with_impact);
         match unchecked.planned.model.require_inputs() {
             Err(Error::NoInputs(config)) => Err(Error::NoInputs(format!("after this change, {config}"))),
-            other => other.map(|()| Self { applied, unchecked }),
+            other => other.map(|()| Self { applied, unchecked, stops_early }),
         }
     }
 
@@ -63,7 +91,7 @@ impl Trial {
     }
 
     pub fn is_worth_sharing(&self) -> bool {
-        self.unchecked.planned.plan.cost() > WORTH_SHARING
+        !self.stops_early && self.unchecked.planned.plan.cost() > WORTH_SHARING
     }
 
     pub fn shipments(&self, workspace: &Workspace, count: usize) -> Vec<Shipment> {
@@ -85,13 +113,23 @@ impl Trial {
     pub fn finish(
         self,
         workspace: &Workspace,
-        id: &str,
+        parents: &mut Parents,
+        candidate: &Candidate,
         options: &JudgeOptions,
-        answers: Vec<Answer>,
+        mut answers: Vec<Answer>,
     ) -> Result<CandidateResult> {
-        let analysis = self.unchecked.check(answers)?;
-        let comparison = Comparison::new(workspace, &analysis, &self.applied);
-        let mut result = comparison.result(id, options);
+        let Self { applied, mut unchecked, stops_early } = self;
+        let id = &candidate.id;
+        let files = options.with_files.then(|| texts_of(&applied.overlay));
+        if stops_early {
+            match (FailFast { workspace, applied: &applied, id, options }).check(unchecked)? {
+                Steps::Stopped(result) => return Ok(CandidateResult { files, ..*result }),
+                Steps::Passed(rest, found) => (unchecked, answers) = (*rest, found),
+            }
+        }
+        let analysis = unchecked.check(answers)?;
+        let comparison = Comparison::new(workspace, &analysis, &applied);
+        let mut result = CandidateResult { files, ..comparison.result(id, options) };
         if options.with_impact {
             let change = SinceBaseline {
                 baseline: &workspace.baseline.projects,
@@ -102,10 +140,16 @@ impl Trial {
             result.impact = Some(analysis.model.impact(&change)?);
         }
         if options.with_fixes || options.repair {
-            fixes::add_to(&mut result, workspace, analysis, &self.applied, options)?;
+            fixes::add_to(&mut result, workspace, analysis, &applied, options)?;
+        } else if let Some(lineage) = &candidate.lineage {
+            parents.keep(&lineage.key, applied, analysis);
         }
         Ok(result)
     }
+}
+
+fn texts_of(overlay: &Overlay) -> BTreeMap<String, Option<String>> {
+    overlay.iter().map(|(file, text)| (file.to_string(), text.as_ref().map(Source::saved))).collect()
 }
 
 /// Runs a share of a plan. `offered` is the trial that this process planned itself, if any.

@@ -50,6 +50,10 @@ pub struct Begin {
     /// Warnings about the session, which every result carries.
     pub notes: Vec<Warning>,
     pub cache: Option<CacheSettings>,
+    /// They count in place of each project's own.
+    #[serde(default, rename = "compilerOptions")]
+    #[ts(optional, type = "object")]
+    pub compiler_options: Option<serde_json::Map<String, serde_json::Value>>,
 }
 
 #[derive(Deserialize, TS)]

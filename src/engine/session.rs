@@ -3,7 +3,8 @@
 use std::time::Instant;
 
 use super::cache::Cache;
-use super::judge::{self, Trial};
+use super::judge::{self, Proposed, Trial};
+use super::parents::Parents;
 use super::requests::{AtCommit, SavedFile};
 use super::sharing::{Answers, Outcome, Sharing, answers_about};
 use super::workspace::Workspace;
@@ -20,11 +21,12 @@ pub struct Session {
     cache: Option<Cache>,
     /// A wide candidate whose shipments are out.
     offered: Option<Trial>,
+    parents: Parents,
 }
 
 impl Session {
     pub(super) fn new(language: Box<dyn Language>, workspace: Workspace, cache: Option<Cache>) -> Self {
-        Self { language, workspace, cache, offered: None }
+        Self { language, workspace, cache, offered: None, parents: Parents::default() }
     }
 
     /// The checker has died or was interrupted. It is asked everything anew.
@@ -36,6 +38,7 @@ impl Session {
     pub fn sync(&mut self) -> Result<()> {
         if self.workspace.sync()? {
             self.offered = None;
+            self.parents = Parents::default();
         }
         Ok(())
     }
@@ -59,8 +62,8 @@ impl Session {
         if let Sharing::Part(shipment) = sharing {
             return judge::run_shipment(workspace, self.offered.as_ref(), shipment).map(Outcome::Part);
         }
-        let applied = judge::apply(workspace, candidate, options)?;
-        let offered = self.offered.take().filter(|trial| trial.serves(&applied.overlay));
+        let proposed = Proposed::new(workspace, &mut self.parents, candidate, options)?;
+        let offered = self.offered.take().filter(|trial| trial.serves(&proposed.applied.overlay));
         let (trial, answers) = match (offered, sharing) {
             (Some(trial), Sharing::Join(parts)) => {
                 let answers = answers_about(&trial.name(workspace), parts);
@@ -68,7 +71,7 @@ impl Session {
             }
             // If this is a join, its shipments were planned on other files, and what they found says nothing of these.
             (_, sharing) => {
-                let mut trial = Trial::plan(workspace, &*self.language, applied, options)?;
+                let mut trial = Trial::plan(&*self.language, proposed, options)?;
                 if matches!(sharing, Sharing::Crowded) {
                     trial.share_cores();
                 }
@@ -80,7 +83,7 @@ impl Session {
                 (trial, Vec::new())
             }
         };
-        Ok(Outcome::Result(Box::new(trial.finish(workspace, &candidate.id, options, answers)?)))
+        Ok(Outcome::Result(Box::new(trial.finish(workspace, &mut self.parents, candidate, options, answers)?)))
     }
 
     pub fn failure(&self, id: &str, error: Error) -> CandidateResult {

@@ -48,6 +48,10 @@ impl Starting {
         self.unchecked.planned.model.file_count()
     }
 
+    pub fn roots(&self) -> &Roots {
+        &self.roots
+    }
+
     /// Checks this worker's share of what the cache leaves open.
     pub fn check_share(&mut self, share: Share) -> Result<Answers> {
         if let Some(cache) = &self.cache {

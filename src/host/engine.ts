@@ -21,6 +21,7 @@ export class Engine {
   constructor(
     private readonly config: string,
     typescript: string | undefined,
+    private readonly compilerOptions?: object,
   ) {
     const { Files, Engine } = addon();
     const files = new Files();
@@ -41,7 +42,14 @@ export class Engine {
   begin(share: Share | null, cacheDir?: string, workers = 1): Answers {
     const { version, notes } = this.installed;
     const cache = cacheDir === undefined ? null : this.cacheSettings(cacheDir, workers);
-    return this.call("begin", { config: this.config, version, share, notes, cache });
+    return this.call("begin", {
+      config: this.config,
+      version,
+      share,
+      notes,
+      cache,
+      compilerOptions: this.compilerOptions,
+    });
   }
 
   private cacheSettings(cacheDir: string, workers: number): CacheSettings {

@@ -1,5 +1,6 @@
 // The library. `index.d.ts` documents it.
 import type * as api from "../../index.js";
+import { apply } from "./apply.js";
 import { VeredictoError } from "./errors.js";
 import { createServer } from "./frontends/http/server.js";
 import { checkAllParallel, openSession } from "./pool/pool.js";
@@ -19,6 +20,7 @@ async function verify(options: api.VerifyOptions = {}): Promise<api.VerifyReport
 }
 
 export {
+  apply,
   checkAllParallel,
   createServer,
   openSession,

@@ -44,6 +44,14 @@ export function findConfig(project: string): string {
   return askRust("findConfig", path.resolve(project));
 }
 
+/** A session's `compilerOptions`, if it has any. */
+export function compilerOptionsOf({ compilerOptions }: { compilerOptions?: unknown }): object | undefined {
+  if (compilerOptions === undefined) return undefined;
+  if (typeof compilerOptions === "object" && compilerOptions !== null && !Array.isArray(compilerOptions))
+    return compilerOptions;
+  throw invalid('the compiler options must be an object as in a tsconfig, such as {"noUnusedLocals": false}');
+}
+
 const ENGINE_SWITCHES = [
   "withFixes",
   "quickFixes",
@@ -51,6 +59,8 @@ const ENGINE_SWITCHES = [
   "repair",
   "explain",
   "full",
+  "withFiles",
+  "failFast",
   "forbidSuppressions",
   "requireCoverage",
   "frames",

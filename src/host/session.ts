@@ -4,10 +4,12 @@ import { cacheDirOf } from "./cache.js";
 import { compilerChanged } from "./checkers/locate.js";
 import { Engine } from "./engine.js";
 import { invalid } from "./errors.js";
+import { Family } from "./family.js";
 import type { Reach, Roots } from "./generated/engine.js";
 import { resultOf } from "./outcome.js";
 import {
   type CandidateList,
+  compilerOptionsOf,
   findConfig,
   judgeOptions,
   PROTOCOL_VERSION,
@@ -30,6 +32,7 @@ function against<T>(engine: Engine, options: api.BaselineOptions, work: () => T)
 export class Session implements api.Session {
   readonly project: string;
   readonly #typescript: string | undefined;
+  readonly #compilerOptions: object | undefined;
   readonly #cacheDir: string | undefined;
   /** About the constructor's options. */
   readonly #warnings: api.Warning[];
@@ -40,13 +43,14 @@ export class Session implements api.Session {
     const chosen = baselineOptions(options);
     this.project = findConfig(tsconfig);
     this.#typescript = options.typescript;
+    this.#compilerOptions = compilerOptionsOf(options);
     this.#cacheDir = cacheDirOf(options);
     this.#warnings = optionWarnings(options, SESSION_OPTIONS);
     this.#checker = this.#start((engine) => engine.applyBaselineOptions(chosen));
   }
 
   #start(setBaseline: (engine: Engine) => unknown): api.CheckerInfo {
-    const engine = new Engine(this.project, this.#typescript);
+    const engine = new Engine(this.project, this.#typescript, this.#compilerOptions);
     try {
       engine.call("finish", [engine.begin({ index: 0, count: 1 }, this.#cacheDir)]);
       setBaseline(engine);
@@ -80,8 +84,13 @@ export class Session implements api.Session {
     const engine = this.#synced();
     if (given.refresh) engine.call("refresh", null);
     return against(engine, chosen, () => {
+      const family = new Family();
+      const judge = (candidate: api.Candidate): api.CandidateResult =>
+        resultOf(engine.call("judge", { candidate, options, sharing: "alone" }));
       const results = candidates.map((candidate) => {
-        const result = resultOf(engine.call("judge", { candidate, options, sharing: "alone" }));
+        const { brief, whole, needsWhole } = family.add(candidate);
+        let result = judge(brief);
+        if (needsWhole(result)) result = judge(whole());
         return withWarnings(result, [...shared, ...candidateWarnings(candidate)]);
       });
       const baseline = engine.call("info", null);

@@ -15,6 +15,7 @@ const BASELINE_OPTIONS: Names<api.BaselineOptions> = {
 export const SESSION_OPTIONS: Names<api.SessionOptions> = {
   ...BASELINE_OPTIONS,
   typescript: true,
+  compilerOptions: true,
   cache: true,
   cacheDir: true,
 };
@@ -33,6 +34,8 @@ export const CHECK_OPTIONS: Names<api.PoolCheckOptions> = {
   repair: true,
   explain: true,
   full: true,
+  withFiles: true,
+  failFast: true,
   forbidSuppressions: true,
   requireCoverage: true,
   frames: true,

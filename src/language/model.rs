@@ -38,6 +38,15 @@ pub trait Model: Any {
     /// Says whether what a job of this model found is what a check of everything would have.
     fn review(&self, job: &Job, found: Vec<Found>, earlier: &ProjectErrors) -> Review;
 
+    /// The same for some files of a job that were checked before its others. `None` unless the whole job is sure to
+    /// find just that in them.
+    fn review_step(&self, _step: &Job, _found: Vec<Found>, _earlier: &ProjectErrors) -> Option<Vec<Found>> {
+        None
+    }
+
+    /// Stops holding on to the model that this one was planned from, so that a long line of them takes no more memory.
+    fn forget_origin(&self) {}
+
     /// Readies the model for being the start of many plans.
     fn settle(&mut self);
 

@@ -5,6 +5,7 @@
 
 mod budget;
 mod codex;
+mod descent;
 mod draft;
 mod edits;
 mod markers;
@@ -19,15 +20,50 @@ mod tree;
 mod unified;
 mod whole_files;
 
+pub use descent::ancestors_of;
 pub use draft::Applied;
 use draft::Draft;
 pub use tree::{Roots, Tree};
 
 use crate::base::error::{Error, Result};
 use crate::base::text::BOM;
-use crate::protocol::Candidate;
+use crate::protocol::{Ancestor, Candidate};
+use crate::vfs::Snapshot;
 
-pub fn apply(candidate: &Candidate, tree: &dyn Tree, roots: &Roots, max_bytes: usize) -> Result<Applied> {
+/// What a candidate and its ancestors do to `disk`.
+pub fn apply(candidate: &Candidate, disk: &Snapshot, roots: &Roots, max_bytes: usize) -> Result<Applied> {
+    let parent = apply_ancestors(Applied::default(), ancestors_of(candidate)?, disk, roots, max_bytes)?;
+    apply_after(&parent, candidate, disk, roots, max_bytes)
+}
+
+/// Applies each of `ancestors` in turn, after what `applied` has done to `disk`.
+pub fn apply_ancestors(
+    mut applied: Applied,
+    ancestors: &[Ancestor],
+    disk: &Snapshot,
+    roots: &Roots,
+    max_bytes: usize,
+) -> Result<Applied> {
+    for Ancestor { candidate, .. } in ancestors {
+        applied = apply_after(&applied, candidate, disk, roots, max_bytes)
+            .map_err(|cause| descent::inherited_failure(candidate, &cause))?;
+    }
+    Ok(applied)
+}
+
+/// Applies the candidate's own change, after what `parent` has done to `disk`. The result holds both.
+pub fn apply_after(
+    parent: &Applied,
+    candidate: &Candidate,
+    disk: &Snapshot,
+    roots: &Roots,
+    max_bytes: usize,
+) -> Result<Applied> {
+    let own = apply_own_change(candidate, &disk.with_overlay(parent.overlay.clone()), roots, max_bytes)?;
+    Ok(descent::joined(parent, own))
+}
+
+fn apply_own_change(candidate: &Candidate, tree: &dyn Tree, roots: &Roots, max_bytes: usize) -> Result<Applied> {
     let mut draft = Draft::new(tree, roots, candidate.root.as_deref(), max_bytes);
     for (name, text) in candidate.files.iter().flatten() {
         whole_files::apply(&mut draft, name, text.as_deref())?;

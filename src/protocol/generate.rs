@@ -5,13 +5,14 @@ use std::collections::BTreeMap;
 use schemars::generate::SchemaSettings;
 use ts_rs::{Config, TS, TypeVisitor};
 
-use super::{Candidate, CheckRequest, CheckResponse, VerifyReport, VerifyResponse};
+use super::{ApplyResult, Candidate, CheckRequest, CheckResponse, VerifyReport, VerifyResponse};
 
 /// The root is a `CheckResponse`; every other message is under `definitions`.
 pub fn json_schema() -> String {
     let mut requests = SchemaSettings::draft07().into_generator();
     requests.subschema_for::<CheckRequest>();
     let mut replies = SchemaSettings::draft07().for_serialize().into_generator();
+    replies.subschema_for::<ApplyResult>();
     replies.subschema_for::<VerifyReport>();
     replies.subschema_for::<VerifyResponse>();
     replies.definitions_mut().extend(requests.take_definitions(true));
@@ -56,6 +57,7 @@ pub fn typescript() -> String {
     let mut found = Declarations(Config::new(), BTreeMap::new());
     found.visit::<CheckRequest>();
     found.visit::<CheckResponse>();
+    found.visit::<ApplyResult>();
     found.visit::<VerifyReport>();
     found.visit::<VerifyResponse>();
     let body = found.1.into_values().collect::<Vec<_>>().join("\n");

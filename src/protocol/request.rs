@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, HashSet};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
+use super::lineage::Lineage;
 use crate::base::error::{Error, Result};
 
 pub const DEFAULT_MAX_FILE_BYTES: usize = 10 << 20;
@@ -28,6 +29,13 @@ wire! {
         /// The folder that relative paths start from. Default: the folder of the tsconfig.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         pub root: Option<String>,
+        /// The id of an earlier candidate of the request or stream. This one applies on top of it.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        pub parent: Option<String>,
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[schemars(skip)]
+        #[ts(skip)]
+        pub lineage: Option<Lineage>,
         // Kept through parsing, so that the result can warn of them.
         #[serde(flatten)]
         #[schemars(skip)]
@@ -71,6 +79,10 @@ wire! {
         pub explain: Option<bool>,
         /// Re-check every file.
         pub full: Option<bool>,
+        /// Return the texts that each candidate produces.
+        pub with_files: Option<bool>,
+        /// Stop each check at its first new error.
+        pub fail_fast: Option<bool>,
         /// `false` judges one candidate at a time.
         pub parallel: Option<bool>,
         /// The most workers that this request may use.
@@ -105,6 +117,8 @@ pub struct JudgeOptions {
     pub repair: bool,
     pub explain: bool,
     pub full: bool,
+    pub with_files: bool,
+    pub fail_fast: bool,
     pub forbid_suppressions: bool,
     pub require_coverage: bool,
     /// Show the source line of each new error.
@@ -130,10 +144,12 @@ pub fn typed<T: DeserializeOwned>(name: &str, value: Value) -> Result<T> {
 }
 
 impl Candidate {
-    pub fn parse(name: &str, value: Value) -> Result<Self> {
+    pub fn parse(name: &str, mut value: Value) -> Result<Self> {
         if !value.is_object() {
             return Err(invalid(format!(r#"{name} must be an object such as {{"id": "a", "files": {{}}}}"#)));
         }
+        // Only the host may set `lineage`.
+        value.as_object_mut().and_then(|fields| fields.shift_remove("lineage"));
         let candidate: Self = typed(name, value)?;
         if candidate.id.is_empty() {
             return Err(invalid(format!("{name}.id is empty: give each candidate a name")));

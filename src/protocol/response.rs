@@ -18,7 +18,7 @@ words! {
     pub enum Category { Error, Warning, Suggestion, Message }
 
     #[serde(rename_all = "snake_case")]
-    pub enum FailureCode { PatchFailed, InvalidPath, NoInputs, Timeout, CheckerCrashed, TooLarge }
+    pub enum FailureCode { PatchFailed, InvalidPath, NoInputs, Timeout, CheckerCrashed, TooLarge, ParentFailed }
 
     #[serde(rename_all = "lowercase")]
     pub enum Confidence { High, Medium, Low }
@@ -86,6 +86,14 @@ wire! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
         pub explanation: Option<Explanation>,
+        /// The texts that the candidate and its parents produce, by absolute path, where they were asked for.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional, type = "Record<string, string | null>")]
+        pub files: Option<BTreeMap<String, Option<String>>>,
+        /// The check stopped at its first new errors: there may be more, and none is listed as fixed.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub stopped_early: Option<bool>,
         /// Why the candidate could not be judged.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
@@ -122,6 +130,14 @@ wire! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
         pub source_line: Option<String>,
+    }
+
+    /// What `apply` did. A file that already had its new text is in neither list.
+    pub struct ApplyResult {
+        pub id: String,
+        pub written: Vec<String>,
+        pub deleted: Vec<String>,
+        pub warnings: Vec<Warning>,
     }
 
     pub struct ChangedDiagnostic {
@@ -231,6 +247,7 @@ impl From<Error> for Failure {
             Error::PatchFailed(_) => FailureCode::PatchFailed,
             Error::InvalidPath(_) => FailureCode::InvalidPath,
             Error::NoInputs(_) | Error::MissingConfig(_) => FailureCode::NoInputs,
+            Error::ParentFailed(_) => FailureCode::ParentFailed,
             Error::TooLarge(_) => FailureCode::TooLarge,
             _ => FailureCode::CheckerCrashed,
         };
@@ -257,6 +274,8 @@ impl CandidateResult {
             impact: None,
             repaired: None,
             explanation: None,
+            files: None,
+            stopped_early: None,
             error: None,
         }
     }

@@ -38,6 +38,9 @@ fn heading(result: &CandidateResult) -> String {
     if summary.hidden_errors > 0 {
         text += &format!(" hidden={}", summary.hidden_errors);
     }
+    if result.stopped_early == Some(true) {
+        text += " stopped-early";
+    }
     let gaps = coverage::gaps(result);
     if !gaps.is_empty() {
         text += &format!(" gaps={}", gaps.len());

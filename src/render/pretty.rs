@@ -39,6 +39,9 @@ fn heading(result: &CandidateResult, style: &Style) -> String {
         counts.push(format!("{} hidden", summary.hidden_errors));
     }
     counts.push(format!("{} in all", summary.total_errors));
+    if result.stopped_early == Some(true) {
+        counts.push("stopped early".to_owned());
+    }
     let gaps = coverage::gaps(result);
     if !gaps.is_empty() {
         counts.push(counted(gaps.len(), "gap"));

@@ -22,6 +22,9 @@ const ONCE_FOR_A_PROGRAM: &[u32] = &[2343, 2354, 2807];
 /// About a file's place in the program, and reported at whichever import brought it in first.
 pub const ABOUT_INCLUSION: &[u32] = &[1149, 1261, 6053, 6059, 6305, 6307, 6504];
 
+/// An option is unknown, or has a value of the wrong kind. The message has its name in quotes.
+pub const BAD_OPTION: &[u32] = &[5023, 5024, 5025, 6046, 6064];
+
 /// "Declared but never used".
 pub const UNUSED: &[u32] = &[6133, 6138, 6192, 6196, 6198, 6199, 6205];
 

@@ -70,6 +70,7 @@ impl Compiler {
 
     pub fn read_build_order(&self, snapshot: &Snapshot, root: &FilePath) -> BuildOrder {
         let order = BuildOrder::read(snapshot, root);
+        self.rewriter.configs.borrow_mut().extend(order.configs.iter().map(|config| config.path.clone()));
         let referring = order.configs.iter().filter(|config| !config.references.is_empty());
         self.rewriter.referring_configs.borrow_mut().extend(referring.map(|config| config.path.clone()));
         order

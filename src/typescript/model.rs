@@ -34,6 +34,12 @@ impl TypeScript {
     pub fn new(checker: Box<dyn Checker>, version: &str, config: FilePath) -> Self {
         Self { compiler: Rc::new(Compiler::new(checker, Release::of(version))), config }
     }
+
+    /// Lays these over the `compilerOptions` of every project.
+    pub fn overriding(self, options: Map<String, Value>) -> Self {
+        self.compiler.rewriter.overrides.replace(options);
+        self
+    }
 }
 
 impl Language for TypeScript {
@@ -61,6 +67,16 @@ impl Model for Solution {
 
     fn review(&self, job: &Job, found: Vec<Found>, earlier: &ProjectErrors) -> Review {
         narrow::review(self.program(&job.project).expect("its own job"), job, found, earlier)
+    }
+
+    fn review_step(&self, step: &Job, found: Vec<Found>, earlier: &ProjectErrors) -> Option<Vec<Found>> {
+        narrow::review_step(self.program(&step.project)?, step, found, earlier)
+    }
+
+    fn forget_origin(&self) {
+        for program in &self.programs {
+            program.view.forget_origin();
+        }
     }
 
     fn settle(&mut self) {

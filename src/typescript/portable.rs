@@ -20,7 +20,9 @@ pub fn fingerprint(solution: &Solution, place: &Place) -> u64 {
     let prints = solution.programs.iter().any(|program| program.project.checks_declarations());
     let installed = prints.then(|| packages::installed_contents(solution, place));
     let version = &solution.compiler.release.version;
-    mix((version, in_node_modules(&solution.root), programs, manifests(solution, place), installed))
+    // The compiler leaves an option that it refuses out of a project's own.
+    let overrides = serde_json::Value::from(solution.compiler.rewriter.overrides.borrow().clone()).to_string();
+    mix((version, overrides, in_node_modules(&solution.root), programs, manifests(solution, place), installed))
 }
 
 fn of_paths(files: &[FilePath], place: &Place) -> u64 {

@@ -1,14 +1,14 @@
 //! Runs a job: shows the compiler its snapshot and its documents, and asks for the errors.
 
 use super::checker::{Lanes, Notice};
-use super::codes::code_of;
+use super::codes::{self, code_of};
 use super::config::Config;
 use super::lanes;
 use super::notice::{Difference, Imports};
 use super::project::Project;
 use super::solution::Solution;
 use super::view::{Passes, View};
-use crate::base::error::Result;
+use crate::base::error::{Error, Result};
 use crate::base::lines::Utf16Offset;
 use crate::language::{Finding, Found, GlobalPass, Job, Stage};
 use crate::protocol::Category;
@@ -25,10 +25,24 @@ pub fn run(solution: &Solution, job: &Job, snapshot: &Snapshot) -> Result<Vec<Fo
         Some(program) => lanes::check(&view, program, job, passes)?,
         None => view.check(job.checks.iter().map(|check| check.file.clone()).collect(), passes, Lanes::ONE)?,
     };
+    refuse_bad_overrides(solution, &found)?;
     if job.project == solution.root {
         found.extend(circular_references(solution));
     }
     Ok(found)
+}
+
+/// The mistake is the caller's. As an old error of the tsconfig, it would only be a gap beside each verdict.
+fn refuse_bad_overrides(solution: &Solution, found: &[Found]) -> Result<()> {
+    let overrides = solution.compiler.rewriter.overrides.borrow();
+    let is_about_one = |finding: &&Finding| {
+        let quoted = finding.message.split('\'').nth(1).unwrap_or_default().trim_start_matches("--");
+        codes::BAD_OPTION.contains(&codes::number(finding)) && overrides.contains_key(quoted)
+    };
+    match found.iter().map(|found| &found.finding).find(is_about_one) {
+        Some(error) => Err(Error::InvalidRequest(format!("--compiler-options: {}", error.message))),
+        None => Ok(()),
+    }
 }
 
 /// The view of the job's project, and whether that project has declaration errors to report.

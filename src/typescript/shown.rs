@@ -1,10 +1,11 @@
 //! The files as a compiler is shown them. Nearly all are shown as they are. The native compilers need two rewritings,
-//! which change no meaning, and whose offsets are mapped back.
+//! which change no meaning, and a session can override options. The offsets are mapped back.
 
 use std::cell::RefCell;
 use std::rc::Rc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
+use serde_json::{Map, Value};
 
 use super::config;
 use super::files::is_code;
@@ -24,6 +25,10 @@ pub struct Rewriter {
     release: Release,
     /// The tsconfigs that have references.
     pub referring_configs: RefCell<FxHashSet<FilePath>>,
+    /// The tsconfig of every project.
+    pub configs: RefCell<FxHashSet<FilePath>>,
+    /// The compiler options that count in place of each project's own.
+    pub overrides: RefCell<Map<String, Value>>,
     /// The latest document of each file with a long line.
     folded: RefCell<FxHashMap<String, Document>>,
 }
@@ -47,12 +52,13 @@ impl ShownFiles {
 
 impl Rewriter {
     pub fn new(release: Release) -> Self {
-        Self { release, referring_configs: RefCell::default(), folded: RefCell::default() }
+        let (referring_configs, configs, overrides, folded) = Default::default();
+        Self { release, referring_configs, configs, overrides, folded }
     }
 
     pub fn document(&self, file: &str, original: Source) -> Document {
-        if self.release.is_native() && self.referring_configs.borrow().contains(file) {
-            return self.with_redirect_option(original);
+        if self.configs.borrow().contains(file) {
+            return self.with_options(file, original);
         }
         let has_long_line = || original.text.split('\n').any(|line| line.len() > LONGEST_LINE);
         if self.release.quotes_lines() && is_code(file) && has_long_line() {
@@ -61,10 +67,17 @@ impl Rewriter {
         Document::plain(original)
     }
 
-    /// The API reads a referenced project's sources unless this option is set, and `tsc -b` reads its output.
-    fn with_redirect_option(&self, original: Source) -> Document {
-        let option = format!(r#""{}":{}"#, config::REDIRECT_OPTION, self.release.has_full_api());
-        match config::insertion_of_option(&original.text, &option) {
+    fn with_options(&self, file: &str, original: Source) -> Document {
+        let mut options = self.overrides.borrow().clone();
+        if self.release.is_native() && self.referring_configs.borrow().contains(file) {
+            // The API reads a referenced project's sources unless this option is set, and `tsc -b` reads its output.
+            options.insert(config::REDIRECT_OPTION.to_owned(), self.release.has_full_api().into());
+        }
+        if options.is_empty() {
+            return Document::plain(original);
+        }
+        let members: Vec<_> = options.iter().map(|(name, value)| format!("{}:{value}", Value::from(&**name))).collect();
+        match config::insertion_of_option(&original.text, &members.join(",")) {
             Some((at, text)) => with_insertions(original, &[at], &text),
             None => Document::plain(original),
         }

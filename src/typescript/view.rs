@@ -208,6 +208,13 @@ impl View {
         }
     }
 
+    /// An open view needs its origin only if the compiler is lost, and can then be opened from nothing.
+    pub fn forget_origin(&self) {
+        if self.open_id().is_some() {
+            self.0.origin.take();
+        }
+    }
+
     pub fn free_checker(&self) -> Result<()> {
         self.open_id().map_or(Ok(()), |id| self.call(CheckerCall::FreeChecker(id)))
     }

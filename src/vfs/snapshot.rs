@@ -130,6 +130,12 @@ impl Snapshot {
         }
     }
 
+    /// The same files, with a copy of what was read for the overlay. What is read from here on stays apart.
+    pub fn forked(&self) -> Self {
+        let copy = |reads: &Rc<RefCell<ReadSet>>| Rc::new(RefCell::new(reads.borrow().clone()));
+        Self { overlay_reads: self.overlay_reads.as_ref().map(copy), ..self.clone() }
+    }
+
     pub fn with_generated(&self, generated: Vec<Rc<Layer>>) -> Self {
         Self { generated, ..self.clone() }
     }

@@ -26,7 +26,11 @@ version: string, share: Share | null,
 /**
  * Warnings about the session, which every result carries.
  */
-notes: Array<Warning>, cache: CacheSettings | null, };
+notes: Array<Warning>, cache: CacheSettings | null,
+/**
+ * They count in place of each project's own.
+ */
+compilerOptions?: object, };
 
 export type CacheSettings = { dir: string,
 /**

@@ -1,7 +1,17 @@
 // Generated from src/stateless.rs and src/policy by `npm run generate`.
-import type { Candidate, CandidateResult, CheckRequest, CheckResponse, Failure, VerifiedCandidate, VerifyReport, Warning } from "../../../protocol.js";
+import type { ApplyResult, Candidate, CandidateResult, CheckRequest, CheckResponse, Failure, VerifiedCandidate, VerifyReport, Warning } from "../../../protocol.js";
 
 export const DEFAULT_MAX_FILE_BYTES = 10485760;
+
+export type ApplyRequest = { candidate: Candidate, roots: {
+/**
+ * The folder of the project's configuration.
+ */
+project: string, git: string | null,
+/**
+ * No candidate may touch anything outside it.
+ */
+workspace: string, }, maxFileBytes?: number, };
 
 export type BaselineSource = {
 /**
@@ -13,7 +23,7 @@ commit: string | null,
  */
 note: string | null, };
 
-export type Call = { "findConfig": string } | { "parseRequest": string } | { "parseCandidates": string } | { "parseCandidate": { name: string, text: string, } } | { "candidateSchema": null } | { "candidateWarnings": { fields: Array<string>, editFields: Array<string>, } } | { "optionWarnings": { given: Array<string>, known: Array<string>, } } | { "failure": { id: string, baselineErrors: number, failure: Failure, } } | { "recover": Interruption } | { "firstBaselineSource": TaskStart } | { "nextBaselineSource": FailedSource } | { "decideHook": HookFacts } | { "compact": [CandidateResult, Style] } | { "pretty": [CandidateResult, Style] } | { "github": [CandidateResult, Style] } | { "sarif": [CheckResponse, Style] } | { "verifyReport": [VerifyReport, Style] } | { "verifiedCandidate": [VerifiedCandidate, Style] };
+export type Call = { "findConfig": string } | { "parseRequest": string } | { "parseCandidates": string } | { "parseCandidate": { name: string, text: string, } } | { "candidateSchema": null } | { "candidateWarnings": { fields: Array<string>, editFields: Array<string>, } } | { "optionWarnings": { given: Array<string>, known: Array<string>, } } | { "failure": { id: string, baselineErrors: number, failure: Failure, } } | { "apply": ApplyRequest } | { "recover": Interruption } | { "firstBaselineSource": TaskStart } | { "nextBaselineSource": FailedSource } | { "decideHook": HookFacts } | { "compact": [CandidateResult, Style] } | { "pretty": [CandidateResult, Style] } | { "github": [CandidateResult, Style] } | { "sarif": [CheckResponse, Style] } | { "verifyReport": [VerifyReport, Style] } | { "verifiedCandidate": [VerifiedCandidate, Style] };
 
 /**
  * A source that could not be taken.
@@ -63,7 +73,7 @@ export type Recovery = { "action": "retry" } | { "action": "fail", failure: Fail
 /**
  * Each has the name of its `Call`.
  */
-export type Reply = { "findConfig": string } | { "parseRequest": { request: CheckRequest, warnings: Array<Warning>, } } | { "parseCandidates": { candidates: Array<Candidate>, warnings: Array<Warning>, } } | { "parseCandidate": Candidate } | { "candidateSchema": string } | { "candidateWarnings": Array<Warning> } | { "optionWarnings": Array<Warning> } | { "failure": CandidateResult } | { "recover": Recovery } | { "firstBaselineSource": BaselineSource } | { "nextBaselineSource": BaselineSource | null } | { "decideHook": HookDecision } | { "compact": string } | { "pretty": string } | { "github": string } | { "sarif": string } | { "verifyReport": string } | { "verifiedCandidate": string };
+export type Reply = { "findConfig": string } | { "parseRequest": { request: CheckRequest, warnings: Array<Warning>, } } | { "parseCandidates": { candidates: Array<Candidate>, warnings: Array<Warning>, } } | { "parseCandidate": Candidate } | { "candidateSchema": string } | { "candidateWarnings": Array<Warning> } | { "optionWarnings": Array<Warning> } | { "failure": CandidateResult } | { "apply": ApplyResult } | { "recover": Recovery } | { "firstBaselineSource": BaselineSource } | { "nextBaselineSource": BaselineSource | null } | { "decideHook": HookDecision } | { "compact": string } | { "pretty": string } | { "github": string } | { "sarif": string } | { "verifyReport": string } | { "verifiedCandidate": string };
 
 /**
  * What the worker was doing.

@@ -18,6 +18,7 @@ export interface Project {
   config: string;
   /** The folder of the compiler, if it is not the project's own. */
   typescript?: string;
+  compilerOptions?: object;
   cacheDir?: string;
   /** The size of the pool. */
   workers: number;
@@ -54,8 +55,8 @@ function use({ info, stored }: Baseline): void {
 }
 
 const operations = {
-  begin({ config, typescript, cacheDir, workers, share }: Project & { share: Share | null }): Answers {
-    engine = new Engine(config, typescript);
+  begin({ config, typescript, compilerOptions, cacheDir, workers, share }: Project & { share: Share | null }): Answers {
+    engine = new Engine(config, typescript, compilerOptions);
     return engine.begin(share, cacheDir, workers);
   },
 

@@ -5,8 +5,16 @@ import { baselineOptions, namesBaseline, withoutBaselineOptions } from "../basel
 import { cacheDirOf } from "../cache.js";
 import { compilerChanged, locateCompiler } from "../checkers/locate.js";
 import { codeOf, positiveInteger, thrown, VeredictoError } from "../errors.js";
+import { Family } from "../family.js";
 import type { Answers, Reach, Roots, Share } from "../generated/engine.js";
-import { findConfig, judgeOptions, PROTOCOL_VERSION, validateCandidate, validateCandidateList } from "../requests.js";
+import {
+  compilerOptionsOf,
+  findConfig,
+  judgeOptions,
+  PROTOCOL_VERSION,
+  validateCandidate,
+  validateCandidateList,
+} from "../requests.js";
 import { askRust } from "../stateless.js";
 import { CHECK_OPTIONS, candidateWarnings, optionWarnings, POOL_OPTIONS, withWarnings } from "../warnings.js";
 import { type Batch, judge } from "./attempt.js";
@@ -75,6 +83,7 @@ export class Pool implements api.SessionPool {
     this.toLoad = {
       config: this.project,
       typescript: options.typescript,
+      compilerOptions: compilerOptionsOf(options),
       cacheDir: cacheDirOf(options),
       workers: size,
     };
@@ -208,11 +217,14 @@ export class Pool implements api.SessionPool {
         this.files = files ?? this.files;
       },
     };
+    const family = new Family();
     return {
       lanes,
       judge: async (candidate, arrival) => {
         const askedAt = arrival === "later" ? this.admit() : batch.askedAt;
-        const result = await untilAborted(judge({ ...batch, askedAt }, candidate), signal);
+        const { brief, whole, needsWhole } = family.add(candidate);
+        let result = await untilAborted(judge({ ...batch, askedAt }, brief), signal);
+        if (needsWhole(result)) result = await untilAborted(judge({ ...batch, askedAt }, whole()), signal);
         return withWarnings(result, [...warnings, ...candidateWarnings(candidate)]);
       },
       response: (results) => ({

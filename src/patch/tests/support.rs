@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use crate::base::error::Result;
 use crate::base::source::Source;
-use crate::patch::{Applied, Roots, Tree, apply};
+use crate::patch::{Applied, Roots, Tree};
 use crate::protocol::{Candidate, DEFAULT_MAX_FILE_BYTES};
 use crate::vfs::Entry;
 
@@ -33,7 +33,7 @@ impl Files<'_> {
 
     pub fn apply(&self, candidate: serde_json::Value) -> Result<Applied> {
         let roots = Roots { project: "/w".into(), git: None, workspace: "/w".into() };
-        apply(&Candidate::parse("candidate", candidate)?, self, &roots, DEFAULT_MAX_FILE_BYTES)
+        crate::patch::apply_own_change(&Candidate::parse("candidate", candidate)?, self, &roots, DEFAULT_MAX_FILE_BYTES)
     }
 
     pub fn patch(&self, patch: &str) -> Result<Applied> {

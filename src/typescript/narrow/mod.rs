@@ -22,7 +22,7 @@ mod widen;
 pub use jobs::whole_job;
 use marks::{Cause, Choice, Spot};
 use planner::Planner;
-pub use review::review;
+pub use review::{review, review_step};
 pub use transition::Transition;
 
 use crate::base::error::Result;

@@ -4,8 +4,10 @@
 use super::transition::Transition;
 use crate::base::lines::LineIndex;
 use crate::base::path::FilePath;
+use crate::language::ProjectErrors;
 use crate::typescript::codes::{CIRCULAR, number};
 use crate::typescript::graph::{Module, needed_by};
+use crate::typescript::program::Program;
 
 struct Sensitive<'g> {
     module: &'g Module,
@@ -14,9 +16,20 @@ struct Sensitive<'g> {
 }
 
 pub fn by_sensitive_code(transition: &Transition, files: &[FilePath]) -> Option<String> {
-    let graph = &transition.new.graph;
-    let mut sensitive = with_circular_types(transition);
-    if transition.new.project.release.keeps_order_of_meeting() {
+    first_consulted(transition.new, with_circular_types(transition), files)
+}
+
+/// The same where the program before is not at hand, so that all of a file with a circular type counts.
+pub fn could_matter(program: &Program, earlier: &ProjectErrors, files: &[FilePath]) -> bool {
+    let circular = earlier.by_file.iter().filter(|(_, list)| list.iter().any(|it| CIRCULAR.contains(&number(it))));
+    let whole = |module| Sensitive { module, units: (0..module.facts.units.len() as u32).collect(), what: "a type" };
+    first_consulted(program, circular.filter_map(|(file, _)| program.graph.get(file)).map(whole).collect(), files)
+        .is_some()
+}
+
+fn first_consulted<'g>(program: &'g Program, mut sensitive: Vec<Sensitive<'g>>, files: &[FilePath]) -> Option<String> {
+    let graph = &program.graph;
+    if program.project.release.keeps_order_of_meeting() {
         sensitive.extend(graph.modules().filter_map(with_order_dependent_syntax));
     }
     let why = |it: &Sensitive| {

@@ -4,9 +4,10 @@ use rustc_hash::FxHashMap;
 
 use super::blanked::{BlankedFile, Origin};
 use super::jobs::whole_job;
-use super::widen;
+use super::{order, widen};
 use crate::base::path::FilePath;
 use crate::language::{Check, Finding, Found, Job, ProjectErrors, Review, Scope};
+use crate::typescript::codes::{UNUSED, depends_on_order, number};
 use crate::typescript::program::Program;
 
 pub fn review(program: &Program, job: &Job, found: Vec<Found>, earlier: &ProjectErrors) -> Review {
@@ -26,6 +27,21 @@ pub fn review(program: &Program, job: &Job, found: Vec<Found>, earlier: &Project
         Some(why) => Review::Redo(whole_job(program, why)),
         None => Review::Accept(found),
     }
+}
+
+/// The planner chose a job's files together. A step has only some, so it has to show again that order cannot matter.
+pub fn review_step(program: &Program, step: &Job, found: Vec<Found>, earlier: &ProjectErrors) -> Option<Vec<Found>> {
+    let Review::Accept(found) = review(program, step, found, earlier) else { return None };
+    // `box["secret"]` in a file of another step would have been a use of `private secret`.
+    let may_be_used_elsewhere = |Found { file, finding }: &Found| {
+        let Some(module) = file.as_ref().and_then(|file| program.graph.get(file)) else { return false };
+        let is_quoted = |member| program.graph.modules().any(|other| other.facts.quoted_keys.contains(member));
+        UNUSED.contains(&number(finding)) && module.facts.private_members.iter().any(is_quoted)
+    };
+    let files: Vec<FilePath> = step.checks.iter().map(|check| check.file.clone()).collect();
+    let is_in_doubt = found.iter().any(|it| depends_on_order(&it.finding) || may_be_used_elsewhere(it))
+        || order::could_matter(program, earlier, &files);
+    (!is_in_doubt).then_some(found)
 }
 
 /// The errors that the real texts have too. `None` where only a check of the whole files can tell.

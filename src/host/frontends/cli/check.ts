@@ -9,12 +9,14 @@ import { type FlagsOf, FORMATS } from "./commands.js";
 import { oneOf } from "./flags.js";
 import { type Input, readInputs } from "./input.js";
 import { onDaemon, onPool, openJudge, type Setup, unjudged } from "./judges.js";
-import { baselineFrom } from "./options.js";
+import { baselineFrom, compilerOptionsFrom } from "./options.js";
 import { type Format, Output, progress } from "./output.js";
 
 export async function run(flags: FlagsOf<"check">): Promise<number> {
   const format = oneOf("--format", flags.format ?? (flags.compact ? "compact" : "json"), FORMATS);
   if (flags.compact && format !== "compact") throw invalid(`--compact and --format ${format} cannot both be given`);
+  if (flags.daemon && flags["compiler-options"] !== undefined)
+    throw invalid("the background session has the project's own options: leave out --daemon or --compiler-options");
   const setup = setupFrom(flags, format);
   const inputs = readInputs(flags);
   // A harness may start us and think before it writes; any other input is looked at first, to refuse a bad one at once.
@@ -41,6 +43,7 @@ function setupFrom(flags: FlagsOf<"check">, format: Format): Setup {
   return {
     config: findConfig(flags.project ?? nearestConfig(process.cwd())),
     typescript: flags.typescript,
+    compilerOptions: compilerOptionsFrom(flags),
     cacheDir: cacheDirFrom(flags),
     chosen: baselineFrom(flags),
     workers: flags.workers ?? (flags.parallel ? defaultWorkers() : 1),
@@ -50,6 +53,8 @@ function setupFrom(flags: FlagsOf<"check">, format: Format): Setup {
       repair: flags.repair,
       explain: flags.explain,
       full: flags.full,
+      withFiles: flags["with-files"],
+      failFast: flags["fail-fast"],
       forbidSuppressions: flags["forbid-suppressions"],
       requireCoverage: flags["require-coverage"],
       frames: format === "pretty",

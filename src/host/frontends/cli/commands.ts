@@ -37,8 +37,13 @@ const fileLimit = {
   "max-file-bytes": { value: "BYTES", help: "The largest file or patch (default: 10 MiB)" },
 } as const;
 
+const compilerOptions = {
+  "compiler-options": { value: "JSON", help: "Options that override the project's, as in a tsconfig" },
+} as const;
+
 const service = {
   ...project,
+  ...compilerOptions,
   ...baseline,
   workers: { value: "N", help: "The number of checker processes (default: the cores, at most 4)" },
   ...timeout,
@@ -58,6 +63,9 @@ export const COMMANDS = {
       impact: { help: "Report changed exports, and the code and tests that they reach" },
       explain: { help: "Say why each file was re-checked" },
       full: { help: "Re-check every file" },
+      "with-files": { help: "Return the texts that each candidate produces" },
+      "fail-fast": { help: "Stop each check at its first new error" },
+      ...compilerOptions,
       parallel: { help: "Use a worker for each core, at most 4" },
       workers: { value: "N", help: "Use this many workers (default: 1)" },
       daemon: { help: "Use the project's background session, and start it if need be" },
@@ -86,6 +94,19 @@ export const COMMANDS = {
       ...project,
       "output-lines": { value: "N", help: "The lines of a gate's output to keep (default: 80)" },
       "output-bytes": { value: "BYTES", help: "The bytes of a gate's output to keep (default: 64 KiB)" },
+      ...fileLimit,
+    },
+  },
+  apply: {
+    about: "Write one candidate, on top of its parents, to the disk: whole or not at all",
+    flags: {
+      project: project.project,
+      typescript: project.typescript,
+      candidates: candidates.candidates,
+      patch: candidates.patch,
+      id: { value: "ID", help: "The candidate to write (default: the only one)" },
+      json: { help: "Print JSON" },
+      "max-request-bytes": candidates["max-request-bytes"],
       ...fileLimit,
     },
   },

@@ -10,6 +10,7 @@ import { askRust } from "../../stateless.js";
 export interface Setup {
   config: string;
   typescript?: string;
+  compilerOptions?: Record<string, unknown>;
   cacheDir?: string;
   chosen: BaselineOptions;
   workers: number;
@@ -20,8 +21,8 @@ export interface Judge extends Request {
   close(): void | Promise<void>;
 }
 
-export async function onPool({ config, typescript, cacheDir, chosen, workers, options }: Setup): Promise<Judge> {
-  const pool = await Pool.open(config, { ...chosen, typescript, cacheDir, workers, timeoutMs: options.timeoutMs });
+export async function onPool({ config, chosen, options, ...session }: Setup): Promise<Judge> {
+  const pool = await Pool.open(config, { ...chosen, ...session, timeoutMs: options.timeoutMs });
   return { ...(await pool.request(options)), close: () => pool.close() };
 }
 

@@ -8,12 +8,19 @@ import { Pool } from "../../pool/pool.js";
 import { MAX_CANDIDATES, MAX_REQUEST_BYTES } from "../../requests.js";
 import { createMcpServer } from "../mcp/server.js";
 import type { FlagsOf } from "./commands.js";
-import { baselineFrom } from "./options.js";
+import { baselineFrom, compilerOptionsFrom } from "./options.js";
 import { interruption } from "./signals.js";
 
 export async function run(flags: FlagsOf<"mcp">): Promise<number> {
   const { project, typescript, workers = 1, timeout: timeoutMs } = flags;
-  const opened = { ...baselineFrom(flags), cacheDir: cacheDirFrom(flags), typescript, workers, timeoutMs };
+  const opened = {
+    ...baselineFrom(flags),
+    cacheDir: cacheDirFrom(flags),
+    compilerOptions: compilerOptionsFrom(flags),
+    typescript,
+    workers,
+    timeoutMs,
+  };
   const ended = new AbortController();
   const signal = AbortSignal.any([interruption().signal, ended.signal]);
   let opening: Promise<Pool> | undefined;

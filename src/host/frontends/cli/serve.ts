@@ -6,7 +6,7 @@ import { nearestConfig } from "../../folders.js";
 import { Pool } from "../../pool/pool.js";
 import { createServer, isLoopback } from "../http/server.js";
 import type { FlagsOf } from "./commands.js";
-import { baselineFrom } from "./options.js";
+import { baselineFrom, compilerOptionsFrom } from "./options.js";
 import { print, progress } from "./output.js";
 import { interruption } from "./signals.js";
 
@@ -39,6 +39,7 @@ export async function run(flags: FlagsOf<"serve">): Promise<number> {
   const opening = Pool.open(flags.project ?? nearestConfig(process.cwd()), {
     ...baselineFrom(flags),
     typescript,
+    compilerOptions: compilerOptionsFrom(flags),
     cacheDir: cacheDirFrom(flags),
     workers,
     timeoutMs: flags.timeout,

@@ -88,6 +88,8 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
     candidates,
     fixes: flag("Also offer fixes, each re-checked"),
     repair: flag("Also apply the plain fixes (imports, spelling, await) and return the files"),
+    withFiles: flag("Also return the texts that each candidate produces"),
+    failFast: flag("Stop each check at its first new error"),
     impact: flag("Also report the changed exports and the tests that the change reaches"),
     forbidSuppressions,
     requireCoverage,
