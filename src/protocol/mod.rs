@@ -21,7 +21,6 @@ macro_rules! words {
 pub mod calls;
 mod coverage;
 pub mod generate;
-mod lineage;
 mod request;
 mod response;
 mod suppression;
@@ -29,7 +28,6 @@ mod unknown_fields;
 mod verify;
 
 pub use coverage::*;
-pub use lineage::*;
 pub use request::*;
 pub use response::*;
 pub use suppression::*;

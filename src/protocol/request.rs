@@ -5,7 +5,6 @@ use std::collections::{BTreeMap, HashSet};
 use serde::de::DeserializeOwned;
 use serde_json::Value;
 
-use super::lineage::Lineage;
 use crate::base::error::{Error, Result};
 
 pub const DEFAULT_MAX_FILE_BYTES: usize = 10 << 20;
@@ -104,6 +103,24 @@ wire! {
         /// The time allowed for one candidate.
         pub timeout_ms: Option<std::num::NonZeroU32>,
     }
+}
+
+/// What the host adds to a candidate that has a `parent`.
+///
+/// Ids are unique only in their request, so the host gives each candidate a key that no other has.
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Lineage {
+    pub key: String,
+    pub parent_key: String,
+    /// From the first ancestor down to the parent. The host leaves a long list out until a session asks for it.
+    pub ancestors: Vec<Ancestor>,
+}
+
+#[derive(Debug, Clone, PartialEq, serde::Serialize, serde::Deserialize)]
+pub struct Ancestor {
+    pub key: String,
+    pub candidate: Candidate,
 }
 
 /// What to compute for a candidate beyond its verdict.
