@@ -1,0 +1,25 @@
+//! What can be told of a monorepo without a compiler: its projects, what they build, and what each could read.
+//!
+//! It only chooses which projects to load, and may choose too many. Every import is still resolved by a compiler.
+
+mod areas;
+mod builds;
+mod bundlers;
+mod dependents;
+mod discovery;
+mod mentions;
+mod package;
+mod pattern;
+mod schedule;
+mod settings;
+mod survey;
+mod target;
+mod tree;
+mod tsconfig;
+
+pub use builds::{Build, Layout};
+pub use mentions::specifier_places;
+pub use schedule::{Role, Step};
+pub use settings::Settings;
+pub use survey::{Choice, Survey};
+pub use target::{Opening, Target, Wish};
