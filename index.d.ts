@@ -48,6 +48,10 @@ export interface SessionOptions extends BaselineOptions, CacheOptions {
   typescript?: string;
   /** Options as in a tsconfig, which count in place of each project's own, for the baseline too. */
   compilerOptions?: Record<string, unknown>;
+  /** Open every project of the workspace around the one that is named. A folder with no tsconfig.json does so too. */
+  workspace?: boolean;
+  /** In a workspace: the MiB that each worker's compilers may hold before they unload projects. Default: 2048. */
+  maxMemory?: number;
 }
 
 export interface CheckOptions extends BaselineOptions {
@@ -88,12 +92,12 @@ export interface CheckOptions extends BaselineOptions {
  * ```
  */
 export class Session {
-  /** Checks the project once, and keeps its errors as the baseline. `tsconfig` may be a folder that has one. */
-  constructor(tsconfig: string, options?: SessionOptions);
-  /** The absolute path of the tsconfig. */
+  /** Checks the project once, and keeps its errors as the baseline. `tsconfig` may be a folder, or a list of projects. */
+  constructor(tsconfig: string | readonly string[], options?: SessionOptions);
+  /** The absolute path of the tsconfig, or of the top folder of a workspace. */
   readonly project: string;
   readonly checker: CheckerInfo;
-  /** The errors that no candidate is blamed for. */
+  /** The errors that no candidate is blamed for. Of a workspace, those of the projects that are loaded. */
   readonly baseline: Diagnostic[];
   /** Judges the disk as it is now, with the candidate laid over it. */
   checkCandidate(candidate: Candidate, options?: CheckOptions): CandidateResult;
@@ -144,11 +148,11 @@ export interface SessionPool {
   close(): Promise<void>;
 }
 
-export function openSession(tsconfig: string, options?: PoolOptions): Promise<SessionPool>;
+export function openSession(tsconfig: string | readonly string[], options?: PoolOptions): Promise<SessionPool>;
 
 /** Opens a pool, judges the candidates, and closes it. */
 export function checkAllParallel(
-  tsconfig: string,
+  tsconfig: string | readonly string[],
   candidates: readonly Candidate[],
   options?: PoolOptions & PoolCheckOptions,
 ): Promise<CheckResponse>;
@@ -187,8 +191,8 @@ export interface VerifyOptions {
 
 export interface VerifyCandidatesOptions extends VerifyOptions, SessionOptions {
   candidates: readonly Candidate[];
-  /** Default: the nearest tsconfig.json from `cwd`. */
-  project?: string;
+  /** Default: the workspace around `cwd`, or the nearest tsconfig.json under `workspace: false`. */
+  project?: string | readonly string[];
   /** A warm session to use for the type gate. It stays open, and keeps its baseline. */
   session?: Session | SessionPool;
   /** How many candidates are tested at once. Default: 1. */
@@ -210,7 +214,9 @@ export function verify(options?: VerifyOptions): Promise<VerifyReport>;
 
 export interface ApplyOptions {
   /** A tsconfig, or its folder. Default: the nearest tsconfig.json. */
-  project?: string;
+  project?: string | readonly string[];
+  /** As for a session: paths then start at the workspace's top. */
+  workspace?: boolean;
   typescript?: string;
   maxFileBytes?: number;
 }

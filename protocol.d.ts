@@ -175,9 +175,13 @@ timeoutMs?: number, };
 
 export type CheckResponse = { protocolVersion: 1,
 /**
- * The tsconfig that was opened.
+ * The tsconfig that was opened, or the top folder of a workspace.
  */
-project: string, checker: CheckerInfo, baseline: BaselineInfo,
+project: string,
+/**
+ * In a workspace: the config of each project, loaded or not.
+ */
+projects?: Array<string>, checker: CheckerInfo, baseline: BaselineInfo,
 /**
  * In request order.
  */
@@ -226,7 +230,11 @@ export type Explanation = {
 /**
  * The projects in which every file was re-checked.
  */
-widened: Array<Reason>, files: Array<Reason>, };
+widened: Array<Reason>, files: Array<Reason>,
+/**
+ * In a workspace: each tsconfig, with whether it is a project and is loaded, or why it was left out.
+ */
+configs?: Array<Reason>, };
 
 export type ExportChange = "added" | "removed" | "typeChanged";
 

@@ -7,19 +7,18 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::apply::{self, ApplyRequest};
 use crate::base::error::Result;
-use crate::base::path;
 use crate::policy::failure::{self, Interruption, Recovery};
 use crate::policy::hook::{self, HookDecision, HookFacts};
 use crate::policy::task::{self, BaselineSource, FailedSource, TaskStart};
 use crate::protocol::*;
 use crate::render;
-use crate::typescript::config::find_config;
+use crate::typescript::workspace::{Opening, Target};
 use crate::vfs::{Disk, Snapshot};
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Call {
-    FindConfig(String),
+    FindTarget(Opening),
     ParseRequest(String),
     ParseCandidates(String),
     ParseCandidate {
@@ -60,7 +59,7 @@ pub enum Call {
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Reply {
-    FindConfig(String),
+    FindTarget(Target),
     ParseRequest { request: CheckRequest, warnings: Vec<Warning> },
     ParseCandidates { candidates: Vec<Candidate>, warnings: Vec<Warning> },
     ParseCandidate(Candidate),
@@ -107,9 +106,7 @@ impl From<Style> for render::Style {
 
 pub fn answer(call: Call) -> Result<Reply> {
     Ok(match call {
-        Call::FindConfig(project) => {
-            Reply::FindConfig(find_config(&Snapshot::of(Disk), &path::resolve("", &project))?.to_string())
-        }
+        Call::FindTarget(opening) => Reply::FindTarget(Target::find(&Snapshot::of(Disk), &opening)?),
         Call::ParseRequest(text) => {
             let value = parse_json(&text)?;
             let warnings = request_warnings(&value);

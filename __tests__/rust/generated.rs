@@ -6,6 +6,7 @@ fn engine_bridge() -> String {
     let mut table = veredicto::protocol::calls::Table::default();
     veredicto::engine::EngineCall::declare(&mut table);
     veredicto::typescript::checker::CheckerCall::declare(&mut table);
+    veredicto::typescript::checker::ToolboxCall::declare(&mut table);
     table.typescript(&generate::typescript(), "../../../protocol.js")
 }
 

@@ -12,6 +12,12 @@ pub enum Error {
     MissingConfig(String),
     #[error("{0} has no inputs: check `include`, `files` and `references`, or pass another --project")]
     NoInputs(String),
+    #[error(
+        "there is no tsconfig.json in or above {0}, nor a project in its workspace: pass --project with the path of one"
+    )]
+    NoProjects(String),
+    #[error("{0}")]
+    InvalidSettings(String),
     #[error("{0}")]
     InvalidPath(String),
     #[error("{0}")]
@@ -36,7 +42,8 @@ impl Error {
     pub fn code(&self) -> &'static str {
         match self {
             Self::InvalidRequest(_) => "invalid_request",
-            Self::MissingConfig(_) => "missing_config",
+            Self::MissingConfig(_) | Self::NoProjects(_) => "missing_config",
+            Self::InvalidSettings(_) => "invalid_settings",
             Self::NoInputs(_) => "no_inputs",
             Self::InvalidPath(_) => "invalid_path",
             Self::PatchFailed(_) => "patch_failed",

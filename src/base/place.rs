@@ -9,6 +9,7 @@ use super::path;
 const HOME: char = '\0';
 const UP: &str = "/..";
 
+#[derive(Clone)]
 pub struct Place {
     /// The project's folder and each one above it, up to the top of the checkout. A root has no slash at its end.
     folders: Vec<String>,

@@ -10,12 +10,16 @@ use super::host::{Files, Host};
 use super::log;
 use super::reply::{reply, survive};
 use crate::base::error::{Error, Result};
-use crate::base::path;
-use crate::engine::{Begin, EngineCall, Judge, Outcome, Session, Starting};
+use crate::engine::{Answers, Begin, EngineCall, Judge, Outcome, Session, Starting};
 use crate::gate;
-use crate::protocol::Warning;
-use crate::typescript::TypeScript;
+use crate::language::Language;
+use crate::protocol::{Warning, typed};
+use crate::typescript::checker::Toolbox;
+use crate::typescript::workspace::Target;
+use crate::typescript::{Compilers, Monorepo, TypeScript};
 use crate::vfs::{Disk, Snapshot};
+
+const DEFAULT_MAX_MEMORY_MIB: usize = 2048;
 
 #[derive(Default)]
 enum Stage {
@@ -85,15 +89,7 @@ impl Engine {
 
     fn answer(&mut self, call: EngineCall) -> Result<String> {
         Ok(match call {
-            EngineCall::Begin(Begin { config, version, share, notes, cache, compiler_options }) => {
-                let language = TypeScript::new(Box::new(self.host.clone()), &version, config.as_str().into())
-                    .overriding(compiler_options.unwrap_or_default());
-                let mut starting =
-                    Starting::load(Box::new(language), Snapshot::of(Disk), path::dirname(&config), cache.as_ref())?;
-                let answers = share.map(|share| starting.check_share(share)).transpose()?.unwrap_or_default();
-                (self.stage, self.notes) = (Stage::Starting(Box::new(starting)), notes);
-                value(answers)
-            }
+            EngineCall::Begin(begin) => value(self.begin(begin)?),
             EngineCall::Finish(answers) => {
                 let Stage::Starting(starting) = std::mem::take(&mut self.stage) else { return Err(closed()) };
                 self.stage = Stage::Open(Box::new(starting.finish(answers)?));
@@ -113,7 +109,7 @@ impl Engine {
             EngineCall::Refresh(()) => reply(self.session().map(Session::refresh)),
             EngineCall::UseCommit(commit) => reply(self.session()?.use_commit(&commit)),
             EngineCall::UseSaved(saved) => reply(self.session()?.use_saved(&saved)),
-            EngineCall::Save(()) => value(self.session()?.save_baseline()),
+            EngineCall::Save(()) => reply(self.session()?.save_baseline()),
             EngineCall::SelectBaseline(id) => value(self.session()?.select_baseline(&id)),
             EngineCall::ImportBaseline(stored) => reply(self.session()?.import_baseline(&stored)),
             EngineCall::Diagnostics(()) => value(self.session()?.baseline_diagnostics()),
@@ -123,9 +119,29 @@ impl Engine {
                 Stage::Starting(starting) => value(starting.roots()),
                 _ => value(self.session()?.roots()),
             },
+            EngineCall::ReachedPackages(candidate) => value(self.session()?.reached_packages(&candidate)),
+            EngineCall::Projects(()) => value(self.session()?.projects()),
             EngineCall::Foreign(files) => value(self.session()?.foreign(files)),
             EngineCall::Reach(of) => reply(self.session()?.reach(&of.candidate, gate::code_files(&of.cwd))),
         })
+    }
+
+    fn begin(&mut self, Begin { target, max_memory, share, cache, compiler_options }: Begin) -> Result<Answers> {
+        let target: Target = typed("target", target)?;
+        let (disk, overrides) = (Snapshot::of(Disk), compiler_options.unwrap_or_default());
+        let language: Box<dyn Language> = if target.is_workspace {
+            let most_bytes = max_memory.unwrap_or(DEFAULT_MAX_MEMORY_MIB).saturating_mul(1 << 20);
+            Box::new(Monorepo::new(Compilers::new(Box::new(self.host.clone()), most_bytes, overrides), &target, &disk)?)
+        } else {
+            let compiler = self.host.locate(&target.main_config)?;
+            let language = TypeScript::new(self.host.checker(&compiler), &compiler.version, target.main_config.clone());
+            self.notes = compiler.notes;
+            Box::new(language.overriding(overrides))
+        };
+        let mut starting = Starting::load(language, disk, target.home(), cache.as_ref())?.opened_in(target.package);
+        let answers = share.map(|share| starting.check_share(share)).transpose()?.unwrap_or_default();
+        self.stage = Stage::Starting(Box::new(starting));
+        Ok(answers)
     }
 
     /// A panic fails its own candidate, and not the request.

@@ -6,9 +6,11 @@ use std::rc::Rc;
 use napi::Env;
 use napi::bindgen_prelude::{Function, FunctionRef};
 use napi_derive::napi;
+use serde::Serialize;
 
 use crate::base::error::{Error, Result};
-use crate::typescript::checker::{Checker, CheckerCall};
+use crate::language::Loading;
+use crate::typescript::checker::{Checker, CheckerCall, FoundCompiler, Toolbox, ToolboxCall};
 use crate::typescript::shown::ShownFiles;
 use crate::vfs::Entry;
 
@@ -39,15 +41,44 @@ fn failed(cause: napi::Error) -> Error {
     Error::Checker(cause.reason.clone())
 }
 
-impl Checker for Rc<Host> {
-    fn call(&self, files: &ShownFiles, call: &CheckerCall) -> Result<String> {
+impl Host {
+    /// A call of the toolbox is for no compiler.
+    fn ask(&self, compiler: Option<&str>, call: &impl Serialize) -> Result<String> {
         let callback = self.callback.borrow();
-        let (env, function) = callback.as_ref().expect("the checker is asked only during a request");
-        self.files.replace(Some(files.clone()));
-        let request = serde_json::to_string(call).expect("a call is plain data");
-        let reply = function.borrow_back(env).and_then(|function| function.call(request));
-        self.files.take();
-        reply.map_err(failed)
+        let (env, function) = callback.as_ref().expect("the host is asked only during a request");
+        let request = serde_json::to_string(&(compiler, call)).expect("a call is plain data");
+        function.borrow_back(env).and_then(|function| function.call(request)).map_err(failed)
+    }
+}
+
+struct HostedCompiler {
+    host: Rc<Host>,
+    path: String,
+}
+
+impl Checker for HostedCompiler {
+    fn call(&self, files: &ShownFiles, call: &CheckerCall) -> Result<String> {
+        self.host.files.replace(Some(files.clone()));
+        let reply = self.host.ask(Some(&self.path), call);
+        self.host.files.take();
+        reply
+    }
+}
+
+impl Toolbox for Rc<Host> {
+    fn locate(&self, config: &str) -> Result<FoundCompiler> {
+        let reply = self.ask(None, &ToolboxCall::Locate(config.to_owned()))?;
+        serde_json::from_str(&reply).map_err(|cause| Error::Checker(cause.to_string()))
+    }
+
+    fn checker(&self, compiler: &FoundCompiler) -> Box<dyn Checker> {
+        Box::new(HostedCompiler { host: self.clone(), path: compiler.path.clone() })
+    }
+
+    fn announce(&self, loading: Loading) {
+        if let Err(error) = self.ask(None, &ToolboxCall::Announce(loading)) {
+            tracing::debug!(%error, "the host did not take an announcement");
+        }
     }
 }
 

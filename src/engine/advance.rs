@@ -31,11 +31,14 @@ impl Unchecked {
     /// Leans on nothing that was loaded or checked before. `why` is what an explanation says of that.
     #[tracing::instrument(name = "load", skip_all)]
     pub fn from_scratch(language: &dyn Language, snapshot: Snapshot, why: &str) -> Result<Self> {
-        let mut planned = language.open(&snapshot)?;
+        Ok(Self::whole(language.open(&snapshot)?, snapshot, why))
+    }
+
+    pub fn whole(mut planned: Planned, snapshot: Snapshot, why: &str) -> Self {
         for job in &mut planned.plan.jobs {
             job.scope = Scope::Everything { why: why.to_owned() };
         }
-        Ok(Self { snapshot, planned })
+        Self { snapshot, planned }
     }
 
     /// Runs what `answers`, which other processes found, leave open.

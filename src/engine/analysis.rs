@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
-use crate::language::{Errors, Finding, Findings, Job, Model, Scope};
+use crate::language::{Errors, Finding, Findings, Job, Model, ProjectErrors, Scope};
 use crate::protocol::{Explanation, Reason};
 use crate::vfs::Snapshot;
 
@@ -44,29 +44,34 @@ impl Analysis {
                 }
             }
         }
-        explanation
+        Explanation { configs: self.model.on_demand().map(|projects| projects.explain()), ..explanation }
     }
 }
 
 fn merge(errors: &Errors) -> Findings {
     let mut all = Findings::new();
     for project in errors.values() {
-        let overall = project.overall.iter().map(|finding| Arc::new(vec![finding.clone()]));
-        for list in project.by_file.values().cloned().chain(overall) {
-            let place = list[0].file.clone().unwrap_or_else(|| list[0].place().into());
-            match all.get_mut(&place) {
-                None => {
-                    all.insert(place, list);
-                }
-                Some(known) => {
-                    let known = Arc::make_mut(known);
-                    known.extend(list.iter().cloned());
-                    tidy(known);
-                }
+        merge_into(&mut all, project);
+    }
+    all
+}
+
+/// An error that `all` has from another project is not added again.
+pub fn merge_into(all: &mut Findings, project: &ProjectErrors) {
+    let overall = project.overall.iter().map(|finding| Arc::new(vec![finding.clone()]));
+    for list in project.by_file.values().cloned().chain(overall) {
+        let place = list[0].file.clone().unwrap_or_else(|| list[0].place().into());
+        match all.get_mut(&place) {
+            None => {
+                all.insert(place, list);
+            }
+            Some(known) => {
+                let known = Arc::make_mut(known);
+                known.extend(list.iter().cloned());
+                tidy(known);
             }
         }
     }
-    all
 }
 
 /// Sorts, and drops repeats.

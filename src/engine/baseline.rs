@@ -3,8 +3,9 @@
 //! It is plain data, so that a pool can hand it to a new worker and a hook can keep it on disk.
 
 use std::collections::BTreeMap;
+use std::collections::btree_map::Entry;
 
-use super::analysis::Analysis;
+use super::analysis::{Analysis, merge_into};
 use super::watch::Digests;
 use crate::base::hash::mix;
 use crate::base::path::FilePath;
@@ -17,7 +18,7 @@ pub struct Baseline {
     pub findings: Findings,
     /// The user's own sources and configs, by real path.
     pub texts: BTreeMap<FilePath, Source>,
-    /// By config.
+    /// By config. Of a workspace, only those that have been loaded; `findings` are theirs.
     pub projects: BTreeMap<FilePath, ProjectInfo>,
     /// `None` in a baseline that was stored before these were kept.
     pub surroundings: Option<Surroundings>,
@@ -31,6 +32,8 @@ pub struct Surroundings {
     pub installation: u64,
     /// What of a commit could not be shown to the checker.
     pub gaps: Vec<Gap>,
+    /// Some projects were not loaded, so their errors can only be found under a later installation.
+    pub is_partial: bool,
 }
 
 /// Equal for equal sources, options and watched files.
@@ -43,12 +46,23 @@ pub fn id_of(fingerprint: u64, digests: &Digests, gaps: &[Gap]) -> String {
 impl Baseline {
     pub fn of(analysis: &Analysis, fingerprint: u64, digests: Digests, gaps: Vec<Gap>) -> Self {
         let model = &analysis.model;
+        let is_partial = model.on_demand().is_some_and(|projects| !projects.unloaded(projects.configs()).is_empty());
         Self {
             id: id_of(fingerprint, &digests, &gaps),
             findings: analysis.findings.clone(),
             texts: model.texts(),
             projects: model.projects(),
-            surroundings: Some(Surroundings { digests, installation: model.installation(), gaps }),
+            surroundings: Some(Surroundings { digests, installation: model.installation(), gaps, is_partial }),
+        }
+    }
+
+    /// Takes on the projects that it lacks. `analysis` is of this baseline's own texts.
+    pub fn add_projects_of(&mut self, analysis: &Analysis) {
+        for (config, info) in analysis.model.projects() {
+            if let Entry::Vacant(place) = self.projects.entry(config) {
+                analysis.errors.get(place.key()).inspect(|errors| merge_into(&mut self.findings, errors));
+                place.insert(info);
+            }
         }
     }
 

@@ -6,6 +6,7 @@ use super::advance::Unchecked;
 use super::analysis::Analysis;
 use super::baseline::Baseline;
 use super::cache::Cache;
+use super::loading::Loader;
 use super::requests::AtCommit;
 use super::workspace::Workspace;
 use crate::base::error::{Error, Result};
@@ -16,26 +17,29 @@ use crate::protocol::{Gap, GapReason};
 use crate::vfs::commit;
 
 pub fn baseline_at(
-    workspace: &Workspace,
+    workspace: &mut Workspace,
     AtCommit { reference, same_options }: &AtCommit,
     cache: Option<&Cache>,
 ) -> Result<Baseline> {
-    let Workspace { roots, disk, .. } = workspace;
+    let Workspace { roots, disk, .. } = &*workspace;
     let Some(top) = &roots.git else {
         return Err(Error::Git(format!("--base needs a git repository, and {} is in none", roots.project)));
     };
-    let model = &*disk.model;
-    let is_watched = |file: &str| matches!(model.coverage(file), Coverage::Gap(..));
-    let commit = commit::read_commit(top, reference, |file| model.could_read(file) || is_watched(file))?;
+    let commit = commit::read_commit(top, reference, |file| disk.model.could_read(file) || is_watched(disk, file))?;
+    let as_committed = disk.snapshot.with_links(commit.files.clone(), commit.links);
+    Loader { workspace, cache }.load_reached(&as_committed)?;
+
+    let (disk, model) = (&workspace.disk, &*workspace.disk.model);
+    // It holds a workspace's projects one by one.
+    let cache = cache.filter(|_| model.on_demand().is_none());
     let mut digests = workspace.watched().clone();
-    for (file, text) in commit.files.iter().filter(|(file, _)| is_watched(file)) {
+    for (file, text) in commit.files.iter().filter(|(file, _)| is_watched(disk, file)) {
         digests.insert(file.clone(), text.as_ref().and_then(|text| model.digest(file, text)));
     }
     let mut gaps = commit.gaps;
     gaps.retain(|gap| workspace.matters(&gap.file));
 
     let differing: Vec<FilePath> = commit.files.keys().cloned().collect();
-    let as_committed = disk.snapshot.with_links(commit.files, commit.links);
     let advance_to = |snapshot| {
         let unchecked = Unchecked::after(disk, snapshot, Reasons::Unwanted)?;
         match cache {
@@ -70,6 +74,10 @@ pub fn baseline_at(
         baseline.projects.entry(config).and_modify(|project| project.options = committed.options);
     }
     Ok(baseline)
+}
+
+fn is_watched(disk: &Analysis, file: &str) -> bool {
+    matches!(disk.model.coverage(file), Coverage::Gap(..))
 }
 
 /// The commit is checked against today's installation, so its imports of such a package fail though they may not have.

@@ -22,6 +22,10 @@ pub fn gaps(workspace: &Workspace, analysis: &Analysis, applied: &Applied, texts
             gaps.insert(Gap::new(file, *reason, *message));
         }
     }
+    if let Some(projects) = analysis.model.on_demand() {
+        gaps.extend(projects.stale_outputs(&texts.keys().collect::<Vec<_>>()));
+        gaps.extend(installed_before_loading(workspace, &coverage));
+    }
     gaps.extend(broken_configs(analysis, &coverage));
     gaps.extend(abandoned_outputs(workspace, analysis));
     gaps.extend(not_applied(workspace, applied));
@@ -40,7 +44,8 @@ fn has_changed_unchecked(workspace: &Workspace, analysis: &Analysis, file: &File
     let on_disk = workspace.digest_in(&workspace.disk.snapshot, file);
     let known =
         workspace.changed_digests.get(file).copied().or_else(|| workspace.baseline.digest(file, &*analysis.model));
-    let (before, after) = (known.unwrap_or(on_disk), workspace.digest_in(&analysis.snapshot, file));
+    let unknown = if workspace.changed_texts.contains(file) { None } else { on_disk };
+    let (before, after) = (known.unwrap_or(unknown), workspace.digest_in(&analysis.snapshot, file));
     match reason {
         _ if before == after => false,
         // Deleted code has no errors to miss.
@@ -53,6 +58,19 @@ fn has_changed_unchecked(workspace: &Workspace, analysis: &Analysis, file: &File
 fn was_installed_since_baseline(workspace: &Workspace) -> bool {
     let surroundings = workspace.baseline.surroundings.as_ref();
     surroundings.is_some_and(|then| then.installation != workspace.disk.model.installation())
+}
+
+/// The errors that an installation brings to a project that was not loaded before it cannot be told from old ones.
+fn installed_before_loading(workspace: &Workspace, coverage: &BTreeMap<&FilePath, Coverage>) -> Vec<Gap> {
+    let message = "packages were installed, and what that broke in a project that was not loaded yet counts as old: \
+                   use a saved baseline, or run the type-check scripts";
+    let is_partial = workspace.baseline.surroundings.as_ref().is_some_and(|then| then.is_partial);
+    let is_manifest = |file: &&FilePath| matches!(coverage[file], Coverage::Gap(GapReason::DependenciesChanged, _));
+    let manifests: Vec<_> = workspace.changed_digests.keys().filter(is_manifest).collect();
+    if !is_partial || manifests.is_empty() || !was_installed_since_baseline(workspace) {
+        return Vec::new();
+    }
+    manifests.into_iter().map(|file| Gap::new(file, GapReason::DependenciesChanged, message)).collect()
 }
 
 /// A clean checkout would not have what a project built before it was removed, or given another output folder.

@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::advance::advance;
 use super::analysis::Analysis;
+use super::loading::unloaded_reached;
 use super::verdict::Comparison;
 use super::workspace::Workspace;
 use crate::base::error::Result;
@@ -166,7 +167,7 @@ impl Search<'_> {
         Ok(())
     }
 
-    /// `None` for a proposal that adds a suppression, or comes past the limit.
+    /// `None` for a proposal that adds a suppression, comes past the limit, or cannot be checked in full.
     fn try_one(&mut self, before: &Rc<Analysis>, proposal: Proposal) -> Result<Option<Rc<Tried>>> {
         let is_same = |known: &&Rc<Tried>| {
             Rc::ptr_eq(&known.before, before) && known.proposal.edits.spans == proposal.edits.spans
@@ -180,6 +181,10 @@ impl Search<'_> {
         }
         self.trials += 1;
         let mut after = advance(before, before.snapshot.with_overlay(proposal.edits.result.clone()))?;
+        if !unloaded_reached(&*before.model, &*after.model).is_empty() {
+            self.warn("fix_limit", "a fix was left out, since it reaches projects that are not loaded".to_owned());
+            return Ok(None);
+        }
         after.model.settle();
         // Every trial is kept until the search ends, and few are built upon.
         after.model.release_views();

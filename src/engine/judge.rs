@@ -1,6 +1,6 @@
 //! One candidate, from its text to its result.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::advance::{Unchecked, answer};
 use super::analysis::Analysis;
@@ -11,8 +11,9 @@ use super::sharing::{Answers, Shipment};
 use super::verdict::Comparison;
 use super::workspace::Workspace;
 use crate::base::error::{Error, Result};
+use crate::base::path::FilePath;
 use crate::base::source::Source;
-use crate::language::{Answer, Language, Reasons, Share, SinceBaseline};
+use crate::language::{Answer, Language, Planned, Reasons, Share, SinceBaseline};
 use crate::patch::{self, Applied};
 use crate::protocol::{Candidate, CandidateResult, DEFAULT_MAX_FILE_BYTES, JudgeOptions};
 use crate::vfs::{Overlay, overlay_hash};
@@ -69,7 +70,9 @@ impl Trial {
     ) -> Result<Self> {
         let snapshot = snapshot_after(start, &applied.overlay);
         let unchecked = if options.full {
-            Unchecked::from_scratch(language, snapshot, "--full was given")?
+            let loaded =
+                start.model.on_demand().map_or_else(|| language.open(&snapshot), |it| it.load_afresh(&snapshot))?;
+            Unchecked::whole(loaded, snapshot, "--full was given")
         } else {
             Unchecked::after(start, snapshot, if options.explain { Reasons::Wanted } else { Reasons::Unwanted })?
         };
@@ -79,6 +82,17 @@ impl Trial {
             Err(Error::NoInputs(config)) => Err(Error::NoInputs(format!("after this change, {config}"))),
             other => other.map(|()| Self { applied, unchecked, stops_early }),
         }
+    }
+
+    /// The projects that it reaches and that are not loaded. It has to be planned again once they are.
+    pub fn projects_to_load(&self, workspace: &Workspace, options: &JudgeOptions) -> BTreeSet<FilePath> {
+        let Some(projects) = workspace.disk.model.on_demand() else { return BTreeSet::new() };
+        let mut reached = projects.reached_by(&*self.unchecked.planned.model);
+        if options.with_impact {
+            let changed = workspace.changed_texts.iter().chain(self.applied.overlay.keys()).cloned().collect();
+            reached.extend(projects.packages_reached(&changed).into_values().flatten());
+        }
+        projects.unloaded(reached)
     }
 
     pub fn name(&self, workspace: &Workspace) -> String {
@@ -91,7 +105,9 @@ impl Trial {
     }
 
     pub fn is_worth_sharing(&self) -> bool {
-        !self.stops_early && self.unchecked.planned.plan.cost() > WORTH_SHARING
+        // Other workers of a workspace have loaded other projects.
+        let Planned { model, plan, .. } = &self.unchecked.planned;
+        !self.stops_early && model.on_demand().is_none() && plan.cost() > WORTH_SHARING
     }
 
     pub fn shipments(&self, workspace: &Workspace, count: usize) -> Vec<Shipment> {

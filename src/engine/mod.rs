@@ -9,6 +9,7 @@ mod coverage;
 mod fail_fast;
 mod fixes;
 mod judge;
+mod loading;
 mod parents;
 mod requests;
 mod saved;

@@ -6,7 +6,7 @@ use ts_rs::TS;
 use super::sharing::{Answers, Outcome, Sharing};
 use crate::language::{Reach, Share};
 use crate::patch::Roots;
-use crate::protocol::{BaselineInfo, Candidate, Diagnostic, JudgeOptions, Warning};
+use crate::protocol::{BaselineInfo, Candidate, Diagnostic, JudgeOptions};
 
 crate::calls! {
     #[derive(Deserialize)]
@@ -38,17 +38,22 @@ crate::calls! {
         /// Those of these files that are in none of the session's projects.
         Foreign(Vec<String>) -> Vec<String>,
         Reach(ReachOf) -> Option<Reach>,
+        /// In a workspace, the folders of the packages whose code a candidate can change.
+        ReachedPackages(Candidate) -> Option<Vec<String>>,
+        /// In a workspace, the config of each project.
+        Projects(()) -> Option<Vec<String>>,
     }
 }
 
 #[derive(Deserialize, TS)]
 pub struct Begin {
-    pub config: String,
-    /// The checker's.
-    pub version: String,
+    /// What to open. The language knows its form.
+    #[ts(type = "object")]
+    pub target: serde_json::Value,
+    /// What the loaded projects of a workspace may take, in MiB.
+    #[serde(rename = "maxMemory")]
+    pub max_memory: Option<usize>,
     pub share: Option<Share>,
-    /// Warnings about the session, which every result carries.
-    pub notes: Vec<Warning>,
     pub cache: Option<CacheSettings>,
     /// They count in place of each project's own.
     #[serde(default, rename = "compilerOptions")]

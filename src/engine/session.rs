@@ -1,9 +1,11 @@
 //! A session's life: it starts, follows the disk, changes its baseline, and judges candidates.
 
+use std::collections::BTreeSet;
 use std::time::Instant;
 
 use super::cache::Cache;
 use super::judge::{self, Proposed, Trial};
+use super::loading::Loader;
 use super::parents::Parents;
 use super::requests::{AtCommit, SavedFile};
 use super::sharing::{Answers, Outcome, Sharing, answers_about};
@@ -58,10 +60,14 @@ impl Session {
     }
 
     fn try_judge(&mut self, candidate: &Candidate, options: &JudgeOptions, sharing: Sharing) -> Result<Outcome> {
-        let workspace = &self.workspace;
         if let Sharing::Part(shipment) = sharing {
-            return judge::run_shipment(workspace, self.offered.as_ref(), shipment).map(Outcome::Part);
+            return judge::run_shipment(&self.workspace, self.offered.as_ref(), shipment).map(Outcome::Part);
         }
+        self.load(|loader| loader.catch_up())?;
+        if options.full {
+            self.load(|loader| loader.load_all())?;
+        }
+        let workspace = &self.workspace;
         let proposed = Proposed::new(workspace, &mut self.parents, candidate, options)?;
         let offered = self.offered.take().filter(|trial| trial.serves(&proposed.applied.overlay));
         let (trial, answers) = match (offered, sharing) {
@@ -72,6 +78,12 @@ impl Session {
             // If this is a join, its shipments were planned on other files, and what they found says nothing of these.
             (_, sharing) => {
                 let mut trial = Trial::plan(&*self.language, proposed, options)?;
+                let reached = trial.projects_to_load(workspace, options);
+                if !reached.is_empty() {
+                    drop(trial);
+                    self.load(|loader| loader.load(reached))?;
+                    return self.try_judge(candidate, options, sharing);
+                }
                 if matches!(sharing, Sharing::Crowded) {
                     trial.share_cores();
                 }
@@ -84,6 +96,33 @@ impl Session {
             }
         };
         Ok(Outcome::Result(Box::new(trial.finish(workspace, &mut self.parents, candidate, options, answers)?)))
+    }
+
+    /// `work` says whether it loaded anything. A parent that was analysed with fewer projects is then of no more use.
+    fn load(&mut self, work: impl FnOnce(&mut Loader) -> Result<bool>) -> Result<()> {
+        let outcome = work(&mut Loader { workspace: &mut self.workspace, cache: self.cache.as_ref() });
+        if outcome != Ok(false) {
+            self.parents = Parents::default();
+        }
+        outcome.map(drop)
+    }
+
+    /// In a workspace, the folders of the packages whose code could run otherwise with the candidate than in the baseline.
+    pub fn reached_packages(&self, candidate: &Candidate) -> Option<Vec<String>> {
+        let Workspace { disk, changed_texts, changed_digests, .. } = &self.workspace;
+        let applied = judge::apply(&self.workspace, candidate, &JudgeOptions::default()).unwrap_or_default();
+        let mut changed: BTreeSet<FilePath> = applied.overlay.into_keys().chain(applied.unreadable).collect();
+        if changed.is_empty() {
+            // The caller means the tree itself, of which files that no checker reads may have changed too.
+            changed.insert(self.workspace.roots.project.as_str().into());
+        }
+        changed.extend(changed_texts.iter().chain(changed_digests.keys()).cloned());
+        Some(disk.model.on_demand()?.packages_reached(&changed).into_keys().collect())
+    }
+
+    /// In a workspace, the config of each project.
+    pub fn projects(&self) -> Option<Vec<FilePath>> {
+        Some(self.workspace.disk.model.on_demand()?.configs().into_iter().collect())
     }
 
     pub fn failure(&self, id: &str, error: Error) -> CandidateResult {
@@ -109,17 +148,21 @@ impl Session {
     }
 
     pub fn use_commit(&mut self, commit: &AtCommit) -> Result<()> {
-        self.workspace.use_baseline(commits::baseline_at(&self.workspace, commit, self.cache.as_ref())?);
-        Ok(())
+        let baseline = commits::baseline_at(&mut self.workspace, commit, self.cache.as_ref())?;
+        self.workspace.use_baseline(baseline);
+        self.load(|loader| loader.catch_up())
     }
 
     pub fn use_saved(&mut self, SavedFile { file, text }: &SavedFile) -> Result<()> {
         self.workspace.use_baseline(saved::read(&self.workspace, file, text)?);
-        Ok(())
+        self.load(|loader| loader.catch_up())
     }
 
-    pub fn save_baseline(&self) -> String {
-        saved::write(&self.workspace)
+    /// It may be used under other packages, so it has the errors of every project.
+    pub fn save_baseline(&mut self) -> Result<String> {
+        self.load(|loader| Ok(loader.catch_up()? | loader.load_all()?))?;
+        self.workspace.baseline.surroundings.iter_mut().for_each(|surroundings| surroundings.is_partial = false);
+        Ok(saved::write(&self.workspace))
     }
 
     /// Makes the baseline the one with this id, if the session has that one or can take it from the disk.
@@ -142,6 +185,9 @@ impl Session {
     /// The errors of the disk, for a session that starts on the same files.
     pub fn answers(&self) -> Answers {
         let disk = &self.workspace.disk;
+        if disk.model.on_demand().is_some() {
+            return Answers::default(); // It starts with no project.
+        }
         let mut projects = Vec::new();
         for (project, errors) in &disk.errors {
             let in_files =

@@ -44,6 +44,12 @@ impl Starting {
         Ok(Self { language, unchecked, fingerprint, roots, cache, fills_cache: false })
     }
 
+    /// See `Roots::package`.
+    pub fn opened_in(mut self, package: Option<String>) -> Self {
+        self.roots.package = package;
+        self
+    }
+
     pub fn file_count(&self) -> u32 {
         self.unchecked.planned.model.file_count()
     }
@@ -54,7 +60,9 @@ impl Starting {
 
     /// Checks this worker's share of what the cache leaves open.
     pub fn check_share(&mut self, share: Share) -> Result<Answers> {
-        if let Some(cache) = &self.cache {
+        if let Some(cache) = &self.cache
+            && self.unchecked.planned.model.on_demand().is_none()
+        {
             self.fills_cache = cache.shorten_start(&mut self.unchecked) != Recalled::Exactly && share.index == 0;
         }
         let Unchecked { snapshot, planned } = &self.unchecked;
@@ -88,5 +96,5 @@ impl Starting {
 fn roots_of(Unchecked { snapshot, planned }: &Unchecked, home: &str) -> Roots {
     let git = path::ancestors(home).find(|dir| snapshot.peek(&path::join(dir, ".git")).1 != Entry::Missing);
     let workspace = git.map_or_else(|| planned.model.workspace(), str::to_owned);
-    Roots { project: home.to_owned(), git: git.map(str::to_owned), workspace }
+    Roots { project: home.to_owned(), package: None, git: git.map(str::to_owned), workspace }
 }

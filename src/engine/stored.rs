@@ -33,6 +33,8 @@ struct StoredSurroundings {
     digests: BTreeMap<FilePath, Option<u64>>,
     installation: u64,
     gaps: Vec<Gap>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    partial: bool,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -114,10 +116,9 @@ fn stored_form(baseline: &Baseline) -> StoredBaseline {
         findings: baseline.findings.iter().map(|(file, list)| (file.clone(), findings(list))).collect(),
         texts: baseline.texts.iter().map(|(file, text)| (file.clone(), text.saved())).collect(),
         projects: baseline.projects.iter().map(|(config, it)| (config.clone(), project(it))).collect(),
-        surroundings: baseline
-            .surroundings
-            .clone()
-            .map(|Surroundings { digests, installation, gaps }| StoredSurroundings { digests, installation, gaps }),
+        surroundings: baseline.surroundings.clone().map(|Surroundings { digests, installation, gaps, is_partial }| {
+            StoredSurroundings { digests, installation, gaps, partial: is_partial }
+        }),
     }
 }
 
@@ -144,10 +145,8 @@ pub fn from_json(json: Value) -> Result<Baseline> {
         findings: stored.findings.into_iter().map(|(file, list)| (file, findings(list))).collect(),
         texts: stored.texts.into_iter().map(|(file, text)| (file, Source::new(&text))).collect(),
         projects: stored.projects.into_iter().map(|(config, it)| (config, project(it))).collect(),
-        surroundings: stored.surroundings.map(|StoredSurroundings { digests, installation, gaps }| Surroundings {
-            digests,
-            installation,
-            gaps,
+        surroundings: stored.surroundings.map(|StoredSurroundings { digests, installation, gaps, partial }| {
+            Surroundings { is_partial: partial, digests, installation, gaps }
         }),
     })
 }

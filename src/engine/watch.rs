@@ -5,6 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::base::path::{self, FilePath};
 use crate::language::{Coverage, Model};
+use crate::protocol::GapReason;
 use crate::vfs::{Met, Snapshot, Visitor, walk};
 
 /// For each file, `Model::digest` of its text; `None` where it does not exist, or nothing in it matters.
@@ -21,7 +22,9 @@ impl Watch {
     pub fn scan(snapshot: Snapshot, model: &dyn Model, top: &str) -> Self {
         let mut scan = Scan { snapshot: &snapshot, model, digests: Digests::new() };
         let configs = model.projects().into_keys().collect::<Vec<_>>();
-        let folders: BTreeSet<&str> = configs.iter().map(|config| path::dirname(config)).collect();
+        let whole = model.on_demand().map(|_| model.workspace());
+        let folders: BTreeSet<&str> =
+            configs.iter().map(|config| path::dirname(config)).chain(whole.as_deref()).collect();
         for folder in folders.iter().filter(|dir| !path::ancestors(dir).skip(1).any(|above| folders.contains(above))) {
             walk(&snapshot, top, folder, &mut scan);
         }
@@ -53,7 +56,11 @@ impl Visitor for Scan<'_> {
 
 impl Scan<'_> {
     fn is_gap(&self, file: &str) -> bool {
-        matches!(self.model.coverage(file), Coverage::Gap(..))
+        match self.model.coverage(file) {
+            // Its project may only be unloaded. Whatever becomes of it shows in the baseline's texts.
+            Coverage::Gap(GapReason::NoProject, _) => self.model.on_demand().is_none_or(|it| !it.follows(file)),
+            coverage => matches!(coverage, Coverage::Gap(..)),
+        }
     }
 
     fn take(&mut self, file: &str) {

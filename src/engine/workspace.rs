@@ -25,6 +25,8 @@ pub struct Workspace {
     pub changed_texts: BTreeSet<FilePath>,
     /// The watched files that differ between the baseline and the disk, each with the digest that it had.
     pub changed_digests: Digests,
+    /// False while `loading` has projects to load, or to add to the baseline.
+    pub is_caught_up: bool,
 }
 
 impl Workspace {
@@ -39,6 +41,7 @@ impl Workspace {
             watch,
             changed_texts: BTreeSet::new(),
             changed_digests: Digests::new(),
+            is_caught_up: true,
         }
     }
 
@@ -58,7 +61,12 @@ impl Workspace {
         let mut rescans = newer_watched.is_some();
         if let Some(newer) = newer {
             let file_count = self.disk.model.file_count();
-            self.disk = advance(&self.disk, newer)?;
+            let newer = advance(&self.disk, newer)?;
+            if let (Some(was), Some(is)) = (self.disk.model.on_demand(), newer.model.on_demand()) {
+                let reaches_further = !was.unloaded(was.reached_by(&*newer.model)).is_empty();
+                self.is_caught_up &= !reaches_further && was.configs() == is.configs();
+            }
+            self.disk = newer;
             self.disk.model.settle();
             self.fingerprint.take();
             rescans |= self.disk.model.file_count() != file_count
@@ -72,6 +80,29 @@ impl Workspace {
         Ok(true)
     }
 
+    /// `disk` has the same files, and more projects.
+    pub fn take_loaded(&mut self, disk: Analysis) {
+        self.disk = disk;
+        self.is_caught_up = false;
+    }
+
+    pub fn rescan(&mut self) {
+        self.fingerprint.take();
+        self.watch = Watch::scan(self.watch.snapshot.clone(), &*self.disk.model, &self.roots.workspace);
+    }
+
+    /// A project that loads late can read a file that nothing had looked at. What that was before is unknown.
+    pub fn adopt_unfollowed_texts(&mut self) {
+        let model = &*self.disk.model;
+        let Some(projects) = model.on_demand() else { return };
+        for (file, text) in model.texts().into_iter().filter(|(file, _)| !projects.follows(file)) {
+            if !model.holders(&file).iter().any(|config| self.baseline.projects.contains_key(config)) {
+                self.baseline.texts.entry(file).or_insert(text);
+            }
+        }
+        self.compare_with_baseline();
+    }
+
     /// The id that the disk would have as a baseline.
     pub fn disk_id(&self) -> String {
         id_of(self.fingerprint(), &self.watch.digests, &[])
@@ -79,12 +110,14 @@ impl Workspace {
 
     pub fn use_disk_as_baseline(&mut self) {
         self.baseline = Baseline::of(&self.disk, self.fingerprint(), self.watch.digests.clone(), Vec::new());
+        self.is_caught_up = false;
         self.changed_texts.clear();
         self.changed_digests.clear();
     }
 
     pub fn use_baseline(&mut self, baseline: Baseline) {
         self.baseline = baseline;
+        self.is_caught_up = false;
         self.compare_with_baseline();
     }
 
@@ -113,7 +146,9 @@ impl Workspace {
             |file: &FilePath| now.get(file).map(|text| text.hash).or_else(|| Some(snapshot.peek_text(file)?.hash));
         let edited = then.iter().filter(|(file, was)| hash_now(file) != Some(was.hash)).map(|(file, _)| file);
         // A manifest that the checker happened to read later has not changed.
-        let added = now.keys().filter(|file| !then.contains_key(*file) && !model.holders(file).is_empty());
+        let is_source =
+            |file: &str| model.on_demand().is_some_and(|it| it.follows(file)) || !model.holders(file).is_empty();
+        let added = now.keys().filter(|file| !then.contains_key(*file) && is_source(file));
         self.changed_texts = edited.chain(added).cloned().collect();
 
         let watched_then = self.baseline.surroundings.as_ref().map(|surroundings| &surroundings.digests);

@@ -3,15 +3,15 @@ import type * as api from "../../index.js";
 import { Engine } from "./engine.js";
 import { invalid, positiveInteger } from "./errors.js";
 import { Family } from "./family.js";
-import { nearestConfig } from "./folders.js";
 import type { Roots } from "./generated/engine.js";
-import { findConfig, validateCandidates } from "./requests.js";
+import { validateCandidates } from "./requests.js";
 import { askRust } from "./stateless.js";
+import { findTarget } from "./target.js";
 import { candidateWarnings } from "./warnings.js";
 
 /** Paths must mean what they meant to `check`, so the project is loaded. It is not checked. */
-function rootsOf({ project = nearestConfig(process.cwd()), typescript }: api.ApplyOptions): Roots {
-  const engine = new Engine(findConfig(project), typescript);
+function rootsOf({ project, workspace, typescript }: api.ApplyOptions): Roots {
+  const engine = new Engine(findTarget(project, workspace), { typescript });
   try {
     engine.begin(null);
     return engine.call("roots", null);

@@ -4,30 +4,34 @@ import path from "node:path";
 import type { BaselineOptions, CheckerInfo } from "../../index.js";
 import { addon, decode, encode, type NativeEngine } from "./addon.js";
 import { readSaved, writeSaved } from "./baselines.js";
-import type { Adapter } from "./checkers/checker.js";
-import type { FixProvider } from "./checkers/fixes.js";
-import { loadCompiler } from "./checkers/load.js";
-import { type Installed, locateCompiler } from "./checkers/locate.js";
-import { messageOf } from "./errors.js";
-import type { Answers, CacheSettings, CheckerCall, EngineCall, Share } from "./generated/engine.js";
+import { Compilers } from "./checkers/compilers.js";
+import type { Answers, CacheSettings, EngineCall, Loading, Share } from "./generated/engine.js";
+import type { Target } from "./target.js";
+
+export interface EngineOptions {
+  /** The folder of the compiler, if it is not each project's own. */
+  typescript?: string;
+  compilerOptions?: object;
+  maxMemory?: number;
+  onLoading?: (loading: Loading) => void;
+}
 
 export class Engine {
   readonly checker: CheckerInfo;
-  private readonly installed: Installed;
   private readonly native: NativeEngine;
-  private readonly adapter: Adapter;
-  private readonly fixes: FixProvider;
+  private readonly compilers: Compilers;
 
   constructor(
-    private readonly config: string,
-    typescript: string | undefined,
-    private readonly compilerOptions?: object,
+    private readonly target: Target,
+    private readonly options: EngineOptions,
   ) {
     const { Files, Engine } = addon();
     const files = new Files();
-    this.installed = locateCompiler(config, typescript);
-    this.checker = { name: "typescript", version: this.installed.version, path: this.installed.path };
-    ({ adapter: this.adapter, fixes: this.fixes } = loadCompiler(this.installed, files, path.dirname(config)));
+    this.compilers = new Compilers(files, path.dirname(target.mainConfig), options.typescript);
+    const main = this.compilers.locate(target.mainConfig);
+    this.checker = { name: "typescript", version: main.version, path: main.path };
+    // One that cannot be loaded is refused here, with an error of its own.
+    if (!target.isWorkspace) this.compilers.load(main.path);
     this.native = new Engine(files);
   }
 
@@ -40,22 +44,15 @@ export class Engine {
 
   /** Loads the project, and checks its `share` of the files. */
   begin(share: Share | null, cacheDir?: string, workers = 1): Answers {
-    const { version, notes } = this.installed;
+    const { compilerOptions, maxMemory = null } = this.options;
     const cache = cacheDir === undefined ? null : this.cacheSettings(cacheDir, workers);
-    return this.call("begin", {
-      config: this.config,
-      version,
-      share,
-      notes,
-      cache,
-      compilerOptions: this.compilerOptions,
-    });
+    return this.call("begin", { target: this.target, share, cache, compilerOptions, maxMemory });
   }
 
   private cacheSettings(cacheDir: string, workers: number): CacheSettings {
     const adapters = path.join(__dirname, "checkers");
     const checkerFiles = [
-      ...["package.json", "lib/typescript.js"].map((name) => path.join(this.installed.path, name)),
+      ...["package.json", "lib/typescript.js"].map((name) => path.join(this.checker.path, name)),
       ...fs.readdirSync(adapters).map((name) => path.join(adapters, name)),
     ];
     return {
@@ -79,25 +76,19 @@ export class Engine {
 
   /** Catches up with the disk. A compiler that died while idle is started again, so that no candidate is blamed. */
   sync(): void {
-    const checkerWasLost = !this.adapter.isAlive();
-    if (checkerWasLost) this.adapter.close();
-    this.call("sync", { checkerWasLost });
+    this.call("sync", { checkerWasLost: this.compilers.restartIfLost() });
   }
 
+  /** A request names its compiler, unless it is a `ToolboxCall`. */
   private answer(request: string): string {
-    const [[name, argument]] = Object.entries(JSON.parse(request)) as [[keyof CheckerCall, never]];
-    try {
-      return encode(name === "fixes" ? this.fixes.suggest(argument) : this.adapter[name](argument));
-    } catch (error) {
-      // After a throw, nothing that the compiler holds can be trusted.
-      this.adapter.close();
-      throw new Error(messageOf(error).split("\n")[0]);
-    }
+    const [compiler, call] = JSON.parse(request) as [string | null, object];
+    const [[name, argument]] = Object.entries(call) as [[never, never]];
+    if (compiler !== null) return encode(this.compilers.answer(compiler, name, argument));
+    return encode(name === "locate" ? this.compilers.locate(argument) : this.options.onLoading?.(argument));
   }
 
   close(): void {
-    this.adapter.close();
-    this.fixes.close();
+    this.compilers.close();
     this.native.close();
   }
 }

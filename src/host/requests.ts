@@ -1,5 +1,4 @@
 // What callers hand in, checked and put in the engine's terms.
-import path from "node:path";
 import type { Candidate, CheckOptions, CheckRequest, PoolCheckOptions, Warning } from "../../index.js";
 import { encode, wellFormed } from "./addon.js";
 import { invalid, positiveInteger, VeredictoError } from "./errors.js";
@@ -36,12 +35,6 @@ export function parseCandidate(name: string, json: string): Candidate {
 
 export function validateCandidate(value: unknown): Candidate {
   return parseCandidate("candidate", encode(value));
-}
-
-/** The real path of the tsconfig that `project` names. */
-export function findConfig(project: string): string {
-  if (typeof project !== "string" || project === "") throw invalid("the project must be the path of a tsconfig.json");
-  return askRust("findConfig", path.resolve(project));
 }
 
 /** A session's `compilerOptions`, if it has any. */

@@ -2,20 +2,21 @@ import type * as api from "../../index.js";
 import { baselineOptions, namesBaseline } from "./baselines.js";
 import { cacheDirOf } from "./cache.js";
 import { compilerChanged } from "./checkers/locate.js";
-import { Engine } from "./engine.js";
-import { invalid } from "./errors.js";
+import { Engine, type EngineOptions } from "./engine.js";
+import { invalid, positiveInteger } from "./errors.js";
 import { Family } from "./family.js";
 import type { Reach, Roots } from "./generated/engine.js";
 import { resultOf } from "./outcome.js";
 import {
   type CandidateList,
   compilerOptionsOf,
-  findConfig,
   judgeOptions,
   PROTOCOL_VERSION,
   validateCandidate,
   validateCandidateList,
 } from "./requests.js";
+import { type Named, type Target, targetOf } from "./target.js";
+import { withProjects } from "./totals.js";
 import { CHECK_OPTIONS, candidateWarnings, optionWarnings, SESSION_OPTIONS, withWarnings } from "./warnings.js";
 
 /** Does `work` against the baseline that `options` name, and leaves the engine with its own. */
@@ -31,26 +32,30 @@ function against<T>(engine: Engine, options: api.BaselineOptions, work: () => T)
 
 export class Session implements api.Session {
   readonly project: string;
-  readonly #typescript: string | undefined;
-  readonly #compilerOptions: object | undefined;
+  readonly #target: Target;
+  readonly #engineOptions: EngineOptions;
   readonly #cacheDir: string | undefined;
   /** About the constructor's options. */
   readonly #warnings: api.Warning[];
   #engine: Engine | undefined;
   #checker: api.CheckerInfo;
 
-  constructor(tsconfig: string, options: api.SessionOptions = {}) {
+  constructor(tsconfig: Named, options: api.SessionOptions = {}) {
     const chosen = baselineOptions(options);
-    this.project = findConfig(tsconfig);
-    this.#typescript = options.typescript;
-    this.#compilerOptions = compilerOptionsOf(options);
+    this.#target = targetOf(tsconfig, options.workspace);
+    this.project = this.#target.project;
+    this.#engineOptions = {
+      typescript: options.typescript,
+      compilerOptions: compilerOptionsOf(options),
+      maxMemory: positiveInteger("maxMemory", options.maxMemory),
+    };
     this.#cacheDir = cacheDirOf(options);
     this.#warnings = optionWarnings(options, SESSION_OPTIONS);
     this.#checker = this.#start((engine) => engine.applyBaselineOptions(chosen));
   }
 
   #start(setBaseline: (engine: Engine) => unknown): api.CheckerInfo {
-    const engine = new Engine(this.project, this.#typescript, this.#compilerOptions);
+    const engine = new Engine(this.#target, this.#engineOptions);
     try {
       engine.call("finish", [engine.begin({ index: 0, count: 1 }, this.#cacheDir)]);
       setBaseline(engine);
@@ -70,7 +75,7 @@ export class Session implements api.Session {
 
   /** The engine, up to date with the disk. */
   #synced(): Engine {
-    if (compilerChanged(this.#checker, this.project, this.#typescript)) {
+    if (compilerChanged(this.#checker, this.#target.mainConfig, this.#engineOptions.typescript)) {
       const stored = this.#open.exportBaseline().toString();
       this.#checker = this.#start((engine) => engine.call("importBaseline", stored));
     }
@@ -94,7 +99,9 @@ export class Session implements api.Session {
         return withWarnings(result, [...shared, ...candidateWarnings(candidate)]);
       });
       const baseline = engine.call("info", null);
-      return { protocolVersion: PROTOCOL_VERSION, project: this.project, checker: this.checker, baseline, results };
+      const { project, checker } = this;
+      const response: api.CheckResponse = { protocolVersion: PROTOCOL_VERSION, project, checker, baseline, results };
+      return withProjects(response, engine.call("projects", null));
     });
   }
 
@@ -115,6 +122,12 @@ export class Session implements api.Session {
   reach(candidate: api.Candidate, cwd: string, options: api.BaselineOptions): Reach | null {
     const engine = this.#synced();
     return against(engine, baselineOptions(options), () => engine.call("reach", { candidate, cwd }));
+  }
+
+  /** For `verify`: in a workspace, the folders of the packages whose code the candidate can change. */
+  reachedPackages(candidate: api.Candidate, options: api.BaselineOptions): string[] | null {
+    const engine = this.#synced();
+    return against(engine, baselineOptions(options), () => engine.call("reachedPackages", candidate));
   }
 
   checkCandidate(candidate: api.Candidate, options: api.CheckOptions = {}): api.CandidateResult {

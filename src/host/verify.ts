@@ -5,10 +5,11 @@ import type * as api from "../../index.js";
 import { addon, decode, encode } from "./addon.js";
 import { baselineOptions, namesBaseline } from "./baselines.js";
 import { invalid, positiveInteger } from "./errors.js";
-import { exists, nearestConfig } from "./folders.js";
+import { exists } from "./folders.js";
 import { Pool } from "./pool/pool.js";
 import { validateCandidates } from "./requests.js";
 import type { Session } from "./session.js";
+import { findWideTarget, type Target } from "./target.js";
 
 type Options = api.VerifyOptions & Partial<api.VerifyCandidatesOptions>;
 
@@ -58,11 +59,18 @@ async function typeCheck(options: Options, cwd: string): Promise<object> {
   const chosen = baselineOptions(options);
   if (namesBaseline(chosen) && testBaseline)
     throw invalid("--test-baseline runs the tests of the working tree, so it cannot be used with --base or --baseline");
-  const config = (): string =>
-    options.project === undefined ? nearestConfig(cwd) : path.resolve(cwd, options.project);
+  const target = (): Target => findWideTarget(options.project, options.workspace, cwd);
   const session =
     (options.session as Pool | Session | undefined) ??
-    (await Pool.open(config(), { ...chosen, typescript, cache, cacheDir, signal, workers: 1 }));
+    (await Pool.open(target(), {
+      ...chosen,
+      maxMemory: options.maxMemory,
+      typescript,
+      cache,
+      cacheDir,
+      signal,
+      workers: 1,
+    }));
   // The caller's own session keeps its baseline, so each call names the one that was chosen.
   const forCall = session === options.session ? chosen : {};
   try {

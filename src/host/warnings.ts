@@ -16,6 +16,8 @@ export const SESSION_OPTIONS: Names<api.SessionOptions> = {
   ...BASELINE_OPTIONS,
   typescript: true,
   compilerOptions: true,
+  workspace: true,
+  maxMemory: true,
   cache: true,
   cacheDir: true,
 };

@@ -14,7 +14,7 @@ use crate::base::error::Result;
 use crate::base::path::FilePath;
 use crate::base::place::Place;
 use crate::base::source::Source;
-use crate::protocol::{GapReason, Impact, Warning};
+use crate::protocol::{Gap, GapReason, Impact, Reason, Warning};
 use crate::vfs::{Overlay, Snapshot};
 
 /// A language with its checker, set to one project.
@@ -31,6 +31,11 @@ pub trait Model: Any {
     /// The model of `to`, and the checks that turn `errors`, which are this model's, into those of `to`.
     /// This is the one place that decides what to re-check.
     fn plan(&self, errors: &Errors, to: &Snapshot, reasons: Reasons) -> Result<Planned>;
+
+    /// For a model that holds only some of its projects.
+    fn on_demand(&self) -> Option<&dyn OnDemand> {
+        None
+    }
 
     /// Runs a job on `snapshot`. The job may have been planned in another process, for a snapshot near this model's.
     fn run(&self, job: &Job, snapshot: &Snapshot) -> Result<Vec<Found>>;
@@ -141,6 +146,55 @@ pub trait Model: Any {
 
     /// Splits `files` by whether a change to `changed` can reach them at run time. `None` where that cannot be known.
     fn reach(&self, request: ReachRequest) -> Result<Option<Reach>>;
+}
+
+/// A workspace, whose projects load when a change first reaches them. `Model::texts` has the sources of all.
+pub trait OnDemand {
+    /// Those of all projects, loaded or not.
+    fn configs(&self) -> BTreeSet<FilePath>;
+
+    /// Those of `configs` that could be loaded, and have not been.
+    fn unloaded(&self, configs: BTreeSet<FilePath>) -> BTreeSet<FilePath>;
+
+    /// The configs whose errors can be otherwise in `later`, which was planned from this model. Once those are loaded,
+    /// the change can prove to go further.
+    fn reached_by(&self, later: &dyn Model) -> BTreeSet<FilePath>;
+
+    /// The folders of the packages whose code could run otherwise after this change, each with its projects.
+    fn packages_reached(&self, changed: &BTreeSet<FilePath>) -> BTreeMap<String, Vec<FilePath>>;
+
+    /// The same snapshot with these configs loaded too, and the checks of the projects that are new in it.
+    fn load(&self, configs: &BTreeSet<FilePath>, errors: &Errors) -> Result<Planned>;
+
+    /// The same projects in `snapshot`, leaning on nothing that was loaded before.
+    fn load_afresh(&self, snapshot: &Snapshot) -> Result<Planned>;
+
+    /// One loaded project as a model of its own, with the files as it sees them.
+    fn alone(&self, project: &str) -> Option<(Snapshot, Box<dyn Model>)>;
+
+    /// Whether a change to this file is noticed even while no project that reads it is loaded.
+    fn follows(&self, file: &str) -> bool;
+
+    /// Later plans take the repository's settings from these texts. Says whether this model was made with others.
+    fn obey_settings(&self, texts: &BTreeMap<FilePath, Source>) -> Result<bool>;
+
+    /// A gap for each of these files that output is made from which could not be made afresh.
+    fn stale_outputs(&self, changed: &[&FilePath]) -> Vec<Gap>;
+
+    /// What became of each config that was found.
+    fn explain(&self) -> Vec<Reason>;
+
+    fn announce(&self, loading: Loading);
+}
+
+/// Loading is no candidate's doing, so whoever keeps the time is told of it.
+#[derive(Debug, Clone, Copy, serde::Serialize, ts_rs::TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Loading {
+    Begins,
+    /// Another project is loaded or checked.
+    GoesOn,
+    Ends,
 }
 
 /// Whether a plan says why it checks each file.

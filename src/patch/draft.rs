@@ -31,6 +31,8 @@ pub struct Draft<'a> {
     pub base: String,
     /// What the paths of a `diff --git` may start from instead.
     pub git_top: Option<&'a str>,
+    /// `Roots::package`, unless the candidate says where its paths start.
+    package: Option<&'a str>,
     max_bytes: usize,
     pub budget: Budget,
     pub applied: Applied,
@@ -42,8 +44,9 @@ impl<'a> Draft<'a> {
         Self {
             tree,
             workspace: &roots.workspace,
-            base: path::resolve(&roots.project, root.unwrap_or_default()),
+            base: path::resolve(root.and(roots.package.as_ref()).unwrap_or(&roots.project), root.unwrap_or_default()),
             git_top: if root.is_some() { None } else { roots.git.as_deref() },
+            package: if root.is_some() { None } else { roots.package.as_deref() },
             max_bytes,
             budget: Budget::default(),
             applied: Applied::default(),
@@ -60,13 +63,21 @@ impl<'a> Draft<'a> {
         Ok(())
     }
 
+    /// A name starts at the caller's own package, unless only the top has its first part.
+    fn absolute(&self, base: &str, name: &str) -> String {
+        let first = name.trim_start_matches("./").split(['/', '\\']).next().unwrap_or_default();
+        let has_first = |dir: &str| self.tree.locate(&path::resolve(dir, first)).1 != Entry::Missing;
+        let package = self.package.filter(|package| base == self.base && (has_first(package) || !has_first(base)));
+        path::resolve(package.unwrap_or(base), name)
+    }
+
     /// The real path of a file that the candidate may write.
     pub fn resolve(&self, name: &str) -> Result<FilePath> {
         self.resolve_from(&self.base, name)
     }
 
     pub fn resolve_from(&self, base: &str, name: &str) -> Result<FilePath> {
-        let (real, found) = self.tree.locate(&path::resolve(base, name));
+        let (real, found) = self.tree.locate(&self.absolute(base, name));
         let file = self.check_path(name, real);
         match found {
             Entry::Dir => Err(Error::InvalidPath(format!("{name:?} is a folder: name each file"))),
@@ -80,7 +91,7 @@ impl<'a> Draft<'a> {
 
     /// The same, but a link stands for itself: deleting it leaves its target alone.
     pub fn resolve_to_delete(&self, base: &str, name: &str) -> Result<FilePath> {
-        let (_, found) = self.tree.locate(&path::resolve(base, name));
+        let (_, found) = self.tree.locate(&self.absolute(base, name));
         if found == Entry::File && self.is_link(base, name) {
             return self.check_path(name, self.own_path(base, name));
         }
@@ -88,13 +99,13 @@ impl<'a> Draft<'a> {
     }
 
     pub fn is_link(&self, base: &str, name: &str) -> bool {
-        let (real, _) = self.tree.locate(&path::resolve(base, name));
+        let (real, _) = self.tree.locate(&self.absolute(base, name));
         !real.eq_ignore_ascii_case(&self.own_path(base, name))
     }
 
     /// The path with every link followed, but for its last name.
     fn own_path(&self, base: &str, name: &str) -> String {
-        let whole = path::resolve(base, name);
+        let whole = self.absolute(base, name);
         let (folder, _) = self.tree.locate(path::dirname(&whole));
         path::join(&folder, path::basename(&whole))
     }
@@ -115,12 +126,12 @@ impl<'a> Draft<'a> {
     }
 
     pub fn exists(&self, base: &str, name: &str) -> bool {
-        let (real, _) = self.tree.locate(&path::resolve(base, name));
+        let (real, _) = self.tree.locate(&self.absolute(base, name));
         self.read(&real).is_some()
     }
 
     pub fn is_folder(&self, name: &str) -> bool {
-        self.tree.locate(&path::resolve(&self.base, name)).1 == Entry::Dir
+        self.tree.locate(&self.absolute(&self.base, name)).1 == Entry::Dir
     }
 
     pub fn read(&self, file: &str) -> Option<Source> {

@@ -23,8 +23,10 @@ impl Tree for Snapshot {
 /// The folders that a candidate's paths start from, and stay within.
 #[derive(Debug, Clone, serde::Serialize, serde::Deserialize, ts_rs::TS)]
 pub struct Roots {
-    /// The folder of the project's configuration.
+    /// The folder of the project's configuration, or the top of a workspace.
     pub project: String,
+    /// The package in which a workspace was opened unasked. Its caller may write paths as if it were opened alone.
+    pub package: Option<String>,
     pub git: Option<String>,
     /// No candidate may touch anything outside it.
     pub workspace: String,

@@ -31,8 +31,12 @@ wire! {
     pub struct CheckResponse {
         #[ts(type = "1")]
         pub protocol_version: u32,
-        /// The tsconfig that was opened.
+        /// The tsconfig that was opened, or the top folder of a workspace.
         pub project: String,
+        /// In a workspace: the config of each project, loaded or not.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub projects: Option<Vec<String>>,
         pub checker: CheckerInfo,
         pub baseline: BaselineInfo,
         /// In request order.
@@ -227,6 +231,10 @@ wire! {
         /// The projects in which every file was re-checked.
         pub widened: Vec<Reason>,
         pub files: Vec<Reason>,
+        /// In a workspace: each tsconfig, with whether it is a project and is loaded, or why it was left out.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub configs: Option<Vec<Reason>>,
     }
 
     pub struct Reason {
@@ -246,7 +254,7 @@ impl From<Error> for Failure {
         let code = match error {
             Error::PatchFailed(_) => FailureCode::PatchFailed,
             Error::InvalidPath(_) => FailureCode::InvalidPath,
-            Error::NoInputs(_) | Error::MissingConfig(_) => FailureCode::NoInputs,
+            Error::NoInputs(_) | Error::MissingConfig(_) | Error::NoProjects(_) => FailureCode::NoInputs,
             Error::ParentFailed(_) => FailureCode::ParentFailed,
             Error::TooLarge(_) => FailureCode::TooLarge,
             _ => FailureCode::CheckerCrashed,

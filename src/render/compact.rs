@@ -60,7 +60,10 @@ fn shown_id(id: &str) -> String {
 
 fn sections(result: &CandidateResult, style: &Style) -> Vec<Section> {
     let changed_exports = result.impact.iter().flat_map(|impact| &impact.changed_exports);
-    let reasons = result.explanation.iter().flat_map(|why| why.widened.iter().chain(&why.files));
+    let reasons = result
+        .explanation
+        .iter()
+        .flat_map(|why| why.widened.iter().chain(&why.files).chain(why.configs.iter().flatten()));
     let unchecked = coverage::other_unchecked_files(result);
     vec![
         failure_section(result.error.as_ref(), style),

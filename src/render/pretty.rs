@@ -153,6 +153,9 @@ impl Page<'_> {
     }
 
     fn explanation(&mut self, explanation: &Explanation) {
+        for config in explanation.configs.iter().flatten() {
+            self.entry(Colour::Dim, "found", format!("{}: {}", self.file(&config.file), self.prose(&config.reason)));
+        }
         for project in &explanation.widened {
             let text = format!("all of {}: {}", self.file(&project.file), self.prose(&project.reason));
             self.entry(Colour::Dim, "checked", text);

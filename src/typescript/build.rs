@@ -12,8 +12,8 @@ use super::program::Program;
 use super::solution::Solution;
 use crate::base::error::Result;
 use crate::base::path::FilePath;
-use crate::language::{Errors, Job, Plan, Reasons};
-use crate::vfs::Snapshot;
+use crate::language::{Errors, Job, Plan, ProjectErrors, Reasons};
+use crate::vfs::{Layer, Snapshot};
 
 /// A solution, and the checks that it still needs.
 pub struct Built {
@@ -71,28 +71,36 @@ fn build_order(compiler: &Compiler, root: &FilePath, snapshot: &Snapshot, old: O
 
 impl Built {
     fn plan_project(&mut self, config: &Config, earlier: Option<&Earlier>) -> Result<(Program, Option<Job>)> {
-        let Solution { compiler, snapshot, programs: upstream, .. } = &self.solution;
-        let outputs = upstream.iter().filter_map(|program| Some(program.output.as_ref()?.layer.clone()));
-        let snapshot = snapshot.with_generated(outputs.collect());
-        let setting = Setting { config, snapshot: &snapshot, upstream };
+        let Solution { compiler, snapshot, programs, .. } = &self.solution;
+        let upstream: Vec<&Program> = programs.iter().collect();
+        let snapshot = snapshot.with_generated(outputs_of(&upstream));
+        let setting = Setting { config, snapshot: &snapshot, upstream: &upstream };
         let Some((earlier, old)) = earlier.and_then(|it| Some((it, it.solution.program(&config.path)?))) else {
             let program = link::open(compiler, &setting)?;
             let job = narrow::whole_job(&program, "it is new".to_owned());
             return Ok((program, Some(job)));
         };
-        let difference = Difference::between(old, &snapshot);
-        let program = link::follow(old, &setting, &difference)?;
-        let upstream_reconfigured = upstream.iter().any(|now| {
-            earlier
-                .solution
-                .program(now.config())
-                .is_none_or(|was| was.project.listing.options != now.project.listing.options)
-        });
-        let errors = earlier.errors.get(&config.path).cloned().unwrap_or_default();
-        let transition =
-            Transition { old, new: &program, difference: &difference, upstream_reconfigured, errors: &errors };
-        let (job, carried) = narrow::plan(&transition, earlier.reasons)?;
+        let (program, job, carried) = follow(old, &setting, earlier)?;
         self.carried.insert(config.path.clone(), carried);
         Ok((program, job))
     }
+}
+
+pub fn outputs_of(upstream: &[&Program]) -> Vec<Rc<Layer>> {
+    upstream.iter().filter_map(|program| Some(program.output.as_ref()?.layer.clone())).collect()
+}
+
+/// The program that `old` becomes, the checks that it needs, and the errors that it keeps.
+pub fn follow(old: &Program, setting: &Setting, earlier: &Earlier) -> Result<(Program, Option<Job>, ProjectErrors)> {
+    let difference = Difference::between(old, setting.snapshot);
+    let program = link::follow(old, setting, &difference)?;
+    let is_reconfigured = |now: &&Program| {
+        let was = earlier.solution.program_or_printer(now.config());
+        was.is_none_or(|was| was.project.listing.options != now.project.listing.options)
+    };
+    let upstream_reconfigured = program.project.uses_references() && setting.upstream.iter().any(is_reconfigured);
+    let errors = earlier.errors.get(old.config()).cloned().unwrap_or_default();
+    let transition = Transition { old, new: &program, difference: &difference, upstream_reconfigured, errors: &errors };
+    let (job, carried) = narrow::plan(&transition, earlier.reasons)?;
+    Ok((program, job, carried))
 }

@@ -12,12 +12,38 @@ use super::syntax::Asked;
 use crate::base::error::Result;
 use crate::base::lines::Utf16Offset;
 use crate::base::path::FilePath;
-use crate::language::{Stage, TextChange};
-use crate::protocol::Category;
+use crate::language::{Loading, Stage, TextChange};
+use crate::protocol::{Category, Warning};
 
 pub trait Checker {
     /// The reply as JSON. After an error, every view is gone.
     fn call(&self, files: &ShownFiles, call: &CheckerCall) -> Result<String>;
+}
+
+/// The compilers of a workspace, in which each package can have its own.
+pub trait Toolbox {
+    /// The folder and the version of the compiler that judges this config.
+    fn locate(&self, config: &str) -> Result<FoundCompiler>;
+
+    fn checker(&self, compiler: &FoundCompiler) -> Box<dyn Checker>;
+
+    fn announce(&self, loading: Loading);
+}
+
+#[derive(Debug, Clone, Deserialize, TS)]
+pub struct FoundCompiler {
+    pub path: String,
+    pub version: String,
+    /// Warnings that each result of this compiler carries.
+    pub notes: Vec<Warning>,
+}
+
+crate::calls! {
+    #[derive(Debug, Serialize)]
+    pub enum ToolboxCall {
+        Locate(String) -> FoundCompiler,
+        Announce(Loading) -> (),
+    }
 }
 
 crate::calls! {

@@ -8,9 +8,10 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
 use super::checker::{Checker, CheckerCall, OpenView, ViewId};
-use super::config::BuildOrder;
+use super::config::{BuildOrder, Config};
 use super::read_ahead::parsing_during;
 use super::release::Release;
+use super::residents::Residents;
 use super::shown::{Rewriter, ShownFiles};
 use super::syntax::{Facts, Name, read_all_facts};
 use crate::base::error::{Error, Result};
@@ -22,6 +23,8 @@ pub struct Compiler {
     checker: Box<dyn Checker>,
     pub release: Release,
     pub rewriter: Rc<Rewriter>,
+    /// Shared by all compilers of a session.
+    pub residents: Rc<Residents>,
     last_id: Cell<u32>,
     /// The views with ids up to this one were lost with the compiler's process.
     lost_up_to: Cell<u32>,
@@ -38,12 +41,13 @@ pub struct Compiler {
 }
 
 impl Compiler {
-    pub fn new(checker: Box<dyn Checker>, release: Release) -> Self {
+    pub fn new(checker: Box<dyn Checker>, release: Release, residents: Rc<Residents>) -> Self {
         let (last_id, lost_up_to, released, checked_in_order, facts, parsed_ahead) = Default::default();
         Self {
             checker,
             rewriter: Rc::new(Rewriter::new(release.clone())),
             release,
+            residents,
             last_id,
             lost_up_to,
             released,
@@ -70,10 +74,16 @@ impl Compiler {
 
     pub fn read_build_order(&self, snapshot: &Snapshot, root: &FilePath) -> BuildOrder {
         let order = BuildOrder::read(snapshot, root);
-        self.rewriter.configs.borrow_mut().extend(order.configs.iter().map(|config| config.path.clone()));
-        let referring = order.configs.iter().filter(|config| !config.references.is_empty());
-        self.rewriter.referring_configs.borrow_mut().extend(referring.map(|config| config.path.clone()));
+        order.configs.iter().for_each(|config| self.note_config(config));
         order
+    }
+
+    /// From now on it is shown with the options that we add.
+    pub fn note_config(&self, config: &Config) {
+        self.rewriter.configs.borrow_mut().insert(config.path.clone());
+        if !config.references.is_empty() {
+            self.rewriter.referring_configs.borrow_mut().insert(config.path.clone());
+        }
     }
 
     pub fn ask<T: DeserializeOwned>(&self, snapshot: &Snapshot, call: &CheckerCall) -> Result<T> {

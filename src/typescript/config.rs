@@ -1,5 +1,7 @@
 //! What is read from a tsconfig before any compiler is: where it is, and which projects it references.
 
+use std::collections::BTreeSet;
+
 use jsonc_parser::ast::Value as Node;
 use jsonc_parser::common::Ranged;
 use serde_json::Value;
@@ -32,8 +34,15 @@ pub struct Config {
     pub is_solution: bool,
 }
 
+impl Config {
+    /// One that references nothing.
+    pub fn plain(path: &FilePath) -> Self {
+        Self { path: path.clone(), references: Vec::new(), is_solution: false }
+    }
+}
+
 /// The projects in the order in which `tsc -b` builds them: each after those that it references.
-#[derive(Debug, Default, PartialEq, Eq)]
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
 pub struct BuildOrder {
     /// A config that does not exist is left out. The compiler reports it where it is referenced.
     pub configs: Vec<Config>,
@@ -50,9 +59,30 @@ enum Cycles {
 
 impl BuildOrder {
     pub fn read(snapshot: &Snapshot, root: &FilePath) -> Self {
+        Self::of_all(snapshot, [root])
+    }
+
+    pub fn of_all<'r>(snapshot: &Snapshot, roots: impl IntoIterator<Item = &'r FilePath>) -> Self {
         let mut order = Self::default();
-        order.visit(snapshot, root, &mut Vec::new(), Cycles::Refused);
+        for root in roots {
+            order.visit(snapshot, root, &mut Vec::new(), Cycles::Refused);
+        }
         order
+    }
+
+    pub fn config(&self, path: &str) -> Option<&Config> {
+        self.configs.iter().find(|config| &*config.path == path)
+    }
+
+    /// The projects whose output this one reads because it references them, directly or not.
+    pub fn read_by(&self, path: &str) -> BTreeSet<&FilePath> {
+        let mut pending: Vec<&Config> = self.config(path).filter(|config| !config.is_solution).into_iter().collect();
+        let mut read = BTreeSet::new();
+        while let Some(config) = pending.pop() {
+            let referenced = config.references.iter().filter_map(|other| self.config(other));
+            pending.extend(referenced.filter(|other| read.insert(&other.path)));
+        }
+        read
     }
 
     fn visit(&mut self, snapshot: &Snapshot, config: &FilePath, open: &mut Vec<FilePath>, cycles: Cycles) {

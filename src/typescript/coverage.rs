@@ -1,8 +1,8 @@
 //! What a change to a file means for a verdict, by the file's name and by who reads it.
 
 use super::files::{in_node_modules, is_code, is_declaration, is_javascript, is_typescript};
-use super::manifest::MANIFEST;
-use super::packages::{self, LOCK_FILES, PNPM_WORKSPACE};
+use super::manifest::{LOCK_FILES, MANIFEST, PNPM_WORKSPACE};
+use super::packages;
 use super::solution::Solution;
 use crate::base::path;
 use crate::base::source::Source;
@@ -21,6 +21,8 @@ pub fn coverage(solution: &Solution, file: &str) -> Coverage {
         Coverage::Gap(GapReason::DependenciesChanged, message)
     } else if reads(solution, file) {
         Coverage::Checked
+    } else if solution.survey().is_some_and(|survey| survey.ignores(file) || survey.is_output(file)) {
+        Coverage::Irrelevant
     } else if is_typescript(file) {
         Coverage::Gap(GapReason::NoProject, "no project reads this file: check its path, or include it in a tsconfig")
     } else if matches!(path::extension(file), "vue" | "svelte" | "astro") {
@@ -42,6 +44,9 @@ pub fn digest(file: &str, text: &Source) -> Option<u64> {
 }
 
 pub fn is_own_folder(solution: &Solution, dir: &str) -> bool {
+    if let Some(survey) = solution.survey() {
+        return path::basename(dir) != "node_modules" && !survey.is_output(dir);
+    }
     let outputs = |option| solution.programs.iter().filter_map(move |program| program.project.folder(option));
     path::basename(dir) != "node_modules"
         && !outputs("outDir").chain(outputs("declarationDir")).any(|output| output == dir)

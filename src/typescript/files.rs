@@ -43,3 +43,23 @@ pub fn package_of(specifier: &str) -> &str {
     let slashes = usize::from(specifier.starts_with('@'));
     specifier.match_indices('/').nth(slashes).map_or(specifier, |(at, _)| &specifier[..at])
 }
+
+/// Without `.d.ts` and the like too. A name that is no code's stays as it is.
+pub fn without_extension(path: &str) -> &str {
+    let Some((stem, _)) = path.rsplit_once('.').filter(|_| is_code(path)) else { return path };
+    stem.strip_suffix(".d").filter(|_| is_typescript(path)).unwrap_or(stem)
+}
+
+/// The `m` of `.mts` and `.mjs`, the `c` of `.cts` and `.cjs`, or nothing.
+pub fn format_letter(path: &str) -> &'static str {
+    match extension(path) {
+        "mts" | "mjs" => "m",
+        "cts" | "cjs" => "c",
+        _ => "",
+    }
+}
+
+/// The declaration file that goes with a source or a JavaScript file.
+pub fn declaration_beside(path: &str) -> String {
+    format!("{}.d.{}ts", without_extension(path), format_letter(path))
+}

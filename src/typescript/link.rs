@@ -25,7 +25,7 @@ pub struct Setting<'a> {
     pub config: &'a Config,
     pub snapshot: &'a Snapshot,
     /// The programs that are built before it, in the same snapshot.
-    pub upstream: &'a [Program],
+    pub upstream: &'a [&'a Program],
 }
 
 pub fn open(compiler: &Rc<Compiler>, setting: &Setting) -> Result<Program> {
@@ -229,6 +229,8 @@ impl<'a> Linker<'a> {
         if *self.graph.order != *self.project.listing.files {
             self.graph.order = self.project.listing.files.as_slice().into();
         }
+        let text_bytes = self.graph.modules().map(|module| module.facts.source.text.len()).sum();
+        self.view.compiler().residents.weigh(&self.project.config.path, text_bytes);
         Program {
             stand_ins: Rc::new(self.stand_ins()),
             project: Rc::new(self.project),

@@ -1,10 +1,15 @@
-//! The fields of a package.json that the compiler reads.
+//! The files of a package manager, and the fields of a package.json that the compiler reads.
 
 use serde_json::Value;
 
 use crate::vfs::Snapshot;
 
 pub const MANIFEST: &str = "package.json";
+
+pub const LOCK_FILES: &[&str] =
+    &["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"];
+
+pub const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
 
 /// They decide a file's module format, and tell the copies of a package apart.
 pub const IDENTITY_FIELDS: &[&str] = &["type", "name", "version"];

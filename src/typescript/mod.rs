@@ -11,14 +11,17 @@ pub mod scripts;
 pub mod test_files;
 
 pub mod syntax;
+pub mod workspace;
 
 pub mod graph;
 pub mod outline;
 
 pub mod checker;
 mod compiler;
+mod compilers;
 pub mod descriptions;
 mod read_ahead;
+mod residents;
 pub mod shown;
 mod view;
 
@@ -28,11 +31,13 @@ mod program;
 mod project;
 mod solution;
 
+mod bundle;
 mod lanes;
 mod narrow;
 mod output;
 
 mod build;
+mod build_workspace;
 mod run;
 
 mod coverage;
@@ -40,9 +45,13 @@ mod impact;
 mod lookup;
 mod packages;
 mod portable;
+mod reached;
 mod repair;
 mod same_options;
 
 mod model;
+mod monorepo;
 
+pub use compilers::Compilers;
 pub use model::TypeScript;
+pub use monorepo::Monorepo;

@@ -1,7 +1,7 @@
 //! TypeScript as the engine sees it. Each answer comes from the module that has that job.
 
 use std::any::Any;
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::rc::Rc;
 
 use rustc_hash::FxHashSet;
@@ -10,13 +10,16 @@ use serde_json::{Map, Value};
 use super::build::{Built, Earlier, build};
 use super::checker::Checker;
 use super::compiler::Compiler;
-use super::files::is_compilable;
+use super::files::{is_code, is_compilable};
 use super::outline::TypeScriptSyntax;
 use super::program::Program;
 use super::release::Release;
 use super::solution::Solution;
-use super::{coverage, impact, narrow, options, output, packages, portable, repair, run, same_options};
+use super::{
+    build_workspace, coverage, impact, narrow, options, output, packages, portable, repair, run, same_options,
+};
 use crate::base::error::{Error, Result};
+use crate::base::hash::mix;
 use crate::base::path::FilePath;
 use crate::base::place::Place;
 use crate::base::source::Source;
@@ -32,7 +35,7 @@ pub struct TypeScript {
 
 impl TypeScript {
     pub fn new(checker: Box<dyn Checker>, version: &str, config: FilePath) -> Self {
-        Self { compiler: Rc::new(Compiler::new(checker, Release::of(version))), config }
+        Self { compiler: Rc::new(Compiler::new(checker, Release::of(version), Rc::default())), config }
     }
 
     /// Lays these over the `compilerOptions` of every project.
@@ -52,13 +55,22 @@ impl Language for TypeScript {
     }
 }
 
-fn planned(Built { solution, carried, plan }: Built) -> Planned {
+pub(super) fn planned(Built { solution, carried, plan }: Built) -> Planned {
     Planned { model: Box::new(solution), carried, plan }
 }
 
 impl Model for Solution {
     fn plan(&self, errors: &Errors, to: &Snapshot, reasons: Reasons) -> Result<Planned> {
-        build(&self.compiler, &self.root, to, Some(&Earlier { solution: self, errors, reasons })).map(planned)
+        let earlier = Earlier { solution: self, errors, reasons };
+        if self.workspace.is_none() {
+            return build(&self.compiler, &self.root, to, Some(&earlier)).map(planned);
+        }
+        let loaded = build_workspace::loaded_after(self, to, &BTreeSet::new());
+        build_workspace::build(&self.compiler, &loaded, to, Some(&earlier)).map(planned)
+    }
+
+    fn on_demand(&self) -> Option<&dyn OnDemand> {
+        self.workspace.as_ref().map(|_| self as &dyn OnDemand)
     }
 
     fn run(&self, job: &Job, snapshot: &Snapshot) -> Result<Vec<Found>> {
@@ -74,36 +86,40 @@ impl Model for Solution {
     }
 
     fn forget_origin(&self) {
-        for program in &self.programs {
+        for program in self.all_programs() {
             program.view.forget_origin();
         }
     }
 
     fn settle(&mut self) {
-        for program in &mut self.programs {
+        for program in self.programs.iter_mut().chain(&mut self.printers) {
             program.graph.settle();
         }
     }
 
     fn free_checkers(&self) -> Result<()> {
-        self.programs.iter().try_for_each(|program| program.view.free_checker())
+        self.all_programs().try_for_each(|program| program.view.free_checker())
     }
 
     fn warm_up(&self) -> Result<()> {
-        if !self.compiler.release.has_full_api() {
+        // Most projects of a workspace are never edited.
+        if !self.compiler.release.has_full_api() || self.workspace.is_some() {
             return Ok(());
         }
         self.programs.iter().try_for_each(|program| program.view.warm_up())
     }
 
     fn release_views(&self) {
-        for program in &self.programs {
+        for program in self.all_programs() {
             program.view.release();
         }
     }
 
     fn fingerprint(&self) -> u64 {
-        Solution::fingerprint(self)
+        let Some(survey) = self.survey() else { return Solution::fingerprint(self) };
+        let texts: Vec<_> =
+            survey.files().map(|file| (file, self.snapshot.peek_text(file).map(|it| it.hash))).collect();
+        mix((texts, survey.projects().collect::<Vec<_>>(), packages::installation(self)))
     }
 
     fn portable_fingerprint(&self, place: &Place) -> u64 {
@@ -123,6 +139,9 @@ impl Model for Solution {
     }
 
     fn require_inputs(&self) -> Result<()> {
+        if let Some(survey) = self.survey() {
+            return survey.projects().next().map(drop).ok_or_else(|| Error::NoProjects(self.root.to_string()));
+        }
         let has_inputs =
             |program: &Program| program.project.listing.roots.iter().any(|root| program.graph.get(root).is_some());
         // In a cycle of references each project takes its own sources for another's. The cycle is the error to report.
@@ -136,6 +155,9 @@ impl Model for Solution {
     }
 
     fn file_count(&self) -> u32 {
+        if let Some(survey) = self.survey() {
+            return survey.files().filter(|file| is_code(file)).count() as u32;
+        }
         self.own_modules().map(|module| &module.real).collect::<FxHashSet<_>>().len() as u32
     }
 
@@ -215,11 +237,15 @@ impl Model for Solution {
     fn warnings(&self, changed: &[&FilePath], findings: &Findings) -> Vec<Warning> {
         let mut warnings: Vec<_> =
             changed.iter().flat_map(|file| packages::not_installed(self, file, findings)).collect();
-        if self.programs.iter().any(|program| !program.stand_ins.is_empty()) {
+        for program in self.programs.iter().filter(|_| self.workspace.is_some()) {
+            let notes = self.loaded().shared.compilers.notes_on(program.config());
+            warnings.extend(notes.into_iter().filter(|note| !warnings.contains(note)).collect::<Vec<_>>());
+        }
+        if let Some(program) = self.programs.iter().find(|program| !program.stand_ins.is_empty()) {
             let message = format!(
                 "TypeScript {} cannot print declarations, so the sources of referenced projects stand in for their output, \
                  and `tsc -b` can differ: use 7.1 or later",
-                self.compiler.release.version
+                program.project.release.version
             );
             warnings.push(Warning::new("sources_stand_in", message));
         }

@@ -12,13 +12,14 @@ use crate::base::error::Result;
 use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
 use crate::language::{Job, Scope};
-use crate::vfs::{Contents, Overlay};
+use crate::vfs::{Contents, Layer, Overlay};
 
 const OUTPUT_OPTIONS: [&str; 2] = ["outDir", "declarationDir"];
 
 /// The output of `program`. A file that `job` does not check cannot print otherwise than before.
 pub fn print(program: &Program, job: Option<&Job>, order: &BuildOrder) -> Result<Output> {
-    let (stale, old): (Vec<&FilePath>, Output) = match (job, &program.output) {
+    let earlier = program.output.as_ref().filter(|output| output.bundle.is_none());
+    let (stale, old): (Vec<&FilePath>, Output) = match (job, earlier) {
         (None, Some(old)) => return Ok(old.clone()),
         (Some(job), Some(old)) if job.scope == Scope::Files => {
             (job.checks.iter().map(|check| &check.file).collect(), old.clone())
@@ -37,9 +38,13 @@ pub fn print(program: &Program, job: Option<&Job>, order: &BuildOrder) -> Result
         add_outputs(program, &stale, &mut by_source, &mut files)?;
     }
     let contents = Contents { files, links: BTreeMap::new(), emptied: output_folders(program, order) };
-    // An output that stays the same stays the same value, which tells its readers at once that nothing changed.
-    let layer = if is_same(&contents, old.layer.contents()) { old.layer } else { Rc::new(contents.into()) };
-    Ok(Output { layer, by_source: Rc::new(by_source) })
+    Ok(Output { layer: layer_of(program, contents), by_source: Rc::new(by_source), bundle: None })
+}
+
+/// An output that stays the same stays the same value, which tells its readers at once that nothing changed.
+pub fn layer_of(program: &Program, contents: Contents) -> Rc<Layer> {
+    let same = program.output.as_ref().filter(|old| is_same(&contents, old.layer.contents()));
+    same.map_or_else(|| Rc::new(contents.into()), |old| old.layer.clone())
 }
 
 fn add_outputs(

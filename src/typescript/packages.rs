@@ -6,7 +6,7 @@ use serde_json::Value;
 
 use super::families::family;
 use super::files::package_of;
-use super::manifest::MANIFEST;
+use super::manifest::{LOCK_FILES, MANIFEST, PNPM_WORKSPACE};
 use super::solution::Solution;
 use crate::base::hash::mix;
 use crate::base::lines::LineIndex;
@@ -16,11 +16,6 @@ use crate::base::source::Source;
 use crate::language::Findings;
 use crate::protocol::Warning;
 use crate::vfs::{Entry, Snapshot};
-
-pub const LOCK_FILES: &[&str] =
-    &["package-lock.json", "npm-shrinkwrap.json", "pnpm-lock.yaml", "yarn.lock", "bun.lock", "bun.lockb"];
-
-pub const PNPM_WORKSPACE: &str = "pnpm-workspace.yaml";
 
 /// The fields of a manifest, or of pnpm's workspace file, that decide what gets installed.
 const DEPENDENCY_FIELDS: &[&str] = &[
@@ -71,7 +66,10 @@ fn digest_of_fields(json: &Value) -> Option<u64> {
 
 /// The folder of each config, and every folder above one.
 fn folders_above(solution: &Solution) -> BTreeSet<&str> {
-    solution.programs.iter().flat_map(|program| path::ancestors(program.project.home())).collect()
+    match solution.survey() {
+        Some(survey) => survey.package_folders().flat_map(path::ancestors).collect(),
+        None => solution.programs.iter().flat_map(|program| path::ancestors(program.project.home())).collect(),
+    }
 }
 
 pub fn manifests(solution: &Solution, top: &str) -> Vec<FilePath> {
@@ -110,6 +108,9 @@ fn files_of_installation(solution: &Solution, disk: &Snapshot, names: &[&str]) -
 
 /// The name of the nearest package, if it has one, and the way from its folder to the tsconfig: `shop/tsconfig.json`.
 pub fn name(solution: &Solution) -> String {
+    if solution.survey().is_some() {
+        return "(workspace)".to_owned();
+    }
     let manifest_in = |dir| Some((dir, solution.snapshot.peek_text(&path::join(dir, MANIFEST))?));
     let Some((dir, manifest)) = path::ancestors(solution.home()).find_map(manifest_in) else {
         return path::basename(&solution.root).to_owned();
@@ -128,6 +129,9 @@ fn installed_in(disk: &Snapshot, modules: &str) -> Vec<String> {
 
 /// The folder that holds the package manager's workspace and all of the solution's own files.
 pub fn workspace(solution: &Solution) -> String {
+    if solution.survey().is_some() {
+        return solution.home().to_owned();
+    }
     let snapshot = &solution.snapshot;
     let is_workspace = |dir: &&str| {
         let manifest =

@@ -9,7 +9,9 @@ use super::files::{is_declaration, is_dependency};
 use super::graph::{Graph, Module};
 use super::project::Project;
 use super::view::View;
+use super::workspace::Build;
 use crate::base::path::FilePath;
+use crate::base::source::Source;
 use crate::vfs::{Layer, Snapshot};
 
 #[derive(Clone)]
@@ -42,6 +44,14 @@ pub struct Output {
     pub layer: Rc<Layer>,
     /// For each source, the file that was printed for it.
     pub by_source: Rc<BTreeMap<FilePath, FilePath>>,
+    /// Where a bundler makes the output: what it was put together from.
+    pub bundle: Option<Rc<Bundle>>,
+}
+
+pub struct Bundle {
+    pub build: Rc<Build>,
+    /// The declarations of each source that an entry leads to; `None` where the compiler cannot print them.
+    pub printed: BTreeMap<FilePath, Option<Source>>,
 }
 
 impl Program {

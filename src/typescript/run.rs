@@ -17,7 +17,8 @@ use crate::vfs::{Overlay, Snapshot};
 const CIRCULAR_REFERENCES: u32 = 6202;
 
 pub fn run(solution: &Solution, job: &Job, snapshot: &Snapshot) -> Result<Vec<Found>> {
-    let snapshot = snapshot.with_generated(job.generated.clone());
+    let footprint = solution.program(&job.project).and_then(|program| program.snapshot.footprint());
+    let snapshot = snapshot.with_generated(job.generated.clone()).with_footprint(footprint);
     let (view, declarations) = view_for(solution, job, &snapshot)?;
     let passes = Passes { declarations, globals: job.global_pass != GlobalPass::Skip };
     let view = with_parts(view, job, &snapshot);
@@ -26,7 +27,7 @@ pub fn run(solution: &Solution, job: &Job, snapshot: &Snapshot) -> Result<Vec<Fo
         None => view.check(job.checks.iter().map(|check| check.file.clone()).collect(), passes, Lanes::ONE)?,
     };
     refuse_bad_overrides(solution, &found)?;
-    if job.project == solution.root {
+    if solution.order.cycle.as_ref().and_then(|cycle| cycle.first()) == Some(&job.project) {
         found.extend(circular_references(solution));
     }
     Ok(found)
@@ -56,7 +57,7 @@ fn view_for(solution: &Solution, job: &Job, snapshot: &Snapshot) -> Result<(View
     // Another process planned this job, for a config that this one has not seen.
     solution.compiler.read_build_order(snapshot, &solution.root);
     let view = View::new(&solution.compiler, &job.project, snapshot);
-    let config = Config { path: job.project.clone(), references: Vec::new(), is_solution: false };
+    let config = Config::plain(&job.project);
     let project = Project { config, listing: view.listing()?, release: solution.compiler.release.clone() };
     Ok((view, project.checks_declarations()))
 }

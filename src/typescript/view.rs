@@ -14,6 +14,7 @@ use super::codes::code_of;
 use super::compiler::Compiler;
 use super::config::REDIRECT_OPTION;
 use super::descriptions::TypeTable;
+use super::residents::Resident;
 use super::syntax::Asked;
 use crate::base::error::{Error, Result};
 use crate::base::lines::{LineIndex, Utf16Offset};
@@ -51,6 +52,12 @@ pub struct Question<'a> {
 impl Drop for State {
     fn drop(&mut self) {
         self.compiler.released.borrow_mut().extend(self.id.get());
+    }
+}
+
+impl Resident for State {
+    fn close(&self) {
+        self.compiler.released.borrow_mut().extend(self.id.take());
     }
 }
 
@@ -130,6 +137,7 @@ impl View {
         };
         let _span = tracing::debug_span!("open", %config, derived = from.is_some()).entered();
         let view = ViewId(compiler.next_id());
+        compiler.residents.admit(config, Rc::<State>::downgrade(&self.0));
         let mut released = compiler.released.take();
         released.extend(self.0.id.get());
         self.call::<()>(CheckerCall::Open(OpenView { view, config: config.clone(), from, released }))?;
@@ -204,7 +212,7 @@ impl View {
     /// Closes a candidate's view, which can be opened again from its parent. The disk's stays.
     pub fn release(&self) {
         if !self.0.snapshot.borrow().is_disk() {
-            self.0.compiler.released.borrow_mut().extend(self.0.id.take());
+            self.0.close();
         }
     }
 

@@ -8,6 +8,8 @@ use std::io::{self, BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use crate::base::hash::mix;
+
 const MOST_BYTES: u64 = 512 << 20;
 const MOST_FILES: usize = 1000;
 const MOST_STATES_OF_A_PROJECT: usize = 8;
@@ -34,6 +36,10 @@ pub fn create(dir: &str) -> io::Result<()> {
 impl Folder {
     pub fn new(dir: &str, project: u64) -> Self {
         Self { dir: dir.into(), prefix: format!("{project:016x}-") }
+    }
+
+    pub fn part(&self, name: u64) -> Self {
+        Self { dir: self.dir.clone(), prefix: format!("{:016x}-", mix((&self.prefix, name))) }
     }
 
     pub fn file_of(&self, state: u64) -> PathBuf {

@@ -15,7 +15,7 @@ use super::requests::CacheSettings;
 use crate::base::error::Result;
 use crate::base::hash::mix;
 use crate::base::place::Place;
-use crate::language::{Errors, Finding, GlobalPass, Job, Scope};
+use crate::language::{Errors, Finding, GlobalPass, Job, Model, Scope};
 
 /// One project's states, as one checker and one build of ours found them.
 pub struct Cache {
@@ -44,6 +44,12 @@ impl Cache {
         let project = mix((env!("VEREDICTO_BUILD"), checker, disk.planned.model.name()));
         let checking = if *workers > 1 { Checking::InShares } else { Checking::Whole };
         Self { folder: Folder::new(dir, project), place, checking }
+    }
+
+    /// The part for one project of a workspace, which one process checks whole.
+    pub fn of_project(&self, config: &str, model: &dyn Model) -> Self {
+        let folder = self.folder.part(mix((self.place.portable(config), model.name())));
+        Self { folder, place: self.place.clone(), checking: Checking::Whole }
     }
 
     /// Takes from the plan of a start all that the cache makes needless. The model must be settled.

@@ -14,6 +14,8 @@ import { type Calls, type Question, receive, send } from "./wire.js";
 type Handlers = { [Name in keyof Calls]: (argument: Calls[Name]["argument"]) => Promise<Calls[Name]["reply"]> };
 
 const [config = "", typescript] = process.argv.slice(2);
+/** A workspace's daemon is named by its top folder. */
+const workspace = fs.statSync(config, { throwIfNoEntry: false })?.isDirectory();
 const idleMs = Number(process.env.VEREDICTO_DAEMON_IDLE_MS) || 30 * 60_000;
 const workers = Number(process.env.VEREDICTO_DAEMON_WORKERS) || 1;
 const ownBuild = build();
@@ -27,7 +29,14 @@ let inode: number | undefined;
 
 /** A project that could not be opened is tried again at the next request: it may have been fixed. */
 function open(cacheDir: string | undefined, startTimeoutMs?: number): Promise<{ pool: Pool; tasks: Tasks }> {
-  opening ??= Pool.open(config, { typescript, workers, cacheDir, startTimeoutMs, signal: stopping.signal }).then(
+  opening ??= Pool.open(config, {
+    workspace,
+    typescript,
+    workers,
+    cacheDir,
+    startTimeoutMs,
+    signal: stopping.signal,
+  }).then(
     (pool) => {
       opened = pool;
       return { pool, tasks: new Tasks(pool) };
@@ -75,7 +84,7 @@ function handlersFor(signal: AbortSignal): Handlers {
         client.build === ownBuild &&
         client.typescript === typescript &&
         !stopping.signal.aborted &&
-        !(opened && compilerChanged(opened.checker, config, typescript))
+        !(opened && compilerChanged(opened.checker, opened.target.mainConfig, typescript))
       );
     },
     async begin({ options }) {
@@ -126,7 +135,7 @@ server.listen(address, () => {
   setInterval(
     () => {
       const idle = clients.size === 0 && Date.now() - lastUse > idleMs;
-      if (idle || socketInode() !== inode || !exists(path.dirname(config))) void stop();
+      if (idle || socketInode() !== inode || !exists(workspace ? config : path.dirname(config))) void stop();
     },
     Math.min(idleMs, 1000),
   );

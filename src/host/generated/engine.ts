@@ -18,15 +18,15 @@ export type AtCommit = { reference: string,
  */
 sameOptions: boolean, };
 
-export type Begin = { config: string,
+export type Begin = {
 /**
- * The checker's.
+ * What to open. The language knows its form.
  */
-version: string, share: Share | null,
+target: object,
 /**
- * Warnings about the session, which every result carries.
+ * What the loaded projects of a workspace may take, in MiB.
  */
-notes: Array<Warning>, cache: CacheSettings | null,
+maxMemory: number | null, share: Share | null, cache: CacheSettings | null,
 /**
  * They count in place of each project's own.
  */
@@ -64,6 +64,12 @@ export type FixRequest = { config: string,
  */
 snapshot: number, file: string, code: number, start: Utf16Offset, length: number, };
 
+export type FoundCompiler = { path: string, version: string,
+/**
+ * Warnings that each result of this compiler carries.
+ */
+notes: Array<Warning>, };
+
 export type ImportsOf = { file: string, specifiers: Array<string>,
 /**
  * The file may import one specifier both as an ES module and as CommonJS.
@@ -81,6 +87,11 @@ export type LaneOrder = "kept" | "free";
  * How many checkers may divide the files among themselves.
  */
 export type Lanes = { count: number, order: LaneOrder, };
+
+/**
+ * Loading is no candidate's doing, so whoever keeps the time is told of it.
+ */
+export type Loading = "begins" | "goesOn" | "ends";
 
 export type NamedSymbol = {
 /**
@@ -153,9 +164,13 @@ export type ResolveRequest = { view: ViewId, imports: Array<ImportsOf>, };
  */
 export type Roots = {
 /**
- * The folder of the project's configuration.
+ * The folder of the project's configuration, or the top of a workspace.
  */
-project: string, git: string | null,
+project: string,
+/**
+ * The package in which a workspace was opened unasked. Its caller may write paths as if it were opened alone.
+ */
+package: string | null, git: string | null,
 /**
  * No candidate may touch anything outside it.
  */
@@ -265,4 +280,13 @@ export interface EngineCall {
   /** Those of these files that are in none of the session's projects. */
   foreign(argument: Array<string>): Array<string>;
   reach(argument: ReachOf): Reach | null;
+  /** In a workspace, the folders of the packages whose code a candidate can change. */
+  reachedPackages(argument: Candidate): Array<string> | null;
+  /** In a workspace, the config of each project. */
+  projects(argument: null): Array<string> | null;
+}
+
+export interface ToolboxCall {
+  locate(argument: string): FoundCompiler;
+  announce(argument: Loading): null;
 }

@@ -5,9 +5,13 @@ export const DEFAULT_MAX_FILE_BYTES = 10485760;
 
 export type ApplyRequest = { candidate: Candidate, roots: {
 /**
- * The folder of the project's configuration.
+ * The folder of the project's configuration, or the top of a workspace.
  */
-project: string, git: string | null,
+project: string,
+/**
+ * The package in which a workspace was opened unasked. Its caller may write paths as if it were opened alone.
+ */
+package: string | null, git: string | null,
 /**
  * No candidate may touch anything outside it.
  */
@@ -23,7 +27,7 @@ commit: string | null,
  */
 note: string | null, };
 
-export type Call = { "findConfig": string } | { "parseRequest": string } | { "parseCandidates": string } | { "parseCandidate": { name: string, text: string, } } | { "candidateSchema": null } | { "candidateWarnings": { fields: Array<string>, editFields: Array<string>, } } | { "optionWarnings": { given: Array<string>, known: Array<string>, } } | { "failure": { id: string, baselineErrors: number, failure: Failure, } } | { "apply": ApplyRequest } | { "recover": Interruption } | { "firstBaselineSource": TaskStart } | { "nextBaselineSource": FailedSource } | { "decideHook": HookFacts } | { "compact": [CandidateResult, Style] } | { "pretty": [CandidateResult, Style] } | { "github": [CandidateResult, Style] } | { "sarif": [CheckResponse, Style] } | { "verifyReport": [VerifyReport, Style] } | { "verifiedCandidate": [VerifiedCandidate, Style] };
+export type Call = { "findTarget": Opening } | { "parseRequest": string } | { "parseCandidates": string } | { "parseCandidate": { name: string, text: string, } } | { "candidateSchema": null } | { "candidateWarnings": { fields: Array<string>, editFields: Array<string>, } } | { "optionWarnings": { given: Array<string>, known: Array<string>, } } | { "failure": { id: string, baselineErrors: number, failure: Failure, } } | { "apply": ApplyRequest } | { "recover": Interruption } | { "firstBaselineSource": TaskStart } | { "nextBaselineSource": FailedSource } | { "decideHook": HookFacts } | { "compact": [CandidateResult, Style] } | { "pretty": [CandidateResult, Style] } | { "github": [CandidateResult, Style] } | { "sarif": [CheckResponse, Style] } | { "verifyReport": [VerifyReport, Style] } | { "verifiedCandidate": [VerifiedCandidate, Style] };
 
 /**
  * A source that could not be taken.
@@ -61,6 +65,16 @@ tries: number, };
 
 export type Moment = "start" | "prompt" | "edit" | "stop";
 
+export type Opening = {
+/**
+ * The absolute paths that the caller gave, each of a config or a folder.
+ */
+projects: Array<string>,
+/**
+ * Where to look if there is none.
+ */
+cwd: string, workspace: Wish, };
+
 export type ProjectReport = { "state": "started" } | { "state": "checked", check: TaskCheck, } | { "state": "lost", error: Thrown, } | { "state": "unopened", error: Thrown, };
 
 /**
@@ -73,7 +87,7 @@ export type Recovery = { "action": "retry" } | { "action": "fail", failure: Fail
 /**
  * Each has the name of its `Call`.
  */
-export type Reply = { "findConfig": string } | { "parseRequest": { request: CheckRequest, warnings: Array<Warning>, } } | { "parseCandidates": { candidates: Array<Candidate>, warnings: Array<Warning>, } } | { "parseCandidate": Candidate } | { "candidateSchema": string } | { "candidateWarnings": Array<Warning> } | { "optionWarnings": Array<Warning> } | { "failure": CandidateResult } | { "apply": ApplyResult } | { "recover": Recovery } | { "firstBaselineSource": BaselineSource } | { "nextBaselineSource": BaselineSource | null } | { "decideHook": HookDecision } | { "compact": string } | { "pretty": string } | { "github": string } | { "sarif": string } | { "verifyReport": string } | { "verifiedCandidate": string };
+export type Reply = { "findTarget": Target } | { "parseRequest": { request: CheckRequest, warnings: Array<Warning>, } } | { "parseCandidates": { candidates: Array<Candidate>, warnings: Array<Warning>, } } | { "parseCandidate": Candidate } | { "candidateSchema": string } | { "candidateWarnings": Array<Warning> } | { "optionWarnings": Array<Warning> } | { "failure": CandidateResult } | { "apply": ApplyResult } | { "recover": Recovery } | { "firstBaselineSource": BaselineSource } | { "nextBaselineSource": BaselineSource | null } | { "decideHook": HookDecision } | { "compact": string } | { "pretty": string } | { "github": string } | { "sarif": string } | { "verifyReport": string } | { "verifiedCandidate": string };
 
 /**
  * What the worker was doing.
@@ -92,6 +106,24 @@ base: string, colour?: boolean,
  * A suppression fails its candidate.
  */
 forbidSuppressions?: boolean, requireCoverage?: boolean, };
+
+export type Target = {
+/**
+ * The tsconfig, or the top folder of a workspace.
+ */
+project: string, isWorkspace: boolean,
+/**
+ * The projects of a workspace, where the caller has named them.
+ */
+configs: Array<string>,
+/**
+ * The config whose compiler a response names.
+ */
+mainConfig: string,
+/**
+ * The folder of the nearest tsconfig, where the workspace around that was opened unasked.
+ */
+package: string | null, };
 
 /**
  * One project's disk, judged against the task's baseline.
@@ -123,3 +155,5 @@ export type Thrown = {
  * Absent for a bug.
  */
 code?: string, message: string, };
+
+export type Wish = "always" | "ifLarger" | "ifNoConfig";

@@ -5,7 +5,7 @@ import type { Outcome, Sharing, Shipment } from "../generated/engine.js";
 import { resultOf } from "../outcome.js";
 import { askRust } from "../stateless.js";
 import { startTimer } from "../timers.js";
-import type { Baseline } from "./child.js";
+import type { Baseline, Extent } from "./child.js";
 import type { Worker } from "./worker.js";
 import type { Workers } from "./workers.js";
 
@@ -23,7 +23,7 @@ export interface Batch {
   /** The time allowed for getting a worker, and again for catching up with the disk. Neither is the candidate's doing. */
   prepareMs(): number;
   signal?: AbortSignal;
-  report(info: BaselineInfo, files: number | undefined): void;
+  report(info: BaselineInfo, extent: Extent | undefined): void;
 }
 
 /** Most checks end sooner than a new worker could start, so a cancelled one gets a moment to finish. */
@@ -51,7 +51,7 @@ export async function judge(batch: Batch, candidate: Candidate): Promise<Candida
 class Attempt {
   private readonly held: Worker[] = [];
   private startedAt: number | undefined;
-  private timer: NodeJS.Timeout | undefined;
+  private endWatch: (() => void) | undefined;
 
   constructor(
     private readonly batch: Batch,
@@ -71,7 +71,11 @@ class Attempt {
     const prepareMs = this.batch.prepareMs();
     const worker = await workers.acquire(prepareMs, signal);
     this.held.push(worker);
-    const cancel = (): void => this.stopIn(CANCEL_GRACE_MS, () => signal?.reason);
+    const cancel = (): void => {
+      this.endWatch?.();
+      const timer = startTimer(CANCEL_GRACE_MS, () => this.stop(signal?.reason));
+      this.endWatch = () => clearTimeout(timer);
+    };
     signal?.addEventListener("abort", cancel);
     const late = `checking the changes on the disk took over ${prepareMs} ms: simplify their types, or raise --timeout`;
     this.stopIn(prepareMs, () => new VeredictoError("timeout", late));
@@ -82,17 +86,19 @@ class Attempt {
       const outcome = await this.ask(worker, available > 1 ? { offer: available } : unshared);
       return "wide" in outcome ? await this.spread(worker, outcome.wide) : resultOf(outcome);
     } finally {
-      clearTimeout(this.timer);
+      this.endWatch?.();
       signal?.removeEventListener("abort", cancel);
       for (const used of this.held) workers.release(used);
     }
   }
 
   private stopIn(ms: number, cause: () => unknown): void {
-    clearTimeout(this.timer);
-    this.timer = startTimer(ms, () => {
-      for (const worker of this.held) worker.kill(cause());
-    });
+    this.endWatch?.();
+    this.endWatch = this.held[0]?.deadline(ms, () => this.stop(cause()));
+  }
+
+  private stop(cause: unknown): void {
+    for (const worker of this.held) worker.kill(cause);
   }
 
   private start(): void {
@@ -115,7 +121,7 @@ class Attempt {
       const reply = await worker.call("judge", task, () => this.start());
       if (sync) worker.syncedAt = now;
       if (reply.needsBaseline) continue;
-      this.batch.report(reply.info, reply.files);
+      this.batch.report(reply.info, reply.extent);
       return reply.outcome;
     }
     throw new VeredictoError("checker_crashed", "the checker did not take the baseline");

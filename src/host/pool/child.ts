@@ -9,16 +9,14 @@ import type {
 } from "../../../index.js";
 import { addon } from "../addon.js";
 import { namesBaseline } from "../baselines.js";
-import { Engine } from "../engine.js";
+import { Engine, type EngineOptions } from "../engine.js";
 import { thrown } from "../errors.js";
-import type { Answers, Outcome, Reach, Roots, Share, Sharing } from "../generated/engine.js";
+import type { Answers, Loading, Outcome, Reach, Roots, Share, Sharing } from "../generated/engine.js";
 import type { Thrown } from "../generated/stateless.js";
+import type { Target } from "../target.js";
 
-export interface Project {
-  config: string;
-  /** The folder of the compiler, if it is not the project's own. */
-  typescript?: string;
-  compilerOptions?: object;
+export interface Project extends Omit<EngineOptions, "onLoading"> {
+  target: Target;
   cacheDir?: string;
   /** The size of the pool. */
   workers: number;
@@ -40,10 +38,18 @@ export interface Task {
   baseline: { id: string; stored?: Baseline["stored"] };
 }
 
-export type Judged =
-  { needsBaseline: true } | { needsBaseline?: false; outcome: Outcome; info: BaselineInfo; files?: number };
+/** What can change while the baseline's id does not. */
+export interface Extent {
+  files: number;
+  /** Both `null` outside a workspace. */
+  projects: string[] | null;
+  diagnostics: Diagnostic[] | null;
+}
 
-export type Message = { started: true } | { value: unknown } | { error: Thrown };
+export type Judged =
+  { needsBaseline: true } | { needsBaseline?: false; outcome: Outcome; info: BaselineInfo; extent?: Extent };
+
+export type Message = { started: true } | { loading: Loading } | { value: unknown } | { error: Thrown };
 
 let engine: Engine;
 let knownDrift: string | undefined;
@@ -54,16 +60,25 @@ function use({ info, stored }: Baseline): void {
   if (!engine.call("selectBaseline", info.id)) engine.call("importBaseline", stored.toString());
 }
 
+function open(project: Project): void {
+  engine = new Engine(project.target, { ...project, onLoading: (loading) => send({ loading }) });
+}
+
+function extent(): Extent {
+  const projects = engine.call("projects", null);
+  return { files: engine.call("fileCount", null), projects, diagnostics: projects && engine.call("diagnostics", null) };
+}
+
 const operations = {
-  begin({ config, typescript, compilerOptions, cacheDir, workers, share }: Project & { share: Share | null }): Answers {
-    engine = new Engine(config, typescript, compilerOptions);
-    return engine.begin(share, cacheDir, workers);
+  begin({ share, ...project }: Project & { share: Share | null }): Answers {
+    open(project);
+    return engine.begin(share, project.cacheDir, project.workers);
   },
 
   /** Loads the project without checking it. */
-  measure({ config, typescript }: Project): { files: number; loadMs: number } {
+  measure(project: Project): { files: number; loadMs: number } {
     const began = performance.now();
-    engine = new Engine(config, typescript);
+    open(project);
     engine.begin(null);
     return { files: engine.call("fileCount", null), loadMs: performance.now() - began };
   },
@@ -74,7 +89,7 @@ const operations = {
   },
 
   /** The disk, or what `options` name, as a baseline; and what a new worker needs to skip its first check. */
-  capture(options: BaselineOptions): { baseline: Baseline; seed: Answers; files: number } {
+  capture(options: BaselineOptions): { baseline: Baseline; seed: Answers; extent: Extent } {
     engine.sync();
     if (!namesBaseline(options)) engine.call("refresh", null);
     engine.applyBaselineOptions(options);
@@ -83,7 +98,7 @@ const operations = {
       stored: engine.exportBaseline(),
       diagnostics: engine.call("diagnostics", null),
     };
-    return { baseline, seed: engine.call("answers", null), files: engine.call("fileCount", null) };
+    return { baseline, seed: engine.call("answers", null), extent: extent() };
   },
 
   foreign: (files: string[]): string[] => engine.call("foreign", files),
@@ -99,6 +114,12 @@ const operations = {
     return engine.call("reach", { candidate, cwd });
   },
 
+  reachedPackages({ candidate, baseline }: { candidate: Candidate; baseline: Baseline }): string[] | null {
+    engine.sync();
+    use(baseline);
+    return engine.call("reachedPackages", candidate);
+  },
+
   judge({ candidate, options, sharing, sync, baseline }: Task): Judged {
     if (sync) engine.sync();
     if (!engine.call("selectBaseline", baseline.id)) {
@@ -108,10 +129,10 @@ const operations = {
     send({ started: true });
     const outcome = engine.call("judge", { candidate, options, sharing });
     const info = engine.call("info", null);
-    const drift = `${info.id} ${info.changedFiles}`;
-    const files = drift === knownDrift ? undefined : engine.call("fileCount", null);
+    const drift = `${info.id} ${info.changedFiles} ${info.errorCount}`;
+    const hasDrifted = drift !== knownDrift;
     knownDrift = drift;
-    return { outcome, info, files };
+    return { outcome, info, extent: hasDrifted ? extent() : undefined };
   },
 };
 

@@ -3,22 +3,23 @@ import os from "node:os";
 import type * as api from "../../../index.js";
 import { baselineOptions, namesBaseline, withoutBaselineOptions } from "../baselines.js";
 import { cacheDirOf } from "../cache.js";
-import { compilerChanged, locateCompiler } from "../checkers/locate.js";
+import { compilerChanged } from "../checkers/locate.js";
 import { codeOf, positiveInteger, thrown, VeredictoError } from "../errors.js";
 import { Family } from "../family.js";
 import type { Answers, Reach, Roots, Share } from "../generated/engine.js";
 import {
   compilerOptionsOf,
-  findConfig,
   judgeOptions,
   PROTOCOL_VERSION,
   validateCandidate,
   validateCandidateList,
 } from "../requests.js";
 import { askRust } from "../stateless.js";
+import { checkerOf, type Named, type Target, targetOf } from "../target.js";
+import { unionOf, withProjects } from "../totals.js";
 import { CHECK_OPTIONS, candidateWarnings, optionWarnings, POOL_OPTIONS, withWarnings } from "../warnings.js";
 import { type Batch, judge } from "./attempt.js";
-import type { Baseline, Project } from "./child.js";
+import type { Baseline, Extent, Project } from "./child.js";
 import { Deadlines, watchStart } from "./deadlines.js";
 import { inLanes } from "./lanes.js";
 import type { Worker } from "./worker.js";
@@ -54,11 +55,6 @@ export function defaultWorkers(): number {
   return Math.min(os.availableParallelism(), 4);
 }
 
-export function checkerOf(config: string, typescript: string | undefined): api.CheckerInfo {
-  const { version, path } = locateCompiler(config, typescript);
-  return { name: "typescript", version, path };
-}
-
 export class Pool implements api.SessionPool {
   readonly project: string;
   checker: api.CheckerInfo;
@@ -69,19 +65,20 @@ export class Pool implements api.SessionPool {
   private current!: Baseline;
   /** The errors of the disk at the last capture, which spare a new worker its first check. */
   private seed: Answers[] = [];
-  private files = 0;
+  private extent: Extent = { files: 0, projects: null, diagnostics: null };
   private requests = 0;
 
   private constructor(
-    tsconfig: string,
+    readonly target: Target,
     private readonly options: OpenOptions,
   ) {
-    this.project = findConfig(tsconfig);
-    this.checker = checkerOf(this.project, options.typescript);
+    this.project = target.project;
+    this.checker = checkerOf(target, options.typescript);
     positiveInteger("timeoutMs", options.timeoutMs);
     const size = positiveInteger("workers", options.workers) ?? defaultWorkers();
     this.toLoad = {
-      config: this.project,
+      target,
+      maxMemory: positiveInteger("maxMemory", options.maxMemory),
       typescript: options.typescript,
       compilerOptions: compilerOptionsOf(options),
       cacheDir: cacheDirOf(options),
@@ -90,10 +87,10 @@ export class Pool implements api.SessionPool {
     this.workers = new Workers(size, (worker) => this.warm(worker));
   }
 
-  static async open(tsconfig: string, options: OpenOptions = {}): Promise<Pool> {
+  static async open(tsconfig: Named | Target, options: OpenOptions = {}): Promise<Pool> {
     const { signal, startTimeoutMs = options.timeoutMs } = options;
     signal?.throwIfAborted();
-    const pool = new Pool(tsconfig, options);
+    const pool = new Pool(targetOf(tsconfig, options.workspace), options);
     const cancel = (): void => void pool.workers.close(signal?.reason);
     signal?.addEventListener("abort", cancel);
     const endWatch = watchStart(pool.toLoad, startTimeoutMs, (error) => void pool.workers.close(error));
@@ -143,8 +140,8 @@ export class Pool implements api.SessionPool {
 
   /** Counts a request, and starts new workers if the project's compiler has been upgraded. */
   private admit(): number {
-    if (compilerChanged(this.checker, this.project, this.options.typescript)) {
-      this.checker = checkerOf(this.project, this.options.typescript);
+    if (compilerChanged(this.checker, this.target.mainConfig, this.options.typescript)) {
+      this.checker = checkerOf(this.target, this.options.typescript);
       void this.workers.killAll(new VeredictoError("compiler_replaced", "the project's compiler was replaced"));
     }
     return ++this.requests;
@@ -168,9 +165,9 @@ export class Pool implements api.SessionPool {
 
   /** The disk as it is now, or what `chosen` names, as a baseline. The pool's own is left as it is. */
   async capture(chosen: api.BaselineOptions = {}, timeoutMs?: number): Promise<Baseline> {
-    const { baseline, seed, files } = await this.onAnyWorker((worker) => worker.call("capture", chosen), timeoutMs);
+    const { baseline, seed, extent } = await this.onAnyWorker((worker) => worker.call("capture", chosen), timeoutMs);
     this.seed = [seed];
-    this.files = files;
+    this.extent = extent;
     return baseline;
   }
 
@@ -182,6 +179,13 @@ export class Pool implements api.SessionPool {
   async reach(candidate: api.Candidate, cwd: string, options: api.BaselineOptions): Promise<Reach | null> {
     const baseline = await this.baselineFor(baselineOptions(options));
     return this.onAnyWorker((worker) => worker.call("reach", { candidate, cwd, baseline }));
+  }
+
+  /** In a workspace, the folders of the packages whose code the candidate can change. */
+  async reachedPackages(candidate: api.Candidate, options: api.BaselineOptions): Promise<string[] | null> {
+    if (!this.target.isWorkspace) return null;
+    const baseline = await this.baselineFor(baselineOptions(options));
+    return this.onAnyWorker((worker) => worker.call("reachedPackages", { candidate, baseline }));
   }
 
   /** The baseline that `chosen` names, or else the pool's own; saved, if that is asked for. */
@@ -212,9 +216,11 @@ export class Pool implements api.SessionPool {
       timeoutMs: timeoutMs ?? this.deadlines.defaultMs,
       prepareMs: () => this.deadlines.prepareMs(timeoutMs),
       signal,
-      report: (now, files) => {
-        info = now;
-        this.files = files ?? this.files;
+      report: (now, extent) => {
+        this.extent = extent ?? this.extent;
+        if (extent?.diagnostics) baseline.diagnostics = unionOf(baseline.diagnostics, extent.diagnostics);
+        baseline.info.errorCount = Math.max(baseline.info.errorCount, now.errorCount, baseline.diagnostics.length);
+        info = { ...now, errorCount: baseline.info.errorCount };
       },
     };
     const family = new Family();
@@ -227,13 +233,11 @@ export class Pool implements api.SessionPool {
         if (needsWhole(result)) result = await untilAborted(judge({ ...batch, askedAt }, whole()), signal);
         return withWarnings(result, [...warnings, ...candidateWarnings(candidate)]);
       },
-      response: (results) => ({
-        protocolVersion: PROTOCOL_VERSION,
-        project: this.project,
-        checker: this.checker,
-        baseline: info,
-        results,
-      }),
+      response: (results) =>
+        withProjects(
+          { protocolVersion: PROTOCOL_VERSION, project: this.project, checker: this.checker, baseline: info, results },
+          this.extent.projects,
+        ),
     };
   }
 
@@ -267,7 +271,7 @@ export class Pool implements api.SessionPool {
   }
 
   async fileCount(): Promise<number> {
-    return this.files;
+    return this.extent.files;
   }
 
   async refresh(): Promise<api.BaselineInfo> {
@@ -294,12 +298,12 @@ function untilAborted<T>(work: Promise<T>, signal: AbortSignal | undefined): Pro
   });
 }
 
-export async function openSession(tsconfig: string, options: api.PoolOptions = {}): Promise<api.SessionPool> {
+export async function openSession(tsconfig: Named, options: api.PoolOptions = {}): Promise<api.SessionPool> {
   return Pool.open(tsconfig, { ...options, warnings: optionWarnings(options, POOL_OPTIONS) });
 }
 
 export async function checkAllParallel(
-  tsconfig: string,
+  tsconfig: Named,
   given: readonly api.Candidate[],
   options: api.PoolOptions & api.PoolCheckOptions = {},
 ): Promise<api.CheckResponse> {

@@ -9,6 +9,9 @@ import type { Message, Operations } from "./child.js";
 /** A process that is stuck in the kernel outlives SIGKILL, and is not waited for. */
 const EXIT_MS = 5000;
 
+/** The least time for loading or checking one project of a workspace, which is no candidate's doing. */
+const LOAD_MS = 600_000;
+
 interface Call {
   resolve(value: never): void;
   reject(error: unknown): void;
@@ -25,6 +28,9 @@ export class Worker {
   private current: Call | undefined;
   private cause: unknown;
   private stderr = "";
+  private isLoading = false;
+  /** Starts the running deadline again. */
+  private restartDeadline: (() => void) | undefined;
 
   constructor() {
     // It leads a process group, so that one signal also ends the compiler's process.
@@ -65,14 +71,28 @@ export class Worker {
     for (const handle of [this.child, this.child.channel, this.child.stderr as Socket | null]) handle?.[how]();
   }
 
+  /** Calls `onMissed` after `ms`, counted afresh whenever the worker has loaded projects. Returns what ends the watch. */
+  deadline(ms: number, onMissed: () => void): () => void {
+    let timer: NodeJS.Timeout | undefined;
+    this.restartDeadline = () => {
+      clearTimeout(timer);
+      timer = startTimer(this.isLoading ? Math.max(ms, LOAD_MS) : ms, onMissed);
+    };
+    this.restartDeadline();
+    return () => {
+      clearTimeout(timer);
+      this.restartDeadline = undefined;
+    };
+  }
+
   /** Kills the worker if `work` takes over `ms`, which rejects its call with `timeout`. */
   async within<T>(ms: number, what: string, work: () => Promise<T>): Promise<T> {
     const message = `${what} took over ${ms} ms: simplify the project's types, or raise --timeout`;
-    const timer = startTimer(ms, () => this.kill(new VeredictoError("timeout", message)));
+    const endWatch = this.deadline(ms, () => this.kill(new VeredictoError("timeout", message)));
     try {
       return await work();
     } finally {
-      clearTimeout(timer);
+      endWatch();
     }
   }
 
@@ -96,7 +116,13 @@ export class Worker {
       call?.onStarted?.();
       return;
     }
+    if ("loading" in message) {
+      if (message.loading !== "goesOn") this.isLoading = message.loading === "begins";
+      this.restartDeadline?.();
+      return;
+    }
     this.current = undefined;
+    this.isLoading = false;
     if (this.alive) this.keepParentAlive("unref");
     if ("value" in message) call?.resolve(message.value as never);
     else call?.reject(new VeredictoError(message.error.code ?? "checker_crashed", message.error.message));

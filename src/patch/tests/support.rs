@@ -32,7 +32,7 @@ impl Files<'_> {
     }
 
     pub fn apply(&self, candidate: serde_json::Value) -> Result<Applied> {
-        let roots = Roots { project: "/w".into(), git: None, workspace: "/w".into() };
+        let roots = Roots { project: "/w".into(), package: None, git: None, workspace: "/w".into() };
         crate::patch::apply_own_change(&Candidate::parse("candidate", candidate)?, self, &roots, DEFAULT_MAX_FILE_BYTES)
     }
 

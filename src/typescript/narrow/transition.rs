@@ -9,7 +9,7 @@ pub struct Transition<'a> {
     /// Its graph is the old one with a patch on it.
     pub new: &'a Program,
     pub difference: &'a Difference,
-    /// A project that is built before this one is new, or has other options.
+    /// It has references, and a project that is built before it is new or has other options.
     pub upstream_reconfigured: bool,
     /// Those of the old program.
     pub errors: &'a ProjectErrors,

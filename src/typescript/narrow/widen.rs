@@ -25,7 +25,7 @@ pub fn by_configuration(transition: &Transition) -> Option<String> {
     if !is.release.has_full_api() && transition.difference.is_structural() {
         return Some("files came or went, and this compiler does not tell where every import leads".into());
     }
-    if is.uses_references() && transition.upstream_reconfigured {
+    if transition.upstream_reconfigured {
         return Some("the options of a project that it may reference changed".into());
     }
     if libs(&was.listing.libs) != libs(&is.listing.libs) {

@@ -58,8 +58,10 @@ pub fn propose(solution: &Solution, error: &Finding, source: FixSource, workspac
                 length: error.length,
             };
             // Like an editor, it reads the sources of referenced projects, so that it never suggests importing from `dist`.
-            let files = ShownFiles { snapshot: solution.snapshot.clone(), rewriter: None };
-            solution.compiler.ask_showing(&files, &CheckerCall::Fixes(request))?
+            // A package of a workspace it finds by name, and so through its output.
+            let snapshot = if solution.workspace.is_some() { &program.snapshot } else { &solution.snapshot };
+            let files = ShownFiles { snapshot: snapshot.clone(), rewriter: None };
+            program.view.compiler().ask_showing(&files, &CheckerCall::Fixes(request))?
         }
     };
     let honest = fixes.into_iter().filter(|fix| !fix.changes.is_empty() && !suppresses(fix));

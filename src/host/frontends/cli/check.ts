@@ -1,9 +1,8 @@
 import { cacheDirFrom } from "../../cache.js";
 import { invalid } from "../../errors.js";
-import { nearestConfig } from "../../folders.js";
 import { inLanes } from "../../pool/lanes.js";
 import { defaultWorkers } from "../../pool/pool.js";
-import { findConfig } from "../../requests.js";
+import { findTarget } from "../../target.js";
 import { withWarnings } from "../../warnings.js";
 import { type FlagsOf, FORMATS } from "./commands.js";
 import { oneOf } from "./flags.js";
@@ -31,7 +30,7 @@ export async function run(flags: FlagsOf<"check">): Promise<number> {
       const result = refusal ? unjudged(judge, candidate, refusal) : await judge.judge(candidate, arrival);
       await output.add(index, withWarnings(result, warnings));
     });
-    await output.end(judge.response([]));
+    await output.end((results) => judge.response(results));
     return output.failed ? 2 : 0;
   } finally {
     progress("");
@@ -41,7 +40,8 @@ export async function run(flags: FlagsOf<"check">): Promise<number> {
 
 function setupFrom(flags: FlagsOf<"check">, format: Format): Setup {
   return {
-    config: findConfig(flags.project ?? nearestConfig(process.cwd())),
+    target: findTarget(flags.project, flags.workspace),
+    maxMemory: flags["max-memory"],
     typescript: flags.typescript,
     compilerOptions: compilerOptionsFrom(flags),
     cacheDir: cacheDirFrom(flags),

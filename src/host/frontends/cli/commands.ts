@@ -4,7 +4,14 @@ export const AGENTS = ["claude", "codex", "gemini", "cursor"] as const;
 export const FORMATS = ["json", "ndjson", "compact", "pretty", "sarif", "github"] as const;
 
 const project = {
-  project: { value: "PATH", short: "p", help: "A tsconfig, or its folder (default: the nearest tsconfig.json)" },
+  project: {
+    value: "PATH",
+    short: "p",
+    multiple: true,
+    help: "A tsconfig or a folder; repeatable (default: the nearest)",
+  },
+  workspace: { help: "Open every project of the workspace, as hook, mcp and verify do unless given --project" },
+  "max-memory": { value: "N", help: "In a workspace: unload projects above so many MiB a worker (default: 2048)" },
   typescript: { value: "DIR", help: "The typescript package that judges (default: the project's own)" },
   "cache-dir": { value: "DIR", help: "Keep the cache here (default: veredicto in the user's cache folder)" },
   "no-cache": { help: "Neither read nor write the cache" },
@@ -101,6 +108,7 @@ export const COMMANDS = {
     about: "Write one candidate, on top of its parents, to the disk: whole or not at all",
     flags: {
       project: project.project,
+      workspace: project.workspace,
       typescript: project.typescript,
       candidates: candidates.candidates,
       patch: candidates.patch,
@@ -144,7 +152,7 @@ export const COMMANDS = {
   daemon: {
     about: "Show or stop the project's background session",
     choices: ["status", "stop"],
-    flags: { project: project.project, json: { help: "Print JSON" } },
+    flags: { project: project.project, workspace: project.workspace, json: { help: "Print JSON" } },
   },
 } as const satisfies Record<string, Command>;
 

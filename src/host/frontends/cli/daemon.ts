@@ -3,10 +3,13 @@ import { realConfig } from "../../daemon/places.js";
 import type { Status } from "../../daemon/wire.js";
 import { codeOf, VeredictoError } from "../../errors.js";
 import { nearestConfig } from "../../folders.js";
+import { findTarget } from "../../target.js";
 import type { FlagsOf } from "./commands.js";
 
 export async function run(flags: FlagsOf<"daemon">, action: "status" | "stop"): Promise<number> {
-  const project = realConfig(flags.project ?? nearestConfig(process.cwd()));
+  const project = flags.workspace
+    ? findTarget(flags.project, true).project
+    : realConfig(flags.project?.at(-1) ?? nearestConfig(process.cwd()));
   const daemon = await Connection.to(project);
   let status: Status | undefined;
   if (daemon) status = await (action === "stop" ? stop(daemon) : statusOf(daemon)).finally(() => daemon.close());

@@ -40,7 +40,7 @@ function readInput(signal: AbortSignal): Promise<string> {
 
 async function answer(event: Event, flags: FlagsOf<"hook">, signal: AbortSignal): Promise<HookAction> {
   const options = {
-    project: flags.project,
+    project: flags.project?.at(-1),
     typescript: flags.typescript,
     cacheDir: cacheDirFrom(flags),
     forbidSuppressions: flags["forbid-suppressions"] ?? false,

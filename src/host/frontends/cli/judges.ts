@@ -1,14 +1,17 @@
 // Who judges for `check`: a pool of its own, or the project's daemon.
+import path from "node:path";
 import type { BaselineOptions, Candidate, CandidateResult, Failure, PoolCheckOptions } from "../../../../index.js";
 import { connect } from "../../daemon/client.js";
-import { realConfig } from "../../daemon/places.js";
-import { codeOf, messageOf } from "../../errors.js";
-import { checkerOf, Pool, type Request } from "../../pool/pool.js";
+import { codeOf, invalid, messageOf } from "../../errors.js";
+import { Pool, type Request } from "../../pool/pool.js";
 import { PROTOCOL_VERSION } from "../../requests.js";
 import { askRust } from "../../stateless.js";
+import { checkerOf, type Target } from "../../target.js";
+import { withProjects } from "../../totals.js";
 
 export interface Setup {
-  config: string;
+  target: Target;
+  maxMemory?: number;
   typescript?: string;
   compilerOptions?: Record<string, unknown>;
   cacheDir?: string;
@@ -21,13 +24,15 @@ export interface Judge extends Request {
   close(): void | Promise<void>;
 }
 
-export async function onPool({ config, chosen, options, ...session }: Setup): Promise<Judge> {
-  const pool = await Pool.open(config, { ...chosen, ...session, timeoutMs: options.timeoutMs });
+export async function onPool({ target, chosen, options, ...session }: Setup): Promise<Judge> {
+  const pool = await Pool.open(target, { ...chosen, ...session, timeoutMs: options.timeoutMs });
   return { ...(await pool.request(options)), close: () => pool.close() };
 }
 
-export async function onDaemon({ config, typescript, cacheDir, chosen, workers, options }: Setup): Promise<Judge> {
-  const daemon = await connect(realConfig(config), { typescript, cacheDir });
+export async function onDaemon({ target, chosen, workers, options, ...settings }: Setup): Promise<Judge> {
+  if (target.configs.length > 0)
+    throw invalid("a background session has one project or a whole workspace: pass one --project, or --workspace");
+  const daemon = await connect(path.resolve(target.project), settings);
   let latest = await daemon.call("begin", { options: { ...options, ...chosen } }).catch((error) => {
     daemon.close();
     throw error;
@@ -43,7 +48,7 @@ export async function onDaemon({ config, typescript, cacheDir, chosen, workers, 
         return unjudged(judge, candidate, timeoutOrThrow(error));
       }
     },
-    response: (results) => ({ ...latest, results }),
+    response: (results) => withProjects({ ...latest, results }, latest.projects ?? null),
     close: () => daemon.close(),
   };
   return judge;
@@ -65,13 +70,13 @@ function timeoutOrThrow(error: unknown): Failure {
   return { code: "timeout", message: messageOf(error) };
 }
 
-function withoutBaseline({ config, typescript }: Setup, failure: Failure): Judge {
-  const checker = checkerOf(config, typescript);
+function withoutBaseline({ target, typescript }: Setup, failure: Failure): Judge {
+  const checker = checkerOf(target, typescript);
   const baseline = { id: "", errorCount: 0, changedFiles: 0 };
   const judge: Judge = {
     lanes: 1,
     judge: async (candidate) => unjudged(judge, candidate, failure),
-    response: (results) => ({ protocolVersion: PROTOCOL_VERSION, project: config, checker, baseline, results }),
+    response: (results) => ({ protocolVersion: PROTOCOL_VERSION, project: target.project, checker, baseline, results }),
     close() {},
   };
   return judge;

@@ -3,9 +3,10 @@ import path from "node:path";
 import { StdioServerTransport, serveStdio } from "@modelcontextprotocol/server/stdio";
 import { cacheDirFrom } from "../../cache.js";
 import { realConfig } from "../../daemon/places.js";
-import { nearest, nearestConfig } from "../../folders.js";
+import { nearest } from "../../folders.js";
 import { Pool } from "../../pool/pool.js";
 import { MAX_CANDIDATES, MAX_REQUEST_BYTES } from "../../requests.js";
+import { findWideTarget } from "../../target.js";
 import { createMcpServer } from "../mcp/server.js";
 import type { FlagsOf } from "./commands.js";
 import { baselineFrom, compilerOptionsFrom } from "./options.js";
@@ -17,6 +18,7 @@ export async function run(flags: FlagsOf<"mcp">): Promise<number> {
     ...baselineFrom(flags),
     cacheDir: cacheDirFrom(flags),
     compilerOptions: compilerOptionsFrom(flags),
+    maxMemory: flags["max-memory"],
     typescript,
     workers,
     timeoutMs,
@@ -26,7 +28,7 @@ export async function run(flags: FlagsOf<"mcp">): Promise<number> {
   let opening: Promise<Pool> | undefined;
   // A project that cannot be opened is an error of each call, which a model can read, and is tried again at the next.
   const pool = (): Promise<Pool> => {
-    opening ??= (async () => Pool.open(project ?? nearestConfig(process.cwd()), { ...opened, signal }))();
+    opening ??= (async () => Pool.open(findWideTarget(project, flags.workspace), { ...opened, signal }))();
     return opening.catch((error) => {
       opening = undefined;
       throw error;
@@ -34,7 +36,7 @@ export async function run(flags: FlagsOf<"mcp">): Promise<number> {
   };
   // The baseline must be taken before the agent edits.
   pool().catch(() => {});
-  const home = project ? path.dirname(realConfig(project)) : process.cwd();
+  const home = project?.[0] ? path.dirname(realConfig(project[0])) : process.cwd();
   const maxRequestBytes = flags["max-request-bytes"] ?? MAX_REQUEST_BYTES;
   const options = {
     pool,

@@ -44,7 +44,12 @@ export class Output {
     };
   }
 
-  async begin({ baseline, checker }: CheckResponse): Promise<void> {
+  /** The baseline of a workspace is known only once the candidates have loaded its projects, and so comes last. */
+  async begin(response: CheckResponse): Promise<void> {
+    if (!response.projects) await this.showBaseline(response);
+  }
+
+  private async showBaseline({ baseline, checker }: CheckResponse): Promise<void> {
     if (baseline.id === "") return; // There is none, and each result says why.
     if (this.format === "compact") await print(baselineLine(baseline.errorCount));
     if (this.format === "pretty")
@@ -72,9 +77,10 @@ export class Output {
     }
   }
 
-  async end(response: CheckResponse): Promise<void> {
+  async end(respond: (results: CandidateResult[]) => CheckResponse): Promise<void> {
     progress("");
-    const whole = { ...response, results: this.kept };
+    const whole = respond(this.kept);
+    if (whole.projects) await this.showBaseline(whole);
     if (this.format === "json") await print(JSON.stringify(whole, null, 2));
     if (this.format === "sarif") await print(askRust("sarif", [whole, this.style]));
   }

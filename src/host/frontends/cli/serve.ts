@@ -2,8 +2,8 @@ import { once } from "node:events";
 import net from "node:net";
 import { cacheDirFrom } from "../../cache.js";
 import { codeOf, invalid, messageOf } from "../../errors.js";
-import { nearestConfig } from "../../folders.js";
 import { Pool } from "../../pool/pool.js";
+import { findTarget } from "../../target.js";
 import { createServer, isLoopback } from "../http/server.js";
 import type { FlagsOf } from "./commands.js";
 import { baselineFrom, compilerOptionsFrom } from "./options.js";
@@ -36,7 +36,8 @@ export async function run(flags: FlagsOf<"serve">): Promise<number> {
 
   const { signal } = interruption();
   progress("checking the baseline");
-  const opening = Pool.open(flags.project ?? nearestConfig(process.cwd()), {
+  const opening = Pool.open(findTarget(flags.project, flags.workspace), {
+    maxMemory: flags["max-memory"],
     ...baselineFrom(flags),
     typescript,
     compilerOptions: compilerOptionsFrom(flags),

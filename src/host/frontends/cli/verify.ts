@@ -1,11 +1,10 @@
-import path from "node:path";
 import type { Candidate, VerifyCandidatesOptions, VerifyReport, VerifyResponse } from "../../../../index.js";
 import { namesBaseline } from "../../baselines.js";
 import { cacheDirFrom } from "../../cache.js";
-import { nearestConfig } from "../../folders.js";
 import { DEFAULT_MAX_FILE_BYTES } from "../../generated/stateless.js";
 import { Pool } from "../../pool/pool.js";
 import { renderVerified, wantsColour } from "../../render.js";
+import { findWideTarget } from "../../target.js";
 import { allKept, verify } from "../../verify.js";
 import { withWarnings } from "../../warnings.js";
 import type { FlagsOf } from "./commands.js";
@@ -26,7 +25,9 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
   const options = {
     ...{ ...chosen, cwd, typescript, workers, affected, candidates, signal },
     cacheDir: cacheDirFrom(flags),
-    project: flags.project && path.resolve(cwd ?? ".", flags.project),
+    project: flags.project,
+    workspace: flags.workspace,
+    maxMemory: flags["max-memory"],
     typecheckScript: flags["typecheck-script"],
     testScript: flags["test-script"],
     skipTypecheck: flags["skip-typecheck"],
@@ -59,7 +60,8 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
 }
 
 async function stream(flags: FlagsOf<"verify">, options: Partial<VerifyCandidatesOptions>): Promise<number> {
-  const session = await Pool.open(options.project ?? nearestConfig(options.cwd ?? "."), { ...options, workers: 1 });
+  const target = findWideTarget(options.project, options.workspace, options.cwd);
+  const session = await Pool.open(target, { ...options, workers: 1 });
   let exitCode = 0;
   try {
     for await (const input of readInputs(flags)) {
