@@ -63,7 +63,8 @@ pub fn unknown_fields(owner: &str, given: &[String], known: &[String]) -> Vec<Wa
     warnings
 }
 
-/// Edit distance finds a slip (`ptach`), and shared letter pairs find a part of a name (`fixes` for `withFixes`).
+/// A known name that stands whole in this one comes first (`fixes` in `withFixes`). Otherwise edit distance finds a
+/// slip (`ptach`), and shared letter pairs find a part of a name (`timeout`).
 fn nearest<'k>(name: &str, known: &'k [String]) -> Option<&'k String> {
     let plain = |name: &str| name.to_lowercase().replace(['_', '-'], "");
     let name = plain(name);
@@ -71,7 +72,10 @@ fn nearest<'k>(name: &str, known: &'k [String]) -> Option<&'k String> {
         let other = plain(other);
         strsim::normalized_damerau_levenshtein(&name, &other) + strsim::sorensen_dice(&name, &other)
     };
-    known.iter().max_by(|one, other| likeness(one).total_cmp(&likeness(other)))
+    let is_within = |other: &str| name.contains(&plain(other));
+    known
+        .iter()
+        .max_by(|one, other| is_within(one).cmp(&is_within(other)).then(likeness(one).total_cmp(&likeness(other))))
 }
 
 #[cfg(test)]
