@@ -6,7 +6,7 @@ import { json, lines, tempDir, tsconfig, write } from "../__tests__/support/proj
 import { random } from "../__tests__/support/random.mjs";
 import { locateCompiler } from "../dist/checkers/locate.js";
 import { nearest } from "../dist/folders.js";
-import { findConfig } from "../dist/requests.js";
+import { findTarget } from "../dist/target.js";
 
 const node = { module: "nodenext", moduleResolution: "nodenext", types: ["node"] };
 export const PACKAGES = {
@@ -57,7 +57,7 @@ function copyModules(from, to) {
 
 /** A user's project, with its own compiler. Its repository is copied, and its packages are linked. */
 export function copyOf(project) {
-  const original = findConfig(project);
+  const original = findTarget(project).mainConfig;
   const top = nearest(".git", path.dirname(original)) ?? path.dirname(original);
   const root = tempDir();
   const filter = (from, to) => {
@@ -72,7 +72,7 @@ export function copyOf(project) {
 const LAYERS = ["model", "store", "service", "route"];
 
 /** Four layers. Each module imports three of the layer below, mostly from its own feature, and all use `core`. */
-function layeredApp(count) {
+export function layeredApp(count) {
   const dice = random(count);
   const files = {
     "tsconfig.json": tsconfig({ lib: ["es2022", "dom"] }),
