@@ -12,6 +12,7 @@ use super::workspace::Workspace;
 use crate::base::error::Result;
 use crate::base::path::FilePath;
 use crate::language::{Errors, Loading, Model, Plan, Planned, Reasons, Scope};
+use crate::protocol::CandidateResult;
 use crate::vfs::{Overlay, Snapshot};
 
 type Configs = BTreeSet<FilePath>;
@@ -19,6 +20,14 @@ type Configs = BTreeSet<FilePath>;
 /// The configs that `earlier` has not loaded, and that the change to `later` reaches.
 pub fn unloaded_reached(earlier: &dyn Model, later: &dyn Model) -> Configs {
     earlier.on_demand().map(|projects| projects.unloaded(projects.reached_by(later))).unwrap_or_default()
+}
+
+/// The unloaded configs that could report an error that `result` calls new or fixed. A project that takes up or drops a
+/// file of another does not change it, so the other is not reached; yet the error is old, or stays, if that one has it.
+pub fn unloaded_witnesses(model: &dyn Model, result: &CandidateResult) -> Configs {
+    let Some(projects) = model.on_demand() else { return Configs::new() };
+    let files = result.new_diagnostics.iter().chain(&result.fixed_diagnostics).map(|it| it.file.as_str()).collect();
+    projects.unloaded(projects.readers_of(&files))
 }
 
 pub struct Loader<'a> {

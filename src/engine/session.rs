@@ -5,7 +5,7 @@ use std::time::Instant;
 
 use super::cache::Cache;
 use super::judge::{self, Proposed, Trial};
-use super::loading::Loader;
+use super::loading::{Loader, unloaded_witnesses};
 use super::parents::Parents;
 use super::requests::{AtCommit, SavedFile};
 use super::sharing::{Answers, Outcome, Sharing, answers_about};
@@ -95,7 +95,13 @@ impl Session {
                 (trial, Vec::new())
             }
         };
-        Ok(Outcome::Result(Box::new(trial.finish(workspace, &mut self.parents, candidate, options, answers)?)))
+        let result = trial.finish(workspace, &mut self.parents, candidate, options, answers)?;
+        let witnesses = unloaded_witnesses(&*workspace.disk.model, &result);
+        if !witnesses.is_empty() {
+            self.load(|loader| loader.load(witnesses))?;
+            return self.try_judge(candidate, options, Sharing::Alone);
+        }
+        Ok(Outcome::Result(Box::new(result)))
     }
 
     /// `work` says whether it loaded anything. A parent that was analysed with fewer projects is then of no more use.

@@ -160,6 +160,9 @@ pub trait OnDemand {
     /// the change can prove to go further.
     fn reached_by(&self, later: &dyn Model) -> BTreeSet<FilePath>;
 
+    /// The configs that could read any of these files.
+    fn readers_of(&self, files: &BTreeSet<&str>) -> BTreeSet<FilePath>;
+
     /// The folders of the packages whose code could run otherwise after this change, each with its projects.
     fn packages_reached(&self, changed: &BTreeSet<FilePath>) -> BTreeMap<String, Vec<FilePath>>;
 

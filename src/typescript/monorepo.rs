@@ -59,6 +59,10 @@ impl OnDemand for Solution {
         reached::by_types([self, later], [&self.loaded().survey, &later.loaded().survey])
     }
 
+    fn readers_of(&self, files: &BTreeSet<&str>) -> BTreeSet<FilePath> {
+        self.loaded().survey.readers_of(files)
+    }
+
     fn packages_reached(&self, changed: &BTreeSet<FilePath>) -> BTreeMap<String, Vec<FilePath>> {
         let survey = &self.loaded().survey;
         let projects_of = |dir: &str| survey.projects().filter(|it| survey.package_of(it) == dir).cloned().collect();

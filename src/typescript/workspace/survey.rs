@@ -157,6 +157,12 @@ impl Survey {
         self.areas.places().filter(move |(_, place)| is_wanted(&place.dir, place.kind)).map(|(id, _)| id)
     }
 
+    pub fn readers_of(&self, files: &BTreeSet<&str>) -> BTreeSet<FilePath> {
+        let areas: Needs = files.iter().filter_map(|file| Some(self.areas.of_file(file)?.0)).collect();
+        let reads = |reader: &Reader| areas.iter().any(|area| reader.needs.contains(area));
+        self.readers.iter().filter(|(_, reader)| reads(reader)).map(|(config, _)| config.clone()).collect()
+    }
+
     /// The configs that could read a file in which the snapshots differ, or one of the `rebuilt` outputs.
     pub fn reached(&self, snapshots: [&Snapshot; 2], rebuilt: &[&Build]) -> BTreeSet<FilePath> {
         let changes = snapshots[1].changes_since(snapshots[0]);
