@@ -10,6 +10,7 @@ mod forest;
 mod hiding;
 mod marks;
 mod matching;
+pub mod merge;
 mod renamed_files;
 mod sequence;
 mod suppressions;
