@@ -6,6 +6,7 @@
 mod checkout;
 mod compare;
 mod git;
+mod history;
 mod ignores;
 mod listing;
 #[cfg(test)]
@@ -13,6 +14,7 @@ mod tests;
 
 pub use compare::Commit;
 use git::Repository;
+pub use history::{History, LoggedCommit, Move, Pending, Tip};
 
 use crate::base::error::{Error, Result};
 
