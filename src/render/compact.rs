@@ -107,7 +107,7 @@ fn diagnostics_section(name: &'static str, sign: char, diagnostics: &[Diagnostic
 }
 
 /// Groups the diagnostics that have the same code and words, in the order in which each group first appears.
-fn group_alike(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
+pub(super) fn group_alike(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
     let mut groups: Vec<Vec<&Diagnostic>> = Vec::new();
     let mut index_of = FxHashMap::default();
     for diagnostic in diagnostics {
@@ -122,7 +122,7 @@ fn group_alike(diagnostics: &[Diagnostic]) -> Vec<Vec<&Diagnostic>> {
     groups
 }
 
-fn group_text(group: &[&Diagnostic], style: &Style) -> String {
+pub(super) fn group_text(group: &[&Diagnostic], style: &Style) -> String {
     let place = |diagnostic: &Diagnostic| style.place(&diagnostic.file, diagnostic.position);
     let (first, others) = (group[0], &group[1..]);
     let message = clip(&one_line(&style.shorten_paths(&first.message)), LONGEST_MESSAGE);

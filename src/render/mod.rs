@@ -1,5 +1,6 @@
 //! Results as text for each kind of reader. Whatever came from a user stays text: it cannot start a line or a command.
 
+mod advice;
 mod annotations;
 mod budget;
 mod compact;
@@ -12,6 +13,7 @@ mod style;
 mod text;
 mod verify;
 
+pub use advice::{FixAsCode, FixedLines, errors_to_fix, fixes_as_code, suppressions_in_words};
 pub use compact::compact;
 pub use github::github;
 pub use pretty::pretty;
