@@ -1,4 +1,4 @@
-// A project whose daemon and cache belong to one test.
+// A project whose daemon, cache and home folder belong to one test.
 import assert from "node:assert/strict";
 import { cli } from "./product.mjs";
 import { project, tempDir } from "./project.mjs";
@@ -7,7 +7,7 @@ export const FILES = { "src/a.ts": "export const a: number = 1;\n", "src/old.ts"
 
 export function withDaemon(t, files = FILES, variables = {}) {
   const [root, cache] = [project(files), tempDir()];
-  const env = { ...process.env, XDG_CACHE_HOME: cache, ...variables };
+  const env = { ...process.env, XDG_CACHE_HOME: cache, HOME: tempDir(), ...variables };
   const run = (args, options) => cli(root, args, { env, ...options });
   t.after(() => run(["daemon", "stop"]));
   const hook = (agent, event, ...flags) => {
