@@ -10,7 +10,7 @@ use super::host::{Files, Host};
 use super::log;
 use super::reply::{reply, survive};
 use crate::base::error::{Error, Result};
-use crate::engine::{Answers, Begin, EngineCall, Judge, Outcome, Session, Starting};
+use crate::engine::{Answers, Begin, EngineCall, Judge, Outcome, Session, Starting, task};
 use crate::gate;
 use crate::language::Language;
 use crate::protocol::{Warning, typed};
@@ -122,6 +122,10 @@ impl Engine {
             EngineCall::ReachedPackages(candidate) => value(self.session()?.reached_packages(&candidate)),
             EngineCall::Projects(()) => value(self.session()?.projects()),
             EngineCall::Foreign(files) => value(self.session()?.foreign(files)),
+            EngineCall::DiskId(()) => value(self.session()?.disk_id()),
+            EngineCall::StartTask(start) => reply(task::start(self.session()?, &start)),
+            EngineCall::FollowTask(request) => reply(task::follow(self.session()?, &request)),
+            EngineCall::Blame(request) => reply(task::blame(self.session()?, *request)),
             EngineCall::Reach(of) => reply(self.session()?.reach(&of.candidate, gate::code_files(&of.cwd))),
         })
     }

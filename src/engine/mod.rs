@@ -17,6 +17,8 @@ mod session;
 mod sharing;
 mod start;
 mod stored;
+pub mod task;
+mod task_calls;
 mod verdict;
 mod watch;
 mod workspace;

@@ -4,6 +4,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use super::sharing::{Answers, Outcome, Sharing};
+use super::task_calls::{Blame, Blamed, Follow, Followed, Started, TaskStart};
 use crate::language::{Reach, Share};
 use crate::patch::Roots;
 use crate::protocol::{BaselineInfo, Candidate, Diagnostic, JudgeOptions};
@@ -37,6 +38,13 @@ crate::calls! {
         Roots(()) -> Roots,
         /// Those of these files that are in none of the session's projects.
         Foreign(Vec<String>) -> Vec<String>,
+        /// Differs between two states of the disk.
+        DiskId(()) -> String,
+        /// Takes the first baseline of an agent's task.
+        StartTask(TaskStart) -> Started,
+        /// Moves the baseline, which is a task's, over what the agent did not do.
+        FollowTask(Follow) -> Followed,
+        Blame(Box<Blame>) -> Blamed,
         Reach(ReachOf) -> Option<Reach>,
         /// In a workspace, the folders of the packages whose code a candidate can change.
         ReachedPackages(Candidate) -> Option<Vec<String>>,

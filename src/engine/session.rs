@@ -105,7 +105,7 @@ impl Session {
     }
 
     /// `work` says whether it loaded anything. A parent that was analysed with fewer projects is then of no more use.
-    fn load(&mut self, work: impl FnOnce(&mut Loader) -> Result<bool>) -> Result<()> {
+    pub(super) fn load(&mut self, work: impl FnOnce(&mut Loader) -> Result<bool>) -> Result<()> {
         let outcome = work(&mut Loader { workspace: &mut self.workspace, cache: self.cache.as_ref() });
         if outcome != Ok(false) {
             self.parents = Parents::default();
@@ -227,6 +227,15 @@ impl Session {
         let disk = &self.workspace.disk;
         files.retain(|file| disk.model.holders(&disk.snapshot.peek(&path::resolve("", file)).0).is_empty());
         files
+    }
+
+    pub(super) fn workspace(&mut self) -> &mut Workspace {
+        &mut self.workspace
+    }
+
+    /// Differs between two states of the disk.
+    pub fn disk_id(&self) -> String {
+        self.workspace.disk_id()
     }
 
     pub fn roots(&self) -> &Roots {

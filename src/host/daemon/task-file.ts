@@ -1,12 +1,13 @@
-// A task's baseline on disk, so that a restarted daemon forgives nothing.
-// It is compressed off the main thread, because a daemon that does not answer is taken for frozen.
+// A task's files for one project, so that a restarted daemon forgives nothing.
+// The baseline is compressed off the main thread, because a daemon that does not answer is taken for frozen.
 import fs from "node:fs";
 import path from "node:path";
 import { promisify } from "node:util";
 import { gunzip, gzip } from "node:zlib";
 import type { BaselineInfo } from "../../../index.js";
-import { messageOf, VeredictoError } from "../errors.js";
+import { VeredictoError } from "../errors.js";
 import { exists, writeAtomically } from "../folders.js";
+import { BASELINE, MARK, TRAIL } from "./places.js";
 
 /** The version of the file. The baseline inside has its own. A later release must still read every earlier one. */
 const FORMAT = 1;
@@ -20,32 +21,60 @@ export interface StoredTask {
   note?: string;
 }
 
-export async function readTask(file: string): Promise<StoredTask | undefined> {
-  if (!exists(file)) return undefined;
+export async function compress(task: StoredTask): Promise<Buffer> {
+  return promisify(gzip)(JSON.stringify({ format: FORMAT, ...task }), { level: 1 });
+}
+
+async function decompress(bytes: Buffer): Promise<(Partial<StoredTask> & { format?: unknown }) | null> {
   try {
-    const text = (await promisify(gunzip)(fs.readFileSync(file))).toString();
-    const task = JSON.parse(text) as StoredTask & { format: number };
-    if (task.format !== FORMAT) throw new Error(`it has format ${task.format}, and this release reads ${FORMAT}`);
-    return task;
-  } catch (error) {
-    throw new VeredictoError(
-      "io_failed",
-      `the task's baseline, ${file}, cannot be read (${messageOf(error)}): upgrade veredicto, or remove that file`,
-    );
+    return JSON.parse((await promisify(gunzip)(bytes)).toString());
+  } catch {
+    return null;
   }
 }
 
-export async function writeTask(file: string, task: StoredTask): Promise<void> {
-  const bytes = await promisify(gzip)(JSON.stringify({ format: FORMAT, ...task }), { level: 1 });
-  // It holds the project's source text.
-  fs.mkdirSync(path.dirname(file), { recursive: true, mode: 0o700 });
-  writeAtomically(file, bytes, 0o600);
-  removeOld(path.dirname(file));
-}
+export class TaskFiles {
+  /** `stem` is their path without an ending. */
+  constructor(private readonly stem: string) {}
 
-/** Keeps the file from being removed as old. */
-export function markUsed(file: string): void {
-  if (exists(file)) fs.utimesSync(file, new Date(), new Date());
+  get hasBaseline(): boolean {
+    return exists(this.stem + BASELINE);
+  }
+
+  async readBaseline(): Promise<StoredTask | "damaged" | undefined> {
+    if (!this.hasBaseline) return undefined;
+    const file = this.stem + BASELINE;
+    const { format, info, stored, note } = (await decompress(fs.readFileSync(file))) ?? {};
+    if (typeof format === "number" && format > FORMAT) {
+      const cause = `it has format ${format}, and this release reads ${FORMAT}`;
+      const message = `the task's baseline, ${file}, cannot be read (${cause}): upgrade veredicto, or remove that file`;
+      throw new VeredictoError("io_failed", message);
+    }
+    const isWhole = format === FORMAT && typeof info?.id === "string" && typeof stored === "string";
+    return isWhole ? { info, stored, note } : "damaged";
+  }
+
+  writeBaseline(compressed: Buffer): void {
+    this.write(BASELINE, compressed);
+    fs.rmSync(this.stem + MARK, { force: true });
+    removeOld(path.dirname(this.stem));
+  }
+
+  read(ending: typeof MARK | typeof TRAIL): string | undefined {
+    return exists(this.stem + ending) ? fs.readFileSync(this.stem + ending, "utf8") : undefined;
+  }
+
+  write(ending: string, data: string | Buffer): void {
+    // They hold the project's source text.
+    fs.mkdirSync(path.dirname(this.stem), { recursive: true, mode: 0o700 });
+    writeAtomically(this.stem + ending, data, 0o600);
+  }
+
+  /** Keeps them from being removed as old. */
+  markUsed(): void {
+    const now = new Date();
+    for (const file of [this.stem + BASELINE, this.stem + TRAIL]) if (exists(file)) fs.utimesSync(file, now, now);
+  }
 }
 
 function removeOld(dir: string): void {

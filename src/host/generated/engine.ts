@@ -32,6 +32,18 @@ maxMemory: number | null, share: Share | null, cache: CacheSettings | null,
  */
 compilerOptions?: object, };
 
+export type Blame = {
+/**
+ * Of the disk, with source lines.
+ */
+result: CandidateResult, trail: string, };
+
+export type Blamed = {
+/**
+ * An `Account` as JSON. The host only carries it.
+ */
+account: string, trail: string, };
+
 export type CacheSettings = { dir: string,
 /**
  * The files of the checker and of its adapter, whose texts tell it from any other.
@@ -63,6 +75,26 @@ export type FixRequest = { config: string,
  * Equal for requests about the same snapshot.
  */
 snapshot: number, file: string, code: number, start: Utf16Offset, length: number, };
+
+export type Follow = {
+/**
+ * `null` for a task that an earlier release began.
+ */
+trail: string | null,
+/**
+ * Those of the task's other projects and worktrees, whose commits can arrive here.
+ */
+otherTrails: Array<string>,
+/**
+ * Whose turn it has been since the last hook.
+ */
+turn: Turn, };
+
+export type Followed = { trail: string,
+/**
+ * The session has another baseline now.
+ */
+moved: boolean, note: string | null, };
 
 export type FoundCompiler = { path: string, version: string,
 /**
@@ -195,6 +227,12 @@ export type Shipment = { readonly disk: string };
  */
 export type Stage = "syntax" | "project" | "global" | "semantic" | "declaration";
 
+export type Started = { trail: string,
+/**
+ * What the agent must know about this baseline.
+ */
+note: string | null, };
+
 export type Suggestions = { fixes: Array<RawFix>,
 /**
  * What a provider threw.
@@ -207,7 +245,18 @@ export type Sync = {
  */
 checkerWasLost: boolean, };
 
+export type TaskStart = "now" | { "marked": string } | { "missed": {
+/**
+ * When the task's first hook ran, wherever that was, in seconds since 1970.
+ */
+beganAt: number, } } | { "damaged": { trail: string | null, } };
+
 export type TextChange = { file: string, start: Utf16Offset, length: number, newText: string, };
+
+/**
+ * Who has been at work.
+ */
+export type Turn = "agent" | "person";
 
 export type TypeQuestion = { file: string,
 /**
@@ -279,6 +328,13 @@ export interface EngineCall {
   roots(argument: null): Roots;
   /** Those of these files that are in none of the session's projects. */
   foreign(argument: Array<string>): Array<string>;
+  /** Differs between two states of the disk. */
+  diskId(argument: null): string;
+  /** Takes the first baseline of an agent's task. */
+  startTask(argument: TaskStart): Started;
+  /** Moves the baseline, which is a task's, over what the agent did not do. */
+  followTask(argument: Follow): Followed;
+  blame(argument: Blame): Blamed;
   reach(argument: ReachOf): Reach | null;
   /** In a workspace, the folders of the packages whose code a candidate can change. */
   reachedPackages(argument: Candidate): Array<string> | null;

@@ -14,6 +14,7 @@ import { thrown } from "../errors.js";
 import type { Answers, Loading, Outcome, Reach, Roots, Share, Sharing } from "../generated/engine.js";
 import type { Thrown } from "../generated/stateless.js";
 import type { Target } from "../target.js";
+import { taskOperations } from "./task-operations.js";
 
 export interface Project extends Omit<EngineOptions, "onLoading"> {
   target: Target;
@@ -70,6 +71,8 @@ function extent(): Extent {
 }
 
 const operations = {
+  ...taskOperations(() => engine),
+
   begin({ share, ...project }: Project & { share: Share | null }): Answers {
     open(project);
     return engine.begin(share, project.cacheDir, project.workers);

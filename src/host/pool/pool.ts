@@ -19,7 +19,7 @@ import { checkerOf, type Named, type Target, targetOf } from "../target.js";
 import { unionOf, withProjects } from "../totals.js";
 import { CHECK_OPTIONS, candidateWarnings, optionWarnings, POOL_OPTIONS, withWarnings } from "../warnings.js";
 import { type Batch, judge } from "./attempt.js";
-import type { Baseline, Extent, Project } from "./child.js";
+import type { Baseline, Extent, Operations, Project } from "./child.js";
 import { Deadlines, watchStart } from "./deadlines.js";
 import { inLanes } from "./lanes.js";
 import type { Worker } from "./worker.js";
@@ -169,6 +169,19 @@ export class Pool implements api.SessionPool {
     this.seed = [seed];
     this.extent = extent;
     return baseline;
+  }
+
+  /** One operation of a worker. */
+  ask<Name extends keyof Operations>(
+    name: Name,
+    argument: Parameters<Operations[Name]>[0],
+  ): Promise<ReturnType<Operations[Name]>> {
+    return this.onAnyWorker((worker) => worker.call(name, argument));
+  }
+
+  /** Takes the disk as it was when `mark` was made as the pool's baseline. */
+  async useMark(mark: string): Promise<void> {
+    this.current = (await this.ask("startTask", { marked: mark })).baseline;
   }
 
   /** Those of `files` that were in none of the programs at the last check. */
