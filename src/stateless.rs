@@ -7,9 +7,10 @@ use ts_rs::{Config, TS, TypeVisitor};
 
 use crate::apply::{self, ApplyRequest};
 use crate::base::error::Result;
+use crate::base::path;
+use crate::engine::task::mark_disk;
 use crate::policy::failure::{self, Interruption, Recovery};
 use crate::policy::hook::{self, HookDecision, HookFacts};
-use crate::policy::task::{self, BaselineSource, FailedSource, TaskStart};
 use crate::protocol::*;
 use crate::render;
 use crate::typescript::workspace::{Opening, Target};
@@ -44,8 +45,8 @@ pub enum Call {
     },
     Apply(Box<ApplyRequest>),
     Recover(Interruption),
-    FirstBaselineSource(TaskStart),
-    NextBaselineSource(FailedSource),
+    /// A quick record of the git checkout in this folder, of which a baseline can be made later.
+    MarkDisk(String),
     DecideHook(HookFacts),
     Compact(Box<CandidateResult>, Style),
     Pretty(Box<CandidateResult>, Style),
@@ -69,8 +70,7 @@ pub enum Reply {
     Failure(Box<CandidateResult>),
     Apply(ApplyResult),
     Recover(Recovery),
-    FirstBaselineSource(BaselineSource),
-    NextBaselineSource(Option<BaselineSource>),
+    MarkDisk(Option<String>),
     DecideHook(HookDecision),
     Compact(String),
     Pretty(String),
@@ -128,9 +128,8 @@ pub fn answer(call: Call) -> Result<Reply> {
         }
         Call::Apply(request) => Reply::Apply(apply::apply(*request)?),
         Call::Recover(interruption) => Reply::Recover(failure::recover(interruption)),
-        Call::FirstBaselineSource(start) => Reply::FirstBaselineSource(task::first_source(start)),
-        Call::NextBaselineSource(failed) => Reply::NextBaselineSource(task::next_source(&failed)),
-        Call::DecideHook(facts) => Reply::DecideHook(decide_hook(&facts)),
+        Call::MarkDisk(top) => Reply::MarkDisk(mark_disk(&path::resolve("", &top))),
+        Call::DecideHook(facts) => Reply::DecideHook(hook::decide(&facts)),
         Call::Compact(result, style) => Reply::Compact(render::compact(&result, &style.into())),
         Call::Pretty(result, style) => Reply::Pretty(render::pretty(&result, &style.into())),
         Call::Github(result, style) => Reply::Github(render::github(&result, &style.into())),
@@ -140,15 +139,6 @@ pub fn answer(call: Call) -> Result<Reply> {
             Reply::VerifiedCandidate(render::verified_candidate(&result, &style.into()))
         }
     })
-}
-
-fn decide_hook(facts: &HookFacts) -> HookDecision {
-    let style = render::Style { base: facts.cwd.clone(), ..render::Style::default() };
-    let without_heading = |result: &CandidateResult| {
-        let text = render::compact(result, &style);
-        text.lines().skip(1).collect::<Vec<_>>().join("\n")
-    };
-    hook::decide(facts, &without_heading)
 }
 
 /// The text of `src/host/generated/stateless.ts`.

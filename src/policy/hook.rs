@@ -3,30 +3,40 @@
 use std::collections::BTreeSet;
 
 use super::failure::Thrown;
-use super::task::{self, Recorded};
-use crate::base::path;
+use super::gaps;
+use super::generators::generator_of;
+use super::ledger::{self, Account, Tally, error_key, suppression_key};
+use super::task::{self, DAMAGED_NOTES};
+use crate::base::hash::mix;
 use crate::base::text::clip;
-use crate::protocol::{CandidateResult, CoverageLevel, Gap, GapReason, NO_FILE, Verdict, word};
+use crate::protocol::{CandidateResult, Diagnostic, Gap, GapReason, NO_FILE};
+use crate::render::{self, Style, one_line};
 
 /// With the gaps, this stays below what agents take: about 2,500 tokens in Codex, 10,000 characters in Claude Code.
 const LONGEST_FINDINGS: usize = 6000;
-const MOST_GAPS: usize = 8;
-const LONGEST_GAP: usize = 300;
 const COULD_NOT_CHECK: &str = "veredicto could not check the types:";
 
 message! {
-    pub enum Moment { Start, Prompt, Edit, Stop }
+    pub enum Moment {
+        Start,
+        Prompt,
+        /// Our own block, which the agent has handed back as a prompt.
+        Retry,
+        Edit,
+        Stop,
+    }
 
-    /// One project's disk, judged against the task's baseline.
     pub struct TaskCheck {
-        pub result: CandidateResult,
+        /// An `Account` as JSON.
+        pub account: String,
+        /// Differs between two states of the files.
+        pub disk: String,
         /// The edited files that none of the project's programs read, judged as a candidate. Only its gaps count.
         pub unread_result: Option<CandidateResult>,
         /// The edited files that the project reads.
         pub read: Vec<String>,
-        /// The baseline's.
+        /// About the baseline.
         pub note: Option<String>,
-        pub recorded: Recorded,
     }
 
     #[serde(tag = "state")]
@@ -40,19 +50,28 @@ message! {
         Unopened { error: Thrown },
     }
 
-    /// What one hook of a task leaves for the next.
+    /// What one hook of an agent or a subagent leaves for its next.
     #[derive(Default)]
     pub struct HookMemory {
         /// How often in a row the end of the turn was blocked.
         pub blocks: u32,
-        /// The gaps that need not be said again.
+        /// The gaps and the notes that need not be said again.
         pub known_gaps: BTreeSet<String>,
+        /// The keys of the errors and suppressions at the last check.
+        pub seen: Vec<String>,
+        /// Names the state of the files at that check.
+        pub disk: String,
+        /// For a subagent: the keys of what another agent of the task met first, and must fix.
+        pub inherited: Vec<String>,
     }
 
     pub struct HookFacts {
         pub moment: Moment,
         pub projects: Vec<ProjectReport>,
         pub memory: HookMemory,
+        pub memory_was_damaged: bool,
+        /// For a subagent: the `seen` of its parent and its siblings.
+        pub seen_by_others: Vec<String>,
         #[ts(type = "number")]
         pub max_blocks: u64,
         pub forbid_suppressions: bool,
@@ -77,25 +96,30 @@ message! {
     }
 }
 
-/// `show` gives the lines of a result, without a heading.
-pub fn decide(facts: &HookFacts, show: &dyn Fn(&CandidateResult) -> String) -> HookDecision {
-    let mut memory = facts.memory.clone();
-    let mut paragraphs = Vec::new();
-    let findings: Vec<String> = facts.projects.iter().flat_map(|project| describe(project, facts, show)).collect();
-    if !findings.is_empty() {
-        paragraphs.push(clip(&findings.join("\n"), LONGEST_FINDINGS));
-    }
-    paragraphs.extend(describe_new_gaps(facts, &mut memory.known_gaps));
-    let text = paragraphs.join("\n");
+/// What all the projects of the task have reported.
+#[derive(Default)]
+struct Findings<'f> {
+    account: Account,
+    checks: Vec<&'f TaskCheck>,
+    failures: Vec<String>,
+    /// The agent has left a project in a state that cannot be checked.
+    is_broken: bool,
+}
 
-    let at_fault = facts.projects.iter().any(is_agents_fault);
-    let resets_blocks = match facts.moment {
-        Moment::Start => false,
-        Moment::Prompt => true,
-        Moment::Edit | Moment::Stop => !at_fault,
-    };
-    if resets_blocks {
-        memory.blocks = 0;
+pub fn decide(facts: &HookFacts) -> HookDecision {
+    let mut memory = facts.memory.clone();
+    let known = [&memory.seen[..], &memory.inherited].concat();
+    memory.inherited.extend(facts.seen_by_others.iter().filter(|key| !known.contains(key)).cloned());
+    let findings = Findings::gather(&facts.projects, &memory.inherited);
+    let Account { errors, suppressions, .. } = &findings.account;
+    let at_fault = findings.is_broken || !errors.is_empty() || (facts.forbid_suppressions && !suppressions.is_empty());
+    let text = findings.describe(facts, &mut memory);
+    match facts.moment {
+        // The agent's context may have been emptied, so what it was told is told again.
+        Moment::Start => memory.disk.clear(),
+        Moment::Prompt => memory.blocks = 0,
+        Moment::Edit | Moment::Stop if !at_fault && findings.failures.is_empty() => memory.blocks = 0,
+        Moment::Retry | Moment::Edit | Moment::Stop => {}
     }
     let reply = match facts.moment {
         _ if text.is_empty() => HookAction::Silence,
@@ -104,143 +128,165 @@ pub fn decide(facts: &HookFacts, show: &dyn Fn(&CandidateResult) -> String) -> H
             memory.blocks += 1;
             HookAction::Block(format!("{text}\nFix this before you finish, without silencing the checker."))
         }
-        Moment::Start | Moment::Prompt | Moment::Stop => HookAction::Tell(text),
+        Moment::Start | Moment::Prompt | Moment::Retry | Moment::Stop => HookAction::Tell(text),
     };
     HookDecision { reply, memory }
 }
 
-fn is_agents_fault(project: &ProjectReport) -> bool {
-    match project {
-        ProjectReport::Checked { check } => check.result.verdict == Verdict::Fail,
-        // The project had a config and inputs earlier in the task, so the agent took them away.
-        ProjectReport::Lost { error } => matches!(error.code.as_deref(), Some("missing_config" | "no_inputs")),
-        ProjectReport::Started | ProjectReport::Unopened { .. } => false,
-    }
-}
-
-fn describe(project: &ProjectReport, facts: &HookFacts, show: &dyn Fn(&CandidateResult) -> String) -> Vec<String> {
-    let check = match project {
-        ProjectReport::Started => return Vec::new(),
-        ProjectReport::Lost { error } | ProjectReport::Unopened { error } => {
-            return vec![format!("{COULD_NOT_CHECK} {}", error.message)];
+impl<'f> Findings<'f> {
+    fn gather(projects: &'f [ProjectReport], inherited: &[String]) -> Self {
+        let mut findings = Self::default();
+        for project in projects {
+            match project {
+                ProjectReport::Started => {}
+                ProjectReport::Checked { check } => findings.add(check),
+                ProjectReport::Unopened { error } => findings.failures.push(error.message.clone()),
+                ProjectReport::Lost { error } => {
+                    // The project had a config and inputs earlier in the task, so the agent took them away.
+                    findings.is_broken |= matches!(error.code.as_deref(), Some("missing_config" | "no_inputs"));
+                    findings.failures.push(error.message.clone());
+                }
+            }
         }
-        ProjectReport::Checked { check } => check,
-    };
-    let mut lines = Vec::new();
-    if check.result.verdict == Verdict::Fail {
-        lines.push(heading(&check.result));
-        lines.push(show(&what_to_act_on(&check.result, facts)));
+        let mut inherited = Tally::of(inherited);
+        let Account { errors, generated, suppressions, fixes, .. } = &mut findings.account;
+        errors.retain(|error| !inherited.take(&error_key(error)));
+        generated.retain(|error| !inherited.take(&error_key(error)));
+        suppressions.retain(|suppression| !inherited.take(&suppression_key(suppression)));
+        fixes.retain(|fix| errors.iter().any(|error| error.code == fix.for_code));
+        findings
     }
-    if let Some(note) = &check.note
-        && let Some(note) = task::note_to_say(note, &check.recorded, check.result.verdict)
-    {
-        lines.push(format!("veredicto: {note}"));
-    }
-    lines
-}
 
-fn heading(result: &CandidateResult) -> String {
-    if result.error.is_some() {
-        return COULD_NOT_CHECK.to_owned();
-    }
-    match result.summary.new_errors {
-        0 => "veredicto: these suppressions are new since this task began:".to_owned(),
-        1 => "veredicto: 1 type error is new since this task began:".to_owned(),
-        count => format!("veredicto: {count} type errors are new since this task began:"),
-    }
-}
-
-/// The result without what would distract the agent. Its gaps are said apart, because each is said only once.
-fn what_to_act_on(result: &CandidateResult, facts: &HookFacts) -> CandidateResult {
-    let mut shown = result.clone();
-    shown.fixed_diagnostics.clear();
-    shown.warnings.clear();
-    shown.unchecked_files.clear();
-    shown.gaps.clear();
-    shown.coverage = CoverageLevel::Full;
-    shown.fixes.retain(|fix| fix.verified);
-    if !facts.forbid_suppressions {
-        shown.suppressions.clear();
-    }
-    shown
-}
-
-/// The lines for the gaps that are not `known` yet, and adds those. What does not fit waits for the next hook.
-fn describe_new_gaps(facts: &HookFacts, known: &mut BTreeSet<String>) -> Vec<String> {
-    let mut gaps = BTreeSet::new();
-    let mut read = BTreeSet::new();
-    for project in &facts.projects {
-        if let ProjectReport::Checked { check } = project {
-            gaps.extend(gaps_of(check));
-            read.extend(&check.read);
+    fn add(&mut self, check: &'f TaskCheck) {
+        let account: Account = match serde_json::from_str(&check.account) {
+            Ok(account) => account,
+            Err(cause) => return self.failures.push(cause.to_string()),
+        };
+        if let Some(failure) = account.failure {
+            self.is_broken = true;
+            return self.failures.push(failure.message);
+        }
+        self.checks.push(check);
+        let all = &mut self.account;
+        // Two projects can share a file.
+        add_new(&mut all.errors, account.errors);
+        add_new(&mut all.fixes, account.fixes);
+        add_new(&mut all.generated, account.generated);
+        add_new(&mut all.suppressions, account.suppressions);
+        all.gaps.extend(account.gaps);
+        if let Some(unread) = &check.unread_result {
+            match &unread.error {
+                None => all.gaps.extend(unread.gaps.iter().cloned()),
+                Some(error) => all.gaps.push(Gap::new(NO_FILE, GapReason::NotApplied, &error.message)),
+            }
         }
     }
-    let mut lines = Vec::new();
-    let mut waiting = 0;
-    for gap in &gaps {
-        let key = format!("{} {}", word(gap.reason), gap.file);
-        if known.contains(&key) {
-            continue;
+
+    /// What is to be said now, which `memory` then knows.
+    fn describe(&self, facts: &HookFacts, memory: &mut HookMemory) -> String {
+        let style = Style { base: facts.cwd.clone(), ..Style::default() };
+        let failed = |why: &String| format!("{COULD_NOT_CHECK} {}", one_line(why));
+        let mut paragraphs: Vec<String> = self.failures.iter().map(failed).collect();
+        if !self.checks.is_empty() {
+            paragraphs.extend(self.describe_news(facts, &style, memory));
         }
-        if gap.reason == GapReason::NoProject && read.contains(&gap.file) {
-            // Another project of the task reads it. Later hooks do not learn that, so it is settled now.
-            known.insert(key);
-        } else if lines.len() < MOST_GAPS {
-            known.insert(key);
-            lines.push(gap_line(gap, &facts.cwd));
-        } else {
-            waiting += 1;
+        let mut text = Vec::from_iter((!paragraphs.is_empty()).then(|| clip(&paragraphs.join("\n"), LONGEST_FINDINGS)));
+        text.extend(facts.memory_was_damaged.then(|| format!("veredicto: {DAMAGED_NOTES}")));
+        let read = self.checks.iter().flat_map(|check| &check.read).collect();
+        let gaps = self.account.gaps.iter().cloned().collect();
+        text.extend(gaps::describe_new(&gaps, &read, &facts.cwd, &mut memory.known_gaps));
+        text.join("\n")
+    }
+
+    /// Errors are said again once a file has changed, and at the end of a turn. All else is said when it appears.
+    fn describe_news(&self, facts: &HookFacts, style: &Style, memory: &mut HookMemory) -> Vec<String> {
+        let Account { errors, fixes, generated, suppressions, .. } = &self.account;
+        let disk = format!("{:x}", mix(self.checks.iter().map(|check| &check.disk).collect::<Vec<_>>()));
+        let error_keys: Vec<String> = errors.iter().map(error_key).collect();
+        let generated_keys: Vec<String> = generated.iter().map(error_key).collect();
+        let suppression_keys: Vec<String> = suppressions.iter().map(suppression_key).collect();
+        let has_unseen = |keys: &[String]| !ledger::without(keys, &memory.seen).is_empty();
+        let is_end = facts.moment == Moment::Stop;
+        let says_errors = !errors.is_empty() && (is_end || disk != memory.disk || has_unseen(&error_keys));
+
+        let mut paragraphs = Vec::new();
+        if says_errors {
+            let heading = match errors.len() {
+                1 => "veredicto: 1 type error is new since this task began:".to_owned(),
+                count => format!("veredicto: {count} type errors are new since this task began:"),
+            };
+            paragraphs.push(heading + &render::errors_to_fix(errors, style) + &render::fixes_as_code(fixes, style));
         }
+        // The end of a turn tells the person, who has not seen the advice.
+        if has_unseen(&suppression_keys) || (is_end && !suppressions.is_empty()) {
+            let heading = "veredicto: these changes silence the checker, and are new since this task began:";
+            paragraphs.push(heading.to_owned() + &render::suppressions_in_words(suppressions, style));
+        }
+        if has_unseen(&generated_keys) {
+            paragraphs.push(describe_generated(generated, style));
+        }
+        for note in self.checks.iter().filter_map(|check| check.note.as_ref()) {
+            let is_first_time = memory.known_gaps.insert(format!("note {note}"));
+            if is_first_time || (says_errors && task::explains_errors(note)) {
+                paragraphs.push(format!("veredicto: {note}"));
+            }
+        }
+        memory.seen = [error_keys, generated_keys, suppression_keys].concat();
+        memory.disk = disk;
+        paragraphs
     }
-    if !lines.is_empty() {
-        lines.insert(0, "veredicto: these changes were not checked:".to_owned());
-    }
-    if waiting > 0 {
-        lines.push(format!("  ... {waiting} more"));
-    }
-    lines
 }
 
-fn gaps_of(check: &TaskCheck) -> Vec<Gap> {
-    if check.result.error.is_some() {
-        return Vec::new(); // Its one gap only repeats the error.
-    }
-    let mut gaps = check.result.gaps.clone();
-    if let Some(unread) = &check.unread_result {
-        match &unread.error {
-            None => gaps.extend(unread.gaps.iter().cloned()),
-            Some(error) => gaps.push(Gap::new(NO_FILE, GapReason::NotApplied, &error.message)),
+fn add_new<T: PartialEq>(all: &mut Vec<T>, more: Vec<T>) {
+    let known = all.len();
+    for item in more {
+        if !all[..known].contains(&item) {
+            all.push(item);
         }
     }
-    gaps
 }
 
-fn gap_line(gap: &Gap, cwd: &str) -> String {
-    let file = if gap.file == NO_FILE { gap.file.clone() } else { path::relative(&path::resolve("", cwd), &gap.file) };
-    let line = format!("{file} {}: {}", word(gap.reason), gap.message);
-    // A file's name must not start a line of its own.
-    let line = line.replace(|letter: char| letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}'), " ");
-    format!("  ? {}", clip(&line, LONGEST_GAP))
+fn describe_generated(errors: &[Diagnostic], style: &Style) -> String {
+    let commands: BTreeSet<&str> = errors.iter().filter_map(|error| generator_of(&error.file)).collect();
+    let commands: Vec<String> = commands.iter().map(|command| format!("`npx {command}`")).collect();
+    let how = if commands.is_empty() { "their generator".to_owned() } else { commands.join(" and ") };
+    format!(
+        "veredicto: these errors are in generated files, which git ignores, so they do not keep you from finishing. \
+         Do not edit those files; run {how} to bring them up to date:{}",
+        render::errors_to_fix(errors, style)
+    )
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::protocol::{Failure, FailureCode};
+    use crate::protocol::{Category, Failure, FailureCode, Suppression, SuppressionKind};
 
-    fn check_of(result: CandidateResult) -> TaskCheck {
-        TaskCheck { result, unread_result: None, read: Vec::new(), note: None, recorded: Recorded::Earlier }
+    fn check_of(account: &Account) -> TaskCheck {
+        let account = serde_json::to_string(account).unwrap();
+        TaskCheck { account, disk: "one".into(), unread_result: None, read: Vec::new(), note: None }
+    }
+
+    fn error_in(file: &str) -> Diagnostic {
+        Diagnostic {
+            code: "E1".into(),
+            category: Category::Error,
+            file: file.into(),
+            position: None,
+            length: 0,
+            message: "wrong".into(),
+            related: None,
+            source_line: Some("code".into()),
+        }
     }
 
     fn passing(stray_files: &[&str]) -> TaskCheck {
         let gaps = stray_files.iter().map(|file| Gap::new(file, GapReason::NoProject, "unread")).collect();
-        check_of(CandidateResult { verdict: Verdict::Pass, gaps, ..CandidateResult::undecided("disk", 0) })
+        check_of(&Account { gaps, ..Account::default() })
     }
 
-    fn failing() -> ProjectReport {
-        let mut result = CandidateResult::undecided("disk", 0);
-        result.summary.new_errors = 1;
-        checked(check_of(result))
+    fn failing() -> TaskCheck {
+        check_of(&Account { errors: vec![error_in("/p/a")], ..Account::default() })
     }
 
     fn checked(check: TaskCheck) -> ProjectReport {
@@ -253,12 +299,28 @@ mod tests {
 
     impl Task {
         fn at(&mut self, moment: Moment, projects: Vec<ProjectReport>) -> HookAction {
-            let memory = self.0.clone();
-            let facts =
-                HookFacts { moment, projects, memory, max_blocks: 2, forbid_suppressions: false, cwd: "/p".into() };
-            let decision = decide(&facts, &|_| "lines".to_owned());
+            let decision = decide(&HookFacts {
+                moment,
+                projects,
+                memory: self.0.clone(),
+                memory_was_damaged: false,
+                seen_by_others: Vec::new(),
+                max_blocks: 2,
+                forbid_suppressions: false,
+                cwd: "/p".into(),
+            });
             self.0 = decision.memory;
             decision.reply
+        }
+
+        fn after_edit(&mut self, check: TaskCheck) -> String {
+            match self.at(Moment::Edit, vec![checked(check)]) {
+                HookAction::Advise(text) => text,
+                other => {
+                    assert_eq!(other, HookAction::Silence);
+                    String::new()
+                }
+            }
         }
 
         fn is_blocked(&mut self, project: ProjectReport) -> bool {
@@ -267,23 +329,30 @@ mod tests {
     }
 
     #[test]
-    fn an_error_is_advice_after_an_edit_and_a_pass_is_silence() {
+    fn an_error_is_advice_until_nothing_changes() {
         let mut task = Task::default();
-        let advice = "veredicto: 1 type error is new since this task began:\nlines";
-        assert_eq!(task.at(Moment::Edit, vec![failing()]), HookAction::Advise(advice.into()));
+        let advice = "veredicto: 1 type error is new since this task began:\n  a E1 wrong\n    | code";
+        assert_eq!(task.after_edit(failing()), advice);
+        assert_eq!(task.after_edit(failing()), "");
+        let edited = TaskCheck { disk: "two".into(), ..failing() };
+        assert_eq!(task.after_edit(edited.clone()), advice);
+        task.at(Moment::Start, vec![ProjectReport::Started]);
+        assert_eq!(task.after_edit(edited), advice);
         assert_eq!(task.at(Moment::Stop, vec![checked(passing(&[]))]), HookAction::Silence);
     }
 
     #[test]
     fn blocks_are_bounded_until_a_prompt_or_a_pass() {
         let mut task = Task::default();
-        assert_eq!([(); 3].map(|()| task.is_blocked(failing())), [true, true, false]);
-        task.at(Moment::Start, vec![ProjectReport::Started]);
-        assert!(!task.is_blocked(failing()));
+        assert_eq!([(); 3].map(|()| task.is_blocked(checked(failing()))), [true, true, false]);
+        for moment in [Moment::Start, Moment::Retry] {
+            task.at(moment, vec![ProjectReport::Started]);
+            assert!(!task.is_blocked(checked(failing())));
+        }
         task.at(Moment::Prompt, vec![ProjectReport::Started]);
-        assert_eq!([(); 3].map(|()| task.is_blocked(failing())), [true, true, false]);
-        task.at(Moment::Edit, vec![checked(passing(&[]))]);
-        assert!(task.is_blocked(failing()));
+        assert_eq!([(); 3].map(|()| task.is_blocked(checked(failing()))), [true, true, false]);
+        task.after_edit(passing(&[]));
+        assert!(task.is_blocked(checked(failing())));
     }
 
     #[test]
@@ -297,22 +366,55 @@ mod tests {
     }
 
     #[test]
+    fn a_generated_error_is_said_once_with_its_generator() {
+        let check = check_of(&Account { generated: vec![error_in("/p/.next/types/a")], ..Account::default() });
+        let mut task = Task::default();
+        assert!(task.after_edit(check.clone()).contains("run `npx next typegen`"));
+        assert_eq!(task.at(Moment::Stop, vec![checked(check)]), HookAction::Silence);
+    }
+
+    #[test]
+    fn each_further_suppression_is_said() {
+        let suppression = Suppression { kind: SuppressionKind::AnyCast, file: "/p/a".into(), position: None };
+        let with = |count| check_of(&Account { suppressions: vec![suppression.clone(); count], ..Account::default() });
+        let mut task = Task::default();
+        assert_eq!([1, 1, 2].map(|count| task.after_edit(with(count)).contains("a adds a cast")), [true, false, true]);
+        assert!(!task.is_blocked(checked(with(2))));
+    }
+
+    #[test]
+    fn a_subagent_is_not_blocked_for_what_it_found() {
+        let mut task = Task(HookMemory { inherited: vec![error_key(&error_in("/p/a"))], ..HookMemory::default() });
+        assert!(!task.is_blocked(checked(failing())));
+        assert!(task.is_blocked(checked(check_of(&Account { errors: vec![error_in("/p/b")], ..Account::default() }))));
+    }
+
+    #[test]
+    fn a_note_is_said_once_unless_it_explains_errors() {
+        let noted = |note: &str, check| TaskCheck { note: Some(note.into()), ..check };
+        let mut task = Task::default();
+        assert!(task.after_edit(noted(task::SINCE_HEAD, passing(&[]))).contains("HEAD"));
+        assert_eq!(task.after_edit(noted(task::SINCE_HEAD, passing(&[]))), "");
+        assert!(task.after_edit(noted(task::SINCE_HEAD, failing())).contains("HEAD"));
+    }
+
+    #[test]
     fn a_gap_is_said_once_and_never_blocks() {
         let mut task = Task::default();
-        let said = "veredicto: these changes were not checked:\n  ? a b.ts no_project: unread";
+        let said = "veredicto: these changes were not checked:\n  a b.ts no_project: unread";
         assert_eq!(task.at(Moment::Stop, vec![checked(passing(&["/p/a\nb.ts"]))]), HookAction::Tell(said.into()));
-        assert_eq!(task.at(Moment::Edit, vec![checked(passing(&["/p/a\nb.ts"]))]), HookAction::Silence);
+        assert_eq!(task.after_edit(passing(&["/p/a\nb.ts"])), "");
     }
 
     #[test]
     fn gaps_that_do_not_fit_are_said_next_time() {
-        let files: Vec<String> = (0..=MOST_GAPS).map(|index| format!("/p/{index}.ts")).collect();
-        let project = checked(passing(&files.iter().map(String::as_str).collect::<Vec<_>>()));
+        let files: Vec<String> = (0..=gaps::MOST_GAPS).map(|index| format!("/p/{index}.ts")).collect();
+        let check = passing(&files.iter().map(String::as_str).collect::<Vec<_>>());
         let mut task = Task::default();
-        let [first, second, third] = [(); 3].map(|()| task.at(Moment::Edit, vec![project.clone()]));
-        assert!(matches!(first, HookAction::Advise(text) if text.ends_with("1 more")));
-        assert!(matches!(second, HookAction::Advise(text) if text.contains(&format!("{MOST_GAPS}.ts"))));
-        assert_eq!(third, HookAction::Silence);
+        let [first, second, third] = [(); 3].map(|()| task.after_edit(check.clone()));
+        assert!(first.ends_with("1 more"));
+        assert!(second.contains(&format!("{}.ts", gaps::MOST_GAPS)));
+        assert_eq!(third, "");
     }
 
     #[test]
@@ -326,9 +428,9 @@ mod tests {
 
     #[test]
     fn a_failed_check_is_said_without_its_gap() {
-        let failure = Failure { code: FailureCode::Timeout, message: "slow".into() };
-        let project = checked(check_of(CandidateResult::failed("disk", 0, failure)));
-        let reply = Task::default().at(Moment::Edit, vec![project]);
-        assert_eq!(reply, HookAction::Advise(format!("{COULD_NOT_CHECK}\nlines")));
+        let failure = Some(Failure { code: FailureCode::Timeout, message: "slow".into() });
+        let gaps = vec![Gap::new(NO_FILE, GapReason::NotApplied, "none of it was checked")];
+        let check = check_of(&Account { failure, gaps, ..Account::default() });
+        assert_eq!(Task::default().after_edit(check), format!("{COULD_NOT_CHECK} slow"));
     }
 }

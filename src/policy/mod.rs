@@ -12,5 +12,8 @@ macro_rules! message {
 }
 
 pub mod failure;
+mod gaps;
+mod generators;
 pub mod hook;
+pub mod ledger;
 pub mod task;

@@ -17,35 +17,24 @@ package: string | null, git: string | null,
  */
 workspace: string, }, maxFileBytes?: number, };
 
-export type BaselineSource = {
-/**
- * `null` for the disk as it is now.
- */
-commit: string | null,
-/**
- * What the agent must know about this baseline.
- */
-note: string | null, };
-
-export type Call = { "findTarget": Opening } | { "parseRequest": string } | { "parseCandidates": string } | { "parseCandidate": { name: string, text: string, } } | { "candidateSchema": null } | { "candidateWarnings": { fields: Array<string>, editFields: Array<string>, } } | { "optionWarnings": { given: Array<string>, known: Array<string>, } } | { "failure": { id: string, baselineErrors: number, failure: Failure, } } | { "apply": ApplyRequest } | { "recover": Interruption } | { "firstBaselineSource": TaskStart } | { "nextBaselineSource": FailedSource } | { "decideHook": HookFacts } | { "compact": [CandidateResult, Style] } | { "pretty": [CandidateResult, Style] } | { "github": [CandidateResult, Style] } | { "sarif": [CheckResponse, Style] } | { "verifyReport": [VerifyReport, Style] } | { "verifiedCandidate": [VerifiedCandidate, Style] };
-
-/**
- * A source that could not be taken.
- */
-export type FailedSource = { source: BaselineSource, error: Thrown, };
+export type Call = { "findTarget": Opening } | { "parseRequest": string } | { "parseCandidates": string } | { "parseCandidate": { name: string, text: string, } } | { "candidateSchema": null } | { "candidateWarnings": { fields: Array<string>, editFields: Array<string>, } } | { "optionWarnings": { given: Array<string>, known: Array<string>, } } | { "failure": { id: string, baselineErrors: number, failure: Failure, } } | { "apply": ApplyRequest } | { "recover": Interruption } | { "markDisk": string } | { "decideHook": HookFacts } | { "compact": [CandidateResult, Style] } | { "pretty": [CandidateResult, Style] } | { "github": [CandidateResult, Style] } | { "sarif": [CheckResponse, Style] } | { "verifyReport": [VerifyReport, Style] } | { "verifiedCandidate": [VerifiedCandidate, Style] };
 
 export type HookAction = { "action": "silence" } | { "action": "advise", "text": string } | { "action": "block", "text": string } | { "action": "tell", "text": string };
 
 export type HookDecision = { reply: HookAction, memory: HookMemory, };
 
-export type HookFacts = { moment: Moment, projects: Array<ProjectReport>, memory: HookMemory, maxBlocks: number, forbidSuppressions: boolean,
+export type HookFacts = { moment: Moment, projects: Array<ProjectReport>, memory: HookMemory, memoryWasDamaged: boolean,
+/**
+ * For a subagent: the `seen` of its parent and its siblings.
+ */
+seenByOthers: Array<string>, maxBlocks: number, forbidSuppressions: boolean,
 /**
  * Paths are shown from here.
  */
 cwd: string, };
 
 /**
- * What one hook of a task leaves for the next.
+ * What one hook of an agent or a subagent leaves for its next.
  */
 export type HookMemory = {
 /**
@@ -53,9 +42,21 @@ export type HookMemory = {
  */
 blocks: number,
 /**
- * The gaps that need not be said again.
+ * The gaps and the notes that need not be said again.
  */
-knownGaps: Array<string>, };
+knownGaps: Array<string>,
+/**
+ * The keys of the errors and suppressions at the last check.
+ */
+seen: Array<string>,
+/**
+ * Names the state of the files at that check.
+ */
+disk: string,
+/**
+ * For a subagent: the keys of what another agent of the task met first, and must fix.
+ */
+inherited: Array<string>, };
 
 export type Interruption = { error: Thrown, stage: Stage,
 /**
@@ -63,7 +64,7 @@ export type Interruption = { error: Thrown, stage: Stage,
  */
 tries: number, };
 
-export type Moment = "start" | "prompt" | "edit" | "stop";
+export type Moment = "start" | "prompt" | "retry" | "edit" | "stop";
 
 export type Opening = {
 /**
@@ -77,17 +78,12 @@ cwd: string, workspace: Wish, };
 
 export type ProjectReport = { "state": "started" } | { "state": "checked", check: TaskCheck, } | { "state": "lost", error: Thrown, } | { "state": "unopened", error: Thrown, };
 
-/**
- * Whether the check that is being reported had to record the baseline itself.
- */
-export type Recorded = "byThisCheck" | "earlier";
-
 export type Recovery = { "action": "retry" } | { "action": "fail", failure: Failure, } | { "action": "throw" };
 
 /**
  * Each has the name of its `Call`.
  */
-export type Reply = { "findTarget": Target } | { "parseRequest": { request: CheckRequest, warnings: Array<Warning>, } } | { "parseCandidates": { candidates: Array<Candidate>, warnings: Array<Warning>, } } | { "parseCandidate": Candidate } | { "candidateSchema": string } | { "candidateWarnings": Array<Warning> } | { "optionWarnings": Array<Warning> } | { "failure": CandidateResult } | { "apply": ApplyResult } | { "recover": Recovery } | { "firstBaselineSource": BaselineSource } | { "nextBaselineSource": BaselineSource | null } | { "decideHook": HookDecision } | { "compact": string } | { "pretty": string } | { "github": string } | { "sarif": string } | { "verifyReport": string } | { "verifiedCandidate": string };
+export type Reply = { "findTarget": Target } | { "parseRequest": { request: CheckRequest, warnings: Array<Warning>, } } | { "parseCandidates": { candidates: Array<Candidate>, warnings: Array<Warning>, } } | { "parseCandidate": Candidate } | { "candidateSchema": string } | { "candidateWarnings": Array<Warning> } | { "optionWarnings": Array<Warning> } | { "failure": CandidateResult } | { "apply": ApplyResult } | { "recover": Recovery } | { "markDisk": string | null } | { "decideHook": HookDecision } | { "compact": string } | { "pretty": string } | { "github": string } | { "sarif": string } | { "verifyReport": string } | { "verifiedCandidate": string };
 
 /**
  * What the worker was doing.
@@ -125,10 +121,15 @@ mainConfig: string,
  */
 package: string | null, };
 
+export type TaskCheck = {
 /**
- * One project's disk, judged against the task's baseline.
+ * An `Account` as JSON.
  */
-export type TaskCheck = { result: CandidateResult,
+account: string,
+/**
+ * Differs between two states of the files.
+ */
+disk: string,
 /**
  * The edited files that none of the project's programs read, judged as a candidate. Only its gaps count.
  */
@@ -138,14 +139,9 @@ unreadResult: CandidateResult | null,
  */
 read: Array<string>,
 /**
- * The baseline's.
+ * About the baseline.
  */
-note: string | null, recorded: Recorded, };
-
-/**
- * Whether a hook ran before the agent's first edit.
- */
-export type TaskStart = "seen" | "missed";
+note: string | null, };
 
 /**
  * An error that the host caught.

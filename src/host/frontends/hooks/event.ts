@@ -12,6 +12,10 @@ export interface Event {
   workspace_roots?: string[];
   /** Cursor: `aborted` where the user stopped the turn. */
   status?: string;
+  prompt?: unknown;
+  /** Present in the events of a subagent. The second is Cursor's name. */
+  agent_id?: unknown;
+  subagent_id?: unknown;
   tool_name?: string;
   tool_input?: { file_path?: unknown; command?: unknown };
 }
@@ -30,9 +34,24 @@ function real(file: string): string {
   return exists(file) ? fs.realpathSync.native(file) : file;
 }
 
+/** On Windows, Cursor writes `/c:/Users/...`. */
+function native(dir: string): string {
+  return process.platform === "win32" ? dir.replace(/^\/(?=[a-z]:)/i, "") : dir;
+}
+
+export function rootsOf({ workspace_roots: roots }: Event): string[] {
+  return Array.isArray(roots) ? roots.filter((dir) => typeof dir === "string").map(native) : [];
+}
+
+export function subagentOf(event: Event): string | undefined {
+  const id = event.agent_id ?? event.subagent_id;
+  // The prefix keeps an id from being the name of an object's own member.
+  return id === undefined || id === null ? undefined : `agent ${id}`;
+}
+
 export function folderOf(event: Event): string {
-  const named = [event.cwd, event.workspace_roots?.[0]].find((dir) => typeof dir === "string" && dir !== "");
-  return real(path.resolve(named ?? "."));
+  const named = [event.cwd, rootsOf(event)[0]].find((dir) => typeof dir === "string" && dir !== "");
+  return real(path.resolve(native(named ?? ".")));
 }
 
 /** The real paths of the files that the tool is known to have written. A shell command names none. */
