@@ -164,8 +164,7 @@ test("a gap is said once and never blocks, and a file that needs no check is non
   assert.equal(after("Read", "scr/old.ts"), undefined);
   write(root, { "scr/a.ts": "export {};\n", "README.md": "# Shop\n", [outside]: "" });
   assert.match(AGENTS.claude.advice(after("Write", "scr/a.ts")), /not checked:\n.*scr\/a\.ts no_project/);
-  t.after(() => cli(path.join(root, "inner"), ["daemon", "stop"]));
-  for (const file of ["scr/a.ts", "README.md", outside]) assert.equal(after("Write", file), undefined, file);
-  assert.doesNotMatch(JSON.stringify(after("Write", "inner/src/a.ts")), /no_project/);
+  for (const file of ["scr/a.ts", "README.md", outside, "inner/src/a.ts"])
+    assert.equal(after("Write", file), undefined, file);
   assert.equal(stop(), undefined);
 });

@@ -93,7 +93,7 @@ export async function connect(config: string, given: DaemonSettings, signal?: Ab
       }
     }
     if (!connection) continue;
-    if (await fits(connection, { typescript, cacheDir: given.cacheDir })) return connection;
+    if (await fits(connection, { ...given, typescript })) return connection;
     await connection.stop();
   }
   throw new VeredictoError("timeout", `the background session did not start within ${START_MS} ms: see ${log}`);

@@ -9,7 +9,7 @@ import { Pool, type Request } from "../pool/pool.js";
 import { askRust } from "../stateless.js";
 import { build, placesOf } from "./places.js";
 import { Tasks } from "./tasks.js";
-import { type Calls, type Question, receive, send } from "./wire.js";
+import { type Calls, type DaemonSettings, type Question, receive, send } from "./wire.js";
 
 type Handlers = { [Name in keyof Calls]: (argument: Calls[Name]["argument"]) => Promise<Calls[Name]["reply"]> };
 
@@ -22,24 +22,19 @@ const ownBuild = build();
 const { socket: address, log } = placesOf(config);
 const stopping = new AbortController();
 const clients = new Set<net.Socket>();
-let opening: Promise<{ pool: Pool; tasks: Tasks }> | undefined;
+const tasks = new Tasks();
+let opening: Promise<Pool> | undefined;
 let opened: Pool | undefined;
 let lastUse = Date.now();
 let inode: number | undefined;
 
 /** A project that could not be opened is tried again at the next request: it may have been fixed. */
-function open(cacheDir: string | undefined, startTimeoutMs?: number): Promise<{ pool: Pool; tasks: Tasks }> {
-  opening ??= Pool.open(config, {
-    workspace,
-    typescript,
-    workers,
-    cacheDir,
-    startTimeoutMs,
-    signal: stopping.signal,
-  }).then(
+function open({ cacheDir, maxMemory }: DaemonSettings, startTimeoutMs?: number): Promise<Pool> {
+  const options = { workspace, typescript, workers, cacheDir, maxMemory, startTimeoutMs, signal: stopping.signal };
+  opening ??= Pool.open(config, options).then(
     (pool) => {
       opened = pool;
-      return { pool, tasks: new Tasks(pool) };
+      return pool;
     },
     (error) => {
       opening = undefined;
@@ -67,7 +62,7 @@ async function stop(): Promise<never> {
 
 function handlersFor(signal: AbortSignal): Handlers {
   let request: Request | undefined;
-  let cacheDir: string | undefined;
+  let settings: DaemonSettings = {};
   return {
     stop,
     status: async () => ({
@@ -79,7 +74,7 @@ function handlersFor(signal: AbortSignal): Handlers {
       files: await opened?.fileCount(),
     }),
     async hello(client) {
-      cacheDir = client.cacheDir;
+      settings = client;
       return (
         client.build === ownBuild &&
         client.typescript === typescript &&
@@ -88,7 +83,7 @@ function handlersFor(signal: AbortSignal): Handlers {
       );
     },
     async begin({ options }) {
-      const { pool } = await open(cacheDir, options.timeoutMs);
+      const pool = await open(settings, options.timeoutMs);
       request = await pool.request({ ...options, signal });
       return request.response([]);
     },
@@ -96,11 +91,15 @@ function handlersFor(signal: AbortSignal): Handlers {
       if (!request) throw invalid("no check has begun");
       return { result: await request.judge(candidate, arrival), response: request.response([]) };
     },
-    async startTask({ baselineFile }) {
-      await (await open(cacheDir)).tasks.start(baselineFile);
+    async openTask(opening) {
+      await tasks.at(opening.stem).open(opening, () => open(settings));
       return null;
     },
-    checkTask: async (question) => (await open(cacheDir)).tasks.check(question, signal),
+    async checkTask(question) {
+      const pool = await open(settings);
+      return tasks.at(question.stem).check(question, pool, signal);
+    },
+    refreshTasks: async ({ stems }) => tasks.refresh(stems, await open(settings)),
     decideHook: async (facts) => askRust("decideHook", facts),
   };
 }

@@ -23,6 +23,12 @@ export function realConfig(project: string): string {
   return exists(dir) ? path.join(fs.realpathSync.native(dir), path.basename(config)) : config;
 }
 
+/** The folder of a project, which is a tsconfig or a workspace's top folder. It need not exist. */
+export function homeOf(project: string): string {
+  const isConfig = fs.statSync(project, { throwIfNoEntry: false })?.isFile() ?? project.endsWith(".json");
+  return isConfig ? path.dirname(project) : project;
+}
+
 /** A folder that only this user can enter. One that someone else made first is refused. */
 function privateFolder(): string {
   const uid = process.getuid?.();
@@ -51,7 +57,21 @@ export function build(): string {
   return `${ownVersion()} ${__dirname} ${fs.statSync(__filename).mtimeMs}`;
 }
 
-/** A file of one agent task. */
-export function taskFile(task: string, suffix: string): string {
-  return path.join(cacheFolder(), "tasks", `${digest(task)}.${suffix}`);
+/** The endings of a task's notes, and of its files for one project. */
+export const NOTES = ".json";
+export const BASELINE = ".json.gz";
+export const TRAIL = ".trail.json";
+export const MARK = ".mark.json";
+
+export function tasksFolder(): string {
+  return path.join(cacheFolder(), "tasks");
+}
+
+/** What the paths of one agent task's files start with. */
+export function taskStem(task: string): string {
+  return path.join(tasksFolder(), digest(task));
+}
+
+export function projectStem(stemOfTask: string, project: string): string {
+  return `${stemOfTask}.${digest(project)}`;
 }

@@ -1,7 +1,15 @@
 // The daemon's messages: one JSON value a line. Both ends are the same build, except for `status` and `stop`,
 // which must keep their form so that any release can replace any other.
 import type { Socket } from "node:net";
-import type { Candidate, CandidateResult, CheckerInfo, CheckResponse, PoolCheckOptions } from "../../../index.js";
+import type {
+  BaselineInfo,
+  Candidate,
+  CandidateResult,
+  CheckerInfo,
+  CheckResponse,
+  PoolCheckOptions,
+} from "../../../index.js";
+import type { Turn } from "../generated/engine.js";
 import type { HookDecision, HookFacts, TaskCheck, Thrown } from "../generated/stateless.js";
 import type { Arrival } from "../pool/pool.js";
 
@@ -15,18 +23,31 @@ export interface Status {
   files?: number;
 }
 
+export interface TaskOpening {
+  /** Where the task's files for this project are kept. */
+  stem: string;
+  /** Who has been at work since the last hook. */
+  turn: Turn;
+  /** The top of the git checkout, if there is one. */
+  checkout?: string;
+}
+
 export interface TaskQuestion {
-  /** Where the task's baseline is kept. */
-  baselineFile: string;
+  stem: string;
+  /** Those of the task's other projects. */
+  otherStems: string[];
+  /** When the task's first hook ran, in seconds since 1970. */
+  beganAt: number;
   /** Real paths. */
   edited: string[];
-  forbidSuppressions: boolean;
+  endsTurn: boolean;
 }
 
 export interface DaemonSettings {
   typescript?: string;
-  /** Counts only while the daemon has not opened its project. */
+  /** These two count only while the daemon has not opened its project. */
   cacheDir?: string;
+  maxMemory?: number;
 }
 
 export interface Calls {
@@ -39,7 +60,8 @@ export interface Calls {
     argument: { candidate: Candidate; arrival: Arrival };
     reply: { result: CandidateResult; response: CheckResponse };
   };
-  startTask: { argument: { baselineFile: string }; reply: null };
+  openTask: { argument: TaskOpening; reply: null };
+  refreshTasks: { argument: { stems: string[] }; reply: BaselineInfo };
   checkTask: { argument: TaskQuestion; reply: TaskCheck };
   decideHook: { argument: HookFacts; reply: HookDecision };
 }

@@ -18,7 +18,7 @@ export async function run(flags: FlagsOf<"hook">, agent: Agent): Promise<number>
   const timer = startTimer(timeoutMs, () => deadline.abort(late));
   try {
     const event = parseEvent(await readInput(deadline.signal));
-    say(agent, await answer(event, flags, deadline.signal));
+    say(agent, event, await answer(event, flags, deadline.signal));
     return 0;
   } finally {
     clearTimeout(timer);
@@ -40,9 +40,9 @@ function readInput(signal: AbortSignal): Promise<string> {
 
 async function answer(event: Event, flags: FlagsOf<"hook">, signal: AbortSignal): Promise<HookAction> {
   const options = {
-    project: flags.project?.at(-1),
-    typescript: flags.typescript,
-    cacheDir: cacheDirFrom(flags),
+    named: flags.project ?? [],
+    workspace: flags.workspace ?? false,
+    daemon: { typescript: flags.typescript, cacheDir: cacheDirFrom(flags), maxMemory: flags["max-memory"] },
     forbidSuppressions: flags["forbid-suppressions"] ?? false,
     maxBlocks: flags["max-blocks"] ?? 3,
     signal,
@@ -56,9 +56,9 @@ async function answer(event: Event, flags: FlagsOf<"hook">, signal: AbortSignal)
   }
 }
 
-function say(agent: Agent, reply: HookAction): void {
+function say(agent: Agent, event: Event, reply: HookAction): void {
   if (reply.action === "silence") return;
   // Not every agent has a field for the user.
   if (reply.action === "tell") console.error(reply.text);
-  console.log(JSON.stringify(DIALECTS[agent][reply.action](reply.text)));
+  console.log(JSON.stringify(DIALECTS[agent][reply.action](reply.text, String(event.hook_event_name))));
 }

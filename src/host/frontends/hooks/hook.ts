@@ -1,19 +1,21 @@
 // One hook event: asks the daemon of each project of the task, and leaves the answer to `src/policy/hook.rs`.
-import path from "node:path";
 import { connect } from "../../daemon/client.js";
 import type { Connection } from "../../daemon/connection.js";
-import { digest, realConfig, taskFile } from "../../daemon/places.js";
+import { BASELINE, NOTES, projectStem, taskStem } from "../../daemon/places.js";
+import type { DaemonSettings } from "../../daemon/wire.js";
 import { codeOf, thrown } from "../../errors.js";
-import { ancestors, exists, nearest } from "../../folders.js";
+import { exists, nearest } from "../../folders.js";
 import type { HookAction, HookDecision, HookFacts, Moment, ProjectReport } from "../../generated/stateless.js";
 import { momentOf } from "./dialects.js";
-import { type Event, editedFiles, folderOf } from "./event.js";
-import { type Notes, readNotes, writeNotes } from "./notes.js";
+import { type Event, editedFiles, folderOf, rootsOf, subagentOf } from "./event.js";
+import { freshMemory, type Notes, readNotes, writeNotes } from "./notes.js";
+import { projectsOfHook, projectsOfSources } from "./projects.js";
 
 export interface HookOptions {
-  project?: string;
-  typescript?: string;
-  cacheDir?: string;
+  /** What --project names. */
+  named: string[];
+  workspace: boolean;
+  daemon: DaemonSettings;
   forbidSuppressions: boolean;
   maxBlocks: number;
   /** Aborts at the hook's deadline. */
@@ -22,22 +24,16 @@ export interface HookOptions {
 
 const SILENCE: HookAction = { action: "silence" };
 
-function configsAbove(dirs: string[]): string[] {
-  const configs = [];
-  for (const dir of dirs) {
-    const found = nearest("tsconfig.json", dir);
-    if (found !== undefined && !found.includes("node_modules")) configs.push(realConfig(found));
-  }
-  return configs;
-}
-
-/** Only a source file is worth starting a daemon for. */
-function configsOfSources(files: string[]): string[] {
-  return configsAbove(files.filter((file) => /\.[cm]?[jt]sx?$/.test(file)).map((file) => path.dirname(file)));
+function noteProject(notes: Notes, project: string, { state }: ProjectReport, moment: Moment): void {
+  const hasFailed = state === "lost" || state === "unopened";
+  if (!hasFailed && !notes.projects.includes(project)) notes.projects.push(project);
+  if (moment !== "edit" && moment !== "stop") return;
+  notes.behind = [...notes.behind.filter((other) => other !== project), ...(hasFailed ? [project] : [])];
 }
 
 export class Hook {
   private readonly cwd: string;
+  /** What the paths of the task's files start with. */
   private readonly task: string;
   private readonly notes: Notes;
   private readonly edited: string[];
@@ -48,84 +44,108 @@ export class Hook {
     private readonly options: HookOptions,
   ) {
     this.cwd = folderOf(event);
-    this.task = String(event.session_id ?? event.conversation_id ?? this.cwd);
-    this.notes = readNotes(this.task);
+    this.task = taskStem(String(event.session_id ?? event.conversation_id ?? this.cwd));
+    this.notes = readNotes(this.task + NOTES).notes;
     this.edited = editedFiles(event, this.cwd);
   }
 
   async answer(): Promise<HookAction> {
-    const moment = momentOf(this.event.hook_event_name);
-    if (!moment || (moment === "stop" && this.event.status === "aborted")) return SILENCE;
-    const notesBefore = JSON.stringify(this.notes);
+    const moment = this.moment();
+    if (!moment) return SILENCE;
     try {
-      const projects = await this.reports(moment);
+      const reports = moment === "retry" ? new Map<string, ProjectReport>() : await this.reports(moment);
       // Outside a project, with no count to reset, there is nothing to decide.
-      if (projects.length === 0 && this.notes.memory.blocks === 0) return SILENCE;
-      const { maxBlocks, forbidSuppressions } = this.options;
-      const facts = { moment, projects, memory: this.notes.memory, maxBlocks, forbidSuppressions, cwd: this.cwd };
-      const { reply, memory } = await this.decide(facts);
-      this.notes.memory = memory;
-      if (JSON.stringify(this.notes) !== notesBefore) writeNotes(this.task, this.notes);
-      return reply;
+      if (reports.size === 0 && this.notes.memory.blocks === 0) return SILENCE;
+      return await this.conclude(moment, reports);
     } finally {
       for (const daemon of this.daemons) daemon.close();
     }
   }
 
-  /** The task's projects in this checkout, so that changing folder or deleting a tsconfig escapes nothing. */
-  private projects(): Set<string> {
-    if (this.options.project) return new Set([realConfig(path.resolve(this.cwd, this.options.project))]);
-    const top = nearest(".git", this.cwd);
-    const isAbove = (config: string): boolean => ancestors(this.cwd).includes(path.dirname(config));
-    const isHere = (config: string): boolean =>
-      exists(path.dirname(config)) &&
-      nearest(".git", path.dirname(config)) === top &&
-      (isAbove(config) || ancestors(config).includes(top ?? this.cwd));
-    const known = this.notes.projects.filter(isHere);
-    const roots = known.some(isAbove) ? [] : [this.cwd, ...(this.event.workspace_roots ?? [])];
-    const found = [...known, ...configsAbove(roots)];
-    return new Set(found.length > 0 ? found : configsOfSources(this.edited));
+  private moment(): Moment | undefined {
+    const { hook_event_name: name, status, prompt } = this.event;
+    const moment = momentOf(name);
+    if (moment === "stop" && status === "aborted") return undefined;
+    if (moment !== "prompt") return moment;
+    // Gemini CLI and Cursor hand a block back as a prompt. What a subagent is told is no person's prompt either.
+    const isOurBlock = this.notes.awaitsRetry && (typeof prompt !== "string" || /veredicto(:| could not)/.test(prompt));
+    return isOurBlock || subagentOf(this.event) ? "retry" : "prompt";
   }
 
-  private async reports(moment: Moment): Promise<ProjectReport[]> {
-    const configs = this.projects();
-    const reports = [];
-    for (const config of configs) {
-      const report = await this.report(config, moment);
-      reports.push(report);
-      if (report.state !== "checked" || this.options.project) continue;
-      // A package with a tsconfig of its own, which the outer project does not reference. The loop reaches it too.
-      const unread = this.edited.filter((file) => !report.check.read.includes(file));
-      for (const other of configsOfSources(unread)) configs.add(other);
+  private async conclude(moment: Moment, reports: Map<string, ProjectReport>): Promise<HookAction> {
+    // Other hooks of the task may have written while this one waited for its check.
+    const { notes, wasDamaged } = readNotes(this.task + NOTES);
+    const before = JSON.stringify(notes);
+    const subagent = subagentOf(this.event);
+    const own = subagent ? (notes.subagents[subagent] ?? freshMemory()) : notes.memory;
+    const others = subagent ? [notes.memory, ...Object.values(notes.subagents)].filter((it) => it !== own) : [];
+    const { reply, memory } = await this.decide({
+      moment,
+      projects: [...reports.values()],
+      memory: own,
+      memoryWasDamaged: wasDamaged,
+      seenByOthers: others.flatMap(({ seen }) => seen),
+      maxBlocks: this.options.maxBlocks,
+      forbidSuppressions: this.options.forbidSuppressions,
+      cwd: this.cwd,
+    });
+    if (subagent) notes.subagents[subagent] = memory;
+    else notes.memory = memory;
+    if (!subagent && moment !== "start") notes.awaitsRetry = reply.action === "block";
+    for (const [project, report] of reports) noteProject(notes, project, report, moment);
+    if (wasDamaged || JSON.stringify(notes) !== before) writeNotes(this.task + NOTES, notes);
+    return reply;
+  }
+
+  private async reports(moment: Moment): Promise<Map<string, ProjectReport>> {
+    const { cwd, edited, options } = this;
+    const projects = projectsOfHook({
+      ...options,
+      cwd,
+      roots: rootsOf(this.event),
+      known: this.notes.projects,
+      edited,
+      moment,
+    });
+    const reports = new Map<string, ProjectReport>();
+    for (const project of projects) {
+      const report = await this.report(project, moment);
+      reports.set(project, report);
+      if (report.state !== "checked" || options.named.length > 0) continue;
+      // The loop reaches these too.
+      const unread = edited.filter((file) => !report.check.read.includes(file));
+      for (const other of projectsOfSources(unread, [...projects, ...this.notes.projects])) projects.add(other);
     }
     return reports;
   }
 
-  private async report(config: string, moment: Moment): Promise<ProjectReport> {
-    const wasOpened = this.notes.projects.includes(config);
+  private async report(project: string, moment: Moment): Promise<ProjectReport> {
     try {
-      const report = await this.askDaemon(config, moment).catch((error) => {
+      return await this.askDaemon(project, moment).catch((error) => {
         if (codeOf(error) !== "daemon_lost") throw error;
-        return this.askDaemon(config, moment);
+        return this.askDaemon(project, moment);
       });
-      if (!wasOpened) this.notes.projects.push(config);
-      return report;
     } catch (error) {
-      return { state: wasOpened ? "lost" : "unopened", error: thrown(error) };
+      // A task's first hook does not wait to see whether the project opens, so only its baseline proves that.
+      const wasOpened = exists(projectStem(this.task, project) + BASELINE);
+      const wasRemoved = this.notes.projects.includes(project) && !exists(project);
+      return { state: wasOpened || wasRemoved ? "lost" : "unopened", error: thrown(error) };
     }
   }
 
-  private async askDaemon(config: string, moment: Moment): Promise<ProjectReport> {
-    const { typescript, cacheDir, forbidSuppressions, signal } = this.options;
-    const daemon = await connect(config, { typescript, cacheDir }, signal);
+  private async askDaemon(project: string, moment: Moment): Promise<ProjectReport> {
+    const daemon = await connect(project, this.options.daemon, this.options.signal);
     this.daemons.push(daemon);
-    const baselineFile = taskFile(this.task, `${digest(config)}.json.gz`);
+    const { projects, behind, beganAt } = this.notes;
+    const stem = projectStem(this.task, project);
     if (moment === "start" || moment === "prompt") {
-      await daemon.call("startTask", { baselineFile });
+      const turn = moment === "prompt" && !behind.includes(project) ? "person" : "agent";
+      await daemon.call("openTask", { stem, turn, checkout: exists(project) ? nearest(".git", project) : undefined });
       return { state: "started" };
     }
-    const check = await daemon.call("checkTask", { baselineFile, edited: this.edited, forbidSuppressions });
-    return { state: "checked", check };
+    const otherStems = projects.filter((other) => other !== project).map((other) => projectStem(this.task, other));
+    const question = { stem, otherStems, beganAt, edited: this.edited, endsTurn: moment === "stop" };
+    return { state: "checked", check: await daemon.call("checkTask", question) };
   }
 
   /** A daemon has the addon loaded already. This process loads it only when no daemon answers. */
