@@ -129,7 +129,11 @@ export const COMMANDS = {
   },
   mcp: {
     about: "Serve the tools check, verify and refresh over MCP on stdio",
-    flags: { ...service, workers: { value: "N", help: "The number of checker processes (default: 1)" } },
+    flags: {
+      ...service,
+      workers: { value: "N", help: "The number of checker processes (default: 1)" },
+      text: { help: "Answer with compact text alone, and no structured content" },
+    },
   },
   hook: {
     about: "Answer one hook event of a coding agent, given on stdin",
@@ -146,7 +150,17 @@ export const COMMANDS = {
     choices: AGENTS,
     flags: {
       cwd: { value: "DIR", short: "C", help: "The project's folder (default: this one)" },
-      "dry-run": { help: "Show what would be added, and write nothing" },
+      remove: { help: "Take them out again" },
+      "dry-run": { help: "Show what would change, and write nothing" },
+    },
+  },
+  refresh: {
+    about: "Take the disk as the baseline of the agents' tasks in this workspace",
+    flags: {
+      cwd: { value: "DIR", short: "C", help: "A folder of the workspace (default: this one)" },
+      typescript: project.typescript,
+      "cache-dir": project["cache-dir"],
+      "no-cache": project["no-cache"],
     },
   },
   daemon: {

@@ -18,17 +18,21 @@ export interface McpOptions {
   maxRequestBytes: number;
   maxCandidates: number;
   maxFileBytes?: number;
+  /** Answer without structured content, which some agents show the model in place of the text. */
+  textOnly: boolean;
+  /** Takes the disk as the baseline of the hooks' tasks. */
+  refreshTasks(): Promise<unknown>;
 }
 
 const CHECK = `Type-checks proposed changes to this TypeScript project in milliseconds, without writing them. Use it in place of running tsc.
-Give each candidate an id and one of: edits (exact text replacements), patch (a unified diff), or files (whole texts; null deletes). Paths start at the tsconfig's folder. To check edits that are already on disk, send {"id": "disk", "files": {}}.
+Give each candidate an id and one of: edits (exact text replacements), patch (a unified diff), or files (whole texts; null deletes). Paths start at the tsconfig's folder. To check edits that are already on disk, call it with no arguments.
 Each candidate is judged alone, and fails only for errors that are new since the baseline. In the reply, + is a new error, - a fixed one, * a fix, # a suppression, ? a warning or a change that was not checked, and ~ a changed export.`;
 
 const VERIFY = `RUNS CODE: the project's package.json scripts, and any candidate's code, with the user's permissions. Gives one keep-or-revert verdict from types and tests.
 Without candidates, it runs the type-check and test scripts on the working tree. With candidates (as for check), it type-checks each and runs the tests of those that pass in a scratch copy. Read the summary: it says what was NOT verified.`;
 
 const REFRESH =
-  "Accepts the project as it is on disk as the new baseline, so that its present errors stop counting as new. Use it after switching branches, never to get rid of errors that you made. check sees disk changes without it.";
+  "Accepts the project as it is on disk as the new baseline, so that its present errors stop counting as new, here and in the hooks. Use it after switching branches or when the user asks, never to get rid of errors that you made. check sees disk changes without it.";
 
 const flag = (description: string): object => ({ type: "boolean", description });
 
@@ -47,7 +51,10 @@ function schemaOf(...names: string[]): object {
 
 const schema = <T = Record<string, unknown>>(json: object) => fromJsonSchema<T>(json as JsonSchemaType);
 
-async function answer<T extends object>(work: () => Promise<T>, render: (value: T) => string): Promise<CallToolResult> {
+async function answerInFull<T extends object>(
+  work: () => Promise<T>,
+  render: (value: T) => string,
+): Promise<CallToolResult> {
   try {
     const value = await work();
     return { content: [{ type: "text", text: render(value) }], structuredContent: value as Record<string, unknown> };
@@ -56,7 +63,16 @@ async function answer<T extends object>(work: () => Promise<T>, render: (value: 
   }
 }
 
-export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, maxFileBytes }: McpOptions): McpServer {
+const answerInText: typeof answerInFull = async (work, render) => {
+  const { structuredContent, ...rest } = await answerInFull(work, render);
+  return rest;
+};
+
+export function createMcpServer(settings: McpOptions): McpServer {
+  const { pool, cwd, maxRequestBytes, maxCandidates, maxFileBytes, textOnly, refreshTasks } = settings;
+  const answer = textOnly ? answerInText : answerInFull;
+  // A tool that declares an output schema must give structured content.
+  const output = (json: object) => (textOnly ? undefined : schema(json));
   const server = new McpServer({ name: "veredicto", version: ownVersion() });
   const candidates = {
     type: "array",
@@ -101,14 +117,14 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
     {
       title: "Type-check candidate changes",
       description: CHECK,
-      inputSchema: schema({ type: "object", properties: checkInput, required: ["candidates"] }),
-      outputSchema: schema(schemaOf("CheckResponse")),
+      inputSchema: schema({ type: "object", properties: checkInput }),
+      outputSchema: output(schemaOf("CheckResponse")),
       annotations: { readOnlyHint: true, openWorldHint: false },
     },
     (input, { mcpReq: { signal } }) =>
       answer(
         async () => {
-          const { candidates, options, warnings } = parse(input);
+          const { candidates, options, warnings } = parse({ candidates: [WORKING_TREE], ...input });
           if (options.saveBaseline !== undefined)
             throw invalid("this tool writes no file: run veredicto check --save-baseline FILE");
           return (await pool()).run(candidates, { ...options, warnings, maxFileBytes, signal });
@@ -137,7 +153,7 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
         type: "object",
         properties: verifyInput,
       }),
-      outputSchema: schema(schemaOf("VerifyReport", "VerifyResponse")),
+      outputSchema: output(schemaOf("VerifyReport", "VerifyResponse")),
       annotations: { readOnlyHint: false, destructiveHint: true, openWorldHint: true },
     },
     (input, { mcpReq: { signal } }) => {
@@ -166,7 +182,7 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
       title: "Take the disk as the baseline",
       description: REFRESH,
       inputSchema: schema({ type: "object", properties: {} }),
-      outputSchema: schema({
+      outputSchema: output({
         type: "object",
         properties: { baseline: schemaOf("BaselineInfo") },
         required: ["baseline"],
@@ -175,7 +191,11 @@ export function createMcpServer({ pool, cwd, maxRequestBytes, maxCandidates, max
     },
     () =>
       answer(
-        async () => ({ baseline: await (await pool()).refresh() }),
+        async () => {
+          const baseline = await (await pool()).refresh();
+          await refreshTasks();
+          return { baseline };
+        },
         ({ baseline }) => baselineLine(baseline.errorCount),
       ),
   );
