@@ -1,5 +1,6 @@
 //! Plain values that every layer uses: errors, paths, text and hashes.
 
+pub mod cleanup;
 pub mod error;
 pub mod hash;
 pub mod lines;

@@ -6,7 +6,6 @@
 
 mod candidates;
 mod change;
-mod cleanup;
 mod installed;
 mod invocation;
 mod layout;

@@ -7,7 +7,7 @@ use std::{fs, io};
 
 use process_wrap::std::{ChildWrapper, CommandWrap};
 
-use super::cleanup::CleanupOnDeath;
+use crate::base::cleanup::CleanupOnDeath;
 
 /// The leader is polled, because `tokio::process` can depend on SIGCHLD, whose handler Node replaces.
 pub const POLL: Duration = Duration::from_millis(4);

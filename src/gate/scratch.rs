@@ -12,9 +12,9 @@ use std::path::{Path, PathBuf};
 use rustc_hash::FxHashMap;
 use tempfile::TempDir;
 
-use super::cleanup::CleanupOnDeath;
 use super::layout::{Layout, Node};
 use super::omissions::{Omissions, is_absent};
+use crate::base::cleanup::CleanupOnDeath;
 use crate::base::error::{Error, Result};
 use crate::base::path;
 use crate::vfs::{Overlay, Stamp, stamp_of};
