@@ -3,6 +3,7 @@
 mod document;
 mod errors;
 mod finding;
+pub mod grammar;
 mod model;
 mod outline;
 mod plan;
