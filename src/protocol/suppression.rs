@@ -15,6 +15,11 @@ words! {
         ModuleShim,
         ConfigLoosened,
         FileExcluded,
+        TypeIgnore,
+        NoTypeCheck,
+        VueIgnore,
+        VueExpectError,
+        VueSkip,
     }
 }
 
@@ -45,6 +50,11 @@ impl SuppressionKind {
             Self::ModuleShim => "declares a module without types",
             Self::ConfigLoosened => "loosens the compiler options",
             Self::FileExcluded => "takes the file out of the program",
+            Self::TypeIgnore => "adds a comment that ignores type errors",
+            Self::NoTypeCheck => "turns checking down or off for a file or a function",
+            Self::VueIgnore => "adds a @vue-ignore",
+            Self::VueExpectError => "adds a @vue-expect-error",
+            Self::VueSkip => "adds a @vue-skip",
         }
     }
 }

@@ -35,6 +35,11 @@ pub fn coverage(solution: &Solution, file: &str) -> Coverage {
     }
 }
 
+/// The files that say what is to be installed.
+pub fn manifest_names() -> impl Iterator<Item = &'static str> {
+    LOCK_FILES.iter().copied().chain([MANIFEST, PNPM_WORKSPACE])
+}
+
 pub fn digest(file: &str, text: &Source) -> Option<u64> {
     match path::basename(file) {
         MANIFEST => packages::dependencies_digest(text),

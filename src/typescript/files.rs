@@ -23,6 +23,15 @@ pub fn is_code(path: &str) -> bool {
     is_typescript(path) || is_javascript(path)
 }
 
+/// A file of markup with scripts in it.
+pub fn is_component(path: &str) -> bool {
+    is_vue(path) || extension(path) == "svelte"
+}
+
+pub fn is_vue(path: &str) -> bool {
+    extension(path) == "vue"
+}
+
 pub fn is_json(path: &str) -> bool {
     extension(path) == "json"
 }

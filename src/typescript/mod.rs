@@ -53,5 +53,6 @@ mod model;
 mod monorepo;
 
 pub use compilers::Compilers;
+pub use coverage::{digest, manifest_names};
 pub use model::TypeScript;
 pub use monorepo::Monorepo;

@@ -3,6 +3,7 @@
 mod any;
 mod comments;
 mod complaints;
+mod component;
 mod edits;
 mod lookup;
 mod roles;
@@ -15,7 +16,7 @@ use oxc_allocator::Allocator;
 
 use crate::language::{Complaint, Edit, Finding, Marker, Outline, Suspicion, Syntax};
 use crate::protocol::SuppressionKind;
-use crate::typescript::files::{is_code, is_javascript};
+use crate::typescript::files::{is_code, is_component, is_javascript};
 use crate::typescript::syntax::{on_deep_stack, parse};
 use any::{Aliases, AnyFinder};
 use tree::Draft;
@@ -57,14 +58,19 @@ fn draft(file: &str, text: &str) -> Draft {
 
 impl Syntax for TypeScriptSyntax<'_> {
     fn is_source(&self, file: &str) -> bool {
-        is_code(file)
+        is_code(file) || is_component(file)
     }
 
     fn can_opt_in(&self, file: &str) -> bool {
-        is_javascript(file)
+        is_javascript(file) || is_component(file)
     }
 
     fn outline(&self, file: &str, text: &str) -> Outline {
+        if is_component(file) {
+            return component::outline(text, |extension, script| {
+                self.finish(file, draft(&format!("{file}.{extension}"), script))
+            });
+        }
         if is_code(file) { self.finish(file, draft(file, text)) } else { Outline::unparsed(text) }
     }
 
@@ -73,6 +79,9 @@ impl Syntax for TypeScriptSyntax<'_> {
     }
 
     fn may_add_suppression(&self, edit: &Edit) -> Suspicion {
+        if is_component(edit.file) {
+            return Suspicion::Anywhere;
+        }
         if is_code(edit.file) { edits::may_add_suppression(edit) } else { Suspicion::None }
     }
 
