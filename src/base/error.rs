@@ -18,6 +18,10 @@ pub enum Error {
     NoProjects(String),
     #[error("{0}")]
     InvalidSettings(String),
+    #[error("{checker} checks no file in {folder}: see to its settings, or pass another --project")]
+    NothingToCheck { checker: &'static str, folder: String },
+    #[error("{0}")]
+    MissingChecker(String),
     #[error("{0}")]
     InvalidPath(String),
     #[error("{0}")]
@@ -44,7 +48,8 @@ impl Error {
             Self::InvalidRequest(_) => "invalid_request",
             Self::MissingConfig(_) | Self::NoProjects(_) => "missing_config",
             Self::InvalidSettings(_) => "invalid_settings",
-            Self::NoInputs(_) => "no_inputs",
+            Self::NoInputs(_) | Self::NothingToCheck { .. } => "no_inputs",
+            Self::MissingChecker(_) => "missing_checker",
             Self::InvalidPath(_) => "invalid_path",
             Self::PatchFailed(_) => "patch_failed",
             Self::ParentFailed(_) => "parent_failed",
