@@ -15,6 +15,8 @@ pub mod render;
 
 pub mod typescript;
 
+pub mod external;
+
 pub mod engine;
 
 pub mod apply;
