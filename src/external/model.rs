@@ -234,11 +234,11 @@ impl Model for Project {
     fn coverage(&self, file: &str) -> Coverage {
         let family = self.tool().family;
         if family.lists_dependencies(file) {
-            let message =
-                "it changes the dependencies, and was checked against the installed ones: install them, and check again";
+            let message = "it changes the dependencies, and was checked against the installed ones: install them, and check again";
             Coverage::Gap(GapReason::DependenciesChanged, message)
         } else if self.has_stopped.get() && self.reads(file) {
-            let message = "the checker stops at an error, and checks nothing beyond it: mend that error, and check again";
+            let message =
+                "the checker stops at an error, and checks nothing beyond it: mend that error, and check again";
             Coverage::Gap(GapReason::ConfigBroken, message)
         } else if self.reads(file) {
             Coverage::Checked
@@ -283,7 +283,8 @@ impl Model for Project {
 
     fn configs_with_own_options(&self, other: &Snapshot, projects: &BTreeMap<FilePath, Map<String, Value>>) -> Overlay {
         let Some(theirs) = projects.get(&self.key) else { return Overlay::new() };
-        let differing = theirs.keys().chain(self.settings.keys()).filter(|it| theirs.get(*it) != self.settings.get(*it));
+        let differing =
+            theirs.keys().chain(self.settings.keys()).filter(|it| theirs.get(*it) != self.settings.get(*it));
         let files = differing.map(|name| other.peek(&path::resolve(&self.site().root, name)).0);
         files.map(|file| (file.as_str().into(), self.tree.text(&file).cloned())).collect()
     }

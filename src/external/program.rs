@@ -45,7 +45,8 @@ impl Program {
             Value::Object(commands) => commands.get(manifest["name"].as_str()?).or(commands.values().next())?,
             only => only,
         };
-        let program = Self { path: snapshot.peek(&path::resolve(dir, script.as_str()?)).0, node: Some(node.to_owned()) };
+        let program =
+            Self { path: snapshot.peek(&path::resolve(dir, script.as_str()?)).0, node: Some(node.to_owned()) };
         Some((program, manifest["version"].as_str()?.to_owned()))
     }
 }

@@ -44,7 +44,8 @@ impl Runner {
         let reports = self.ask_server(setup, tree).and_then(|mut reports| {
             let root = &self.installed.site.root;
             let notebooks = tree.sources().filter(|file| files::is_notebook(file));
-            let notebooks: Vec<String> = notebooks.filter_map(|file| Some(path::below(root, file)?.to_owned())).collect();
+            let notebooks: Vec<String> =
+                notebooks.filter_map(|file| Some(path::below(root, file)?.to_owned())).collect();
             if !notebooks.is_empty() {
                 reports.extend(self.run_command(tree, &notebooks)?);
             }
@@ -93,7 +94,12 @@ impl Runner {
         let python = site.environment.as_ref().map(|dir| self.mirror.place_of(&environment::program(dir, "python")));
         let (settings, cache) = (settings::read(site.tool, &site.root, tree), self.mirror.own_file("cache"));
         let mut command = self.command(program);
-        command.args((site.tool.arguments)(&Call { settings: &settings, python: python.as_deref(), cache: &cache, only }));
+        command.args((site.tool.arguments)(&Call {
+            settings: &settings,
+            python: python.as_deref(),
+            cache: &cache,
+            only,
+        }));
         let output = process::run(command)?;
         (site.tool.parse)(&output).ok_or_else(|| Error::Checker(format!("{} {}", site.tool.name, output.failure())))
     }

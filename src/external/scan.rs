@@ -111,7 +111,9 @@ impl Scan<'_> {
     fn read(&mut self, file: &str, kind: Kind) {
         let Some(text) = self.snapshot.read(file) else { return };
         match self.link_at(file) {
-            Some(Item::Alias(real)) if self.site.tool.kind_of(&real).is_some() => self.tree.put(file, Item::Alias(real)),
+            Some(Item::Alias(real)) if self.site.tool.kind_of(&real).is_some() => {
+                self.tree.put(file, Item::Alias(real))
+            }
             _ => self.tree.put(file, Item::File(kind, text)),
         }
     }

@@ -32,7 +32,9 @@ fn extended_by(part: &Value) -> impl Iterator<Item = &str> {
 /// A file that does not parse is taken whole. The tool says what is wrong with it.
 fn part_of(part: &Part, text: &str) -> Option<Value> {
     match part {
-        Part::Json => Some(jsonc_parser::parse_to_serde_value(text, &Default::default()).unwrap_or_else(|_| text.into())),
+        Part::Json => {
+            Some(jsonc_parser::parse_to_serde_value(text, &Default::default()).unwrap_or_else(|_| text.into()))
+        }
         Part::Toml(keys) => match toml::from_str::<Value>(text) {
             Ok(whole) => keys.iter().try_fold(&whole, |table, key| table.get(key)).cloned(),
             Err(_) => Some(text.into()),

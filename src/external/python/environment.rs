@@ -30,7 +30,8 @@ pub fn find(snapshot: &Snapshot, root: &str, top: &str) -> Option<String> {
 pub fn programs_on_path(snapshot: &Snapshot, name: &str) -> impl Iterator<Item = String> {
     let folders: Vec<_> = std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()).collect();
     let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
-    let places = folders.into_iter().filter(|dir| dir.is_absolute()).map(move |dir| path::from_native(&dir.join(&file)));
+    let places =
+        folders.into_iter().filter(|dir| dir.is_absolute()).map(move |dir| path::from_native(&dir.join(&file)));
     places.filter(|program| snapshot.peek(program).1 == Entry::File)
 }
 

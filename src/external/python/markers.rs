@@ -25,7 +25,11 @@ pub fn at(text: &str, met: &Met) -> Option<Marker> {
         _ => return None,
     };
     // `ignore[a]` silences less than `ignore[a, b]`, so the one does not pass for the other.
-    let form = if met.node.kind() == "comment" { directives_in(written).map(hash_of_words).fold(0, u64::wrapping_add) } else { 0 };
+    let form = if met.node.kind() == "comment" {
+        directives_in(written).map(hash_of_words).fold(0, u64::wrapping_add)
+    } else {
+        0
+    };
     Some(Marker { kind, range, covers, form })
 }
 

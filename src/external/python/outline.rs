@@ -24,7 +24,9 @@ fn read(text: &str, met: &Met) -> Reading {
     match node.kind() {
         "comment" | "line_continuation" | "(" | ")" | "," | ";" | "string_start" | "string_end" => Reading::Layout,
         _ if !node.is_named() => Reading::Sign,
-        "block" | "parenthesized_expression" | "argument_list" | "parameters" | "decorated_definition" => Reading::Group,
+        "block" | "parenthesized_expression" | "argument_list" | "parameters" | "decorated_definition" => {
+            Reading::Group
+        }
         "expression_statement" if node.named_child(0).is_some_and(|it| it.kind() == "assignment") => Reading::Group,
         "function_definition" | "class_definition" => Reading::Node(Role::Declaration, named_by("name")),
         "assignment" if is_member(met) && named_by("left").is_some() => {

@@ -28,7 +28,8 @@ const TARGETS: [&str; 3] = ["files", "packages", "modules"];
 const STOPPED: i32 = 2;
 
 fn arguments(call: &Call) -> Vec<String> {
-    let mut arguments = strings(&["--output", "json", "--no-install-types", "--interactive", "--cache-dir", call.cache]);
+    let mut arguments =
+        strings(&["--output", "json", "--no-install-types", "--interactive", "--cache-dir", call.cache]);
     arguments.extend(call.python.iter().flat_map(|python| strings(&["--python-executable", python])));
     // Only the first of its files counts.
     if !call.settings.values().next().is_some_and(names_targets) {
@@ -72,6 +73,7 @@ fn parse(output: &Output) -> Option<Vec<Report>> {
     }
     let has_crashed = output.stderr.contains("INTERNAL ERROR") || output.stderr.contains("Traceback");
     // With this output it exits with 1 for a note too.
-    let is_explained = output.code == Some(0) || !reports.is_empty() || (output.code == Some(1) && output.stdout.contains('{'));
+    let is_explained =
+        output.code == Some(0) || !reports.is_empty() || (output.code == Some(1) && output.stdout.contains('{'));
     (is_explained && !has_crashed).then_some(reports)
 }

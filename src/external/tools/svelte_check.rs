@@ -10,7 +10,10 @@ const CONFIGS: [&str; 2] = ["tsconfig.json", "jsconfig.json"];
 pub const TOOL: Tool = Tool {
     name: "svelte-check",
     family: Family::Svelte,
-    settings: &[SettingsFile { name: CONFIGS[0], part: Part::Json }, SettingsFile { name: CONFIGS[1], part: Part::Json }],
+    settings: &[
+        SettingsFile { name: CONFIGS[0], part: Part::Json },
+        SettingsFile { name: CONFIGS[1], part: Part::Json },
+    ],
     reads_notebooks: false,
     prepare: Some(("@sveltejs/kit", &["sync"])),
     arguments,

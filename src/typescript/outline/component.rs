@@ -112,7 +112,9 @@ impl Reader<'_> {
                 Covers::Line(bytes) => Covers::Line(moved(bytes)),
                 Covers::Value(index) => Covers::Value(placed(index)),
                 Covers::Type(index) => Covers::Type(placed(index)),
-                Covers::Modules { pattern, declaration } => Covers::Modules { pattern, declaration: placed(declaration) },
+                Covers::Modules { pattern, declaration } => {
+                    Covers::Modules { pattern, declaration: placed(declaration) }
+                }
             };
             self.markers.push(Marker { range: moved(marker.range), covers, ..marker });
         }
