@@ -53,13 +53,13 @@ impl Host {
 
 struct HostedCompiler {
     host: Rc<Host>,
-    path: String,
+    id: String,
 }
 
 impl Checker for HostedCompiler {
     fn call(&self, files: &ShownFiles, call: &CheckerCall) -> Result<String> {
         self.host.files.replace(Some(files.clone()));
-        let reply = self.host.ask(Some(&self.path), call);
+        let reply = self.host.ask(Some(&self.id), call);
         self.host.files.take();
         reply
     }
@@ -72,7 +72,7 @@ impl Toolbox for Rc<Host> {
     }
 
     fn checker(&self, compiler: &FoundCompiler) -> Box<dyn Checker> {
-        Box::new(HostedCompiler { host: self.clone(), path: compiler.path.clone() })
+        Box::new(HostedCompiler { host: self.clone(), id: compiler.id.clone() })
     }
 
     fn announce(&self, loading: Loading) {

@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use ts_rs::TS;
 
+use super::component::Generated;
 use super::descriptions::TypeTable;
 use super::shown::ShownFiles;
 use super::syntax::Asked;
@@ -32,7 +33,8 @@ pub trait Toolbox {
 
 #[derive(Debug, Clone, Deserialize, TS)]
 pub struct FoundCompiler {
-    pub path: String,
+    /// Tells it from the others. One package can judge both with Vue and without.
+    pub id: String,
     pub version: String,
     /// Warnings that each result of this compiler carries.
     pub notes: Vec<Warning>,
@@ -57,6 +59,8 @@ crate::calls! {
         Check(CheckFiles) -> Vec<RawDiagnostic>,
         /// The declaration output of those files for which the compiler can write it without an error.
         Declarations(PrintFiles) -> Vec<Printed>,
+        /// The code that Vue generates from each component, under the view's options.
+        Generate(GenerateCode) -> Vec<Generated>,
         /// One table for each question.
         Types(TypeQuestions) -> Vec<TypeTable>,
         /// Drops the types that the view's checker holds.
@@ -182,6 +186,13 @@ pub struct TypeQuestion {
     pub asked: Asked,
     /// A type with more parts than this is not described.
     pub most_parts: usize,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct GenerateCode {
+    pub view: ViewId,
+    /// Each with a text, which need not be the view's.
+    pub components: Vec<(FilePath, String)>,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -21,7 +21,7 @@ pub struct Compilers {
     residents: Rc<Residents>,
     /// They count in place of each project's own options.
     overrides: Map<String, Value>,
-    /// By folder and version.
+    /// By id and version.
     started: RefCell<BTreeMap<(String, String), Rc<Compiler>>>,
     /// By config: what was found, and `installed_above` at that time.
     found: RefCell<BTreeMap<FilePath, (FoundCompiler, u64)>>,
@@ -45,7 +45,7 @@ impl Compilers {
             compiler.rewriter.overrides.replace(self.overrides.clone());
             compiler
         };
-        let key = (found.path.clone(), found.version.clone());
+        let key = (found.id.clone(), found.version.clone());
         Ok(self.started.borrow_mut().entry(key).or_insert_with(|| Rc::new(start())).clone())
     }
 

@@ -2,7 +2,7 @@
 import type { Category } from "../../../index.js";
 import type { CheckerCall, Notice, ViewId } from "../generated/engine.js";
 
-type Calls = Omit<CheckerCall, "fixes">;
+type Calls = Omit<CheckerCall, "fixes" | "generate">;
 
 /** A call whose reply is `null` in Rust returns nothing. */
 export type Adapter = {
@@ -10,6 +10,8 @@ export type Adapter = {
     ? (argument: Argument) => void
     : Calls[Name];
 } & {
+  /** Only under vue-tsc. */
+  generate?: CheckerCall["generate"];
   /** False once the compiler's process has died. */
   isAlive(): boolean;
   /** Frees all that it holds. The next `open` starts it again. */

@@ -2,14 +2,15 @@
 import type { Files } from "../addon.js";
 import { messageOf } from "../errors.js";
 import type { CheckerCall, FoundCompiler } from "../generated/engine.js";
+import type { Assignment } from "../generated/stateless.js";
 import { loadCompiler } from "./load.js";
-import { type Installed, locateCompiler } from "./locate.js";
+import { type Judging, locateJudging } from "./locate-vue.js";
 
 type Loaded = ReturnType<typeof loadCompiler>;
 
 export class Compilers {
-  /** Both by the compiler's folder. */
-  private readonly found = new Map<string, Installed>();
+  /** Both by the compiler's id. */
+  private readonly found = new Map<string, Judging>();
   private readonly loaded = new Map<string, Loaded>();
 
   constructor(
@@ -17,31 +18,35 @@ export class Compilers {
     private readonly cwd: string,
     /** The folder of a compiler that judges every project. */
     private readonly given: string | undefined,
+    private readonly choices: readonly Assignment[],
   ) {}
 
-  locate(config: string): FoundCompiler {
-    const installed = locateCompiler(config, this.given);
-    if (this.found.get(installed.path)?.version !== installed.version) this.unload(installed.path);
-    this.found.set(installed.path, installed);
-    return installed;
+  locate(config: string): FoundCompiler & Judging {
+    const installed = locateJudging(config, this.choices, this.given);
+    const id = JSON.stringify([installed.path, installed.vue]);
+    if (this.found.get(id)?.version !== installed.version) this.unload(id);
+    this.found.set(id, installed);
+    return { ...installed, id };
   }
 
-  load(dir: string): Loaded {
-    const compiler = this.loaded.get(dir) ?? loadCompiler(this.found.get(dir) as Installed, this.files, this.cwd);
-    this.loaded.set(dir, compiler);
+  load(id: string): Loaded {
+    const compiler = this.loaded.get(id) ?? loadCompiler(this.found.get(id) as Judging, this.files, this.cwd);
+    this.loaded.set(id, compiler);
     return compiler;
   }
 
-  private unload(dir: string): void {
-    this.loaded.get(dir)?.adapter.close();
-    this.loaded.get(dir)?.fixes.close();
-    this.loaded.delete(dir);
+  private unload(id: string): void {
+    this.loaded.get(id)?.adapter.close();
+    this.loaded.get(id)?.fixes.close();
+    this.loaded.delete(id);
   }
 
-  answer(dir: string, name: keyof CheckerCall, argument: never): unknown {
-    const { adapter, fixes } = this.load(dir);
+  answer(id: string, name: keyof CheckerCall, argument: never): unknown {
+    const { adapter, fixes } = this.load(id);
     try {
-      return name === "fixes" ? fixes.suggest(argument) : adapter[name](argument);
+      if (name === "fixes") return fixes.suggest(argument);
+      if (!adapter[name]) throw new Error("a project lists a component, and vue-tsc does not check it");
+      return adapter[name](argument);
     } catch (error) {
       // After a throw, nothing that the compiler holds can be trusted.
       adapter.close();
@@ -58,6 +63,6 @@ export class Compilers {
   }
 
   close(): void {
-    for (const dir of [...this.loaded.keys()]) this.unload(dir);
+    for (const id of [...this.loaded.keys()]) this.unload(id);
   }
 }

@@ -51,13 +51,20 @@ export function fileHost(api: typeof ts, files: Files, cwd: string) {
   };
 }
 
-export function parseConfig(api: typeof ts, files: Files, config: string): ts.ParsedCommandLine | undefined {
+export function parseConfig(
+  api: typeof ts,
+  files: Files,
+  config: string,
+  extensions?: ts.FileExtensionInfo[],
+): ts.ParsedCommandLine | undefined {
   const host = {
     ...fileHost(api, files, config.slice(0, config.lastIndexOf("/") + 1)),
     useCaseSensitiveFileNames: api.sys.useCaseSensitiveFileNames,
     onUnRecoverableConfigFileDiagnostic: (): void => {},
   };
-  const parsed = files.fileExists(config) ? api.getParsedCommandLineOfConfigFile(config, undefined, host) : undefined;
+  const parsed = files.fileExists(config)
+    ? api.getParsedCommandLineOfConfigFile(config, undefined, host, undefined, undefined, extensions)
+    : undefined;
   // This option is for editors. The engine decides whether a referenced project is read as output or as sources.
   if (parsed) delete parsed.options.disableSourceOfProjectReferenceRedirect;
   return parsed;

@@ -4,6 +4,8 @@ import type * as ts from "typescript";
 import type { Files } from "../addon.js";
 import type {
   CheckFiles,
+  GenerateCode,
+  Generated,
   OpenView,
   Printed,
   PrintFiles,
@@ -19,6 +21,8 @@ import { type Adapter, categoryOf, changesNames, viewIn } from "./checker.js";
 import { fileHost, parseConfig } from "./javascript-host.js";
 import { forgetUses } from "./javascript-symbols.js";
 import { typesIn } from "./javascript-types.js";
+import type { Components, Vue } from "./vue.js";
+import { forEngine, isComponent, type Placer } from "./vue-code.js";
 
 type Resolutions = {
   forEach(visit: (found: ts.ResolvedModuleWithFailedLookupLocations | undefined, name: string) => void): void;
@@ -38,6 +42,8 @@ interface Parsed {
 interface View {
   config: string;
   commandLine?: ts.ParsedCommandLine;
+  /** Under vue-tsc, once they are needed. */
+  components?: Components;
   /** By name, the files that are known to have this view's text. */
   parsed: Map<string, Parsed>;
   program?: ts.Program;
@@ -45,6 +51,13 @@ interface View {
   similar?: ts.Program;
   /** Its program's checker has worked, and so would not meet things in the order of `tsc`. */
   isUsed: boolean;
+}
+
+/** Whether a component's `lang` is no longer what it was in `parent`. Its importers must then resolve it again. */
+function changesLanguage({ components, program, similar }: View, name: string): boolean {
+  const code = components?.codeOf(name);
+  const before = (program ?? similar)?.getSourceFile(name) as { scriptKind?: ts.ScriptKind } | undefined;
+  return code !== undefined && code.scriptKind !== before?.scriptKind;
 }
 
 export class JavaScriptAdapter implements Adapter {
@@ -56,6 +69,7 @@ export class JavaScriptAdapter implements Adapter {
   constructor(
     private readonly api: typeof ts,
     private readonly files: Files,
+    private readonly vue?: Vue,
   ) {
     this.registry = api.createDocumentRegistry();
   }
@@ -69,7 +83,10 @@ export class JavaScriptAdapter implements Adapter {
       for (const name of [...edited, ...created, ...deleted]) view.parsed.delete(name);
       if (!changesNames(from.notice)) {
         view.commandLine = parent.commandLine;
-        view.similar = parent.program ?? parent.similar;
+        view.components = parent.components;
+        view.similar = edited.some((name) => changesLanguage(parent, name))
+          ? undefined
+          : (parent.program ?? parent.similar);
       }
     }
     for (const old of released) this.views.delete(old);
@@ -85,22 +102,34 @@ export class JavaScriptAdapter implements Adapter {
     const key = `${settings}|${typeof how === "object" ? how.impliedNodeFormat : ""}|${name}`;
     const known = view.parsed.get(name);
     if (known?.key === key) return known.file;
-    const text = this.files.readFile(name);
+    const code = view.components?.codeOf(name);
+    const text = code?.text ?? this.files.readFile(name);
     if (text === null) return undefined;
-    let file = this.latest.get(key)?.deref();
+    const keyWithLanguage = key + (code?.extension ?? "");
+    let file = this.latest.get(keyWithLanguage)?.deref();
     if (file?.text !== text) {
-      file = this.api.createSourceFile(name, text, how);
-      this.latest.set(key, new WeakRef(file));
+      file = this.api.createSourceFile(name, text, how, undefined, code?.scriptKind);
+      this.latest.set(keyWithLanguage, new WeakRef(file));
     }
     view.parsed.set(name, { key, file });
     return file;
   }
 
+  private parseConfig(config: string): ts.ParsedCommandLine | undefined {
+    return this.vue ? this.vue.parseConfig(config) : parseConfig(this.api, this.files, config);
+  }
+
+  private configure(view: View): ts.ParsedCommandLine {
+    view.commandLine ??= this.parseConfig(view.config);
+    if (!view.commandLine) throw new Error(`${view.config} cannot be read`);
+    view.components ??= this.vue?.componentsOf(view.config, view.commandLine.options);
+    return view.commandLine;
+  }
+
   private program(view: View): ts.Program {
     if (view.program) return view.program;
-    view.commandLine ??= parseConfig(this.api, this.files, view.config);
-    const { commandLine, similar } = view;
-    if (!commandLine) throw new Error(`${view.config} cannot be read`);
+    const commandLine = this.configure(view);
+    const { similar } = view;
     if (!similar) this.forgetOverwrittenResolutions(view.config);
     const settings = this.registry.getKeyForCompilationSettings(commandLine.options);
     const system = fileHost(this.api, this.files, path.posix.dirname(view.config));
@@ -110,6 +139,7 @@ export class JavaScriptAdapter implements Adapter {
       getParsedCommandLine: (referenced) => this.referencedConfig(similar, referenced),
       getCanonicalFileName: (name) => (system.useCaseSensitiveFileNames() ? name : name.toLowerCase()),
       getDefaultLibLocation: () => path.posix.dirname(system.getDefaultLibFileName({})),
+      resolveModuleNameLiterals: view.components?.resolver(system.getCurrentDirectory(), commandLine.options),
       getNewLine: () => "\n",
       writeFile: () => {},
       jsDocParsingMode: this.api.JSDocParsingMode?.ParseForTypeErrors,
@@ -133,7 +163,7 @@ export class JavaScriptAdapter implements Adapter {
       if (reference?.sourceFile.fileName === config) return reference.commandLine;
       for (const further of reference?.references ?? []) references.add(further);
     }
-    return parseConfig(this.api, this.files, config);
+    return this.parseConfig(config);
   }
 
   /** Before 5.3 a program writes its resolutions on the parsed files, over those of any other that shares them. */
@@ -158,11 +188,12 @@ export class JavaScriptAdapter implements Adapter {
   }
 
   listing(id: ViewId): ProjectListing {
-    const program = this.program(viewIn(this.views, id));
+    const view = viewIn(this.views, id);
+    const program = this.program(view);
     const libs = `${path.posix.dirname(this.api.getDefaultLibFilePath({}).replaceAll("\\", "/"))}/lib.`;
     const names = program.getSourceFiles().map((file) => file.fileName);
     return {
-      options: program.getCompilerOptions(),
+      options: { ...program.getCompilerOptions(), vueCompilerOptions: view.components?.options },
       roots: [...program.getRootFileNames()],
       files: names.filter((name) => !name.startsWith(libs)),
       libs: names.filter((name) => name.startsWith(libs)),
@@ -212,20 +243,45 @@ export class JavaScriptAdapter implements Adapter {
       ["declaration", declarations ? files.flatMap((file) => program.getDeclarationDiagnostics(file)) : []],
       ["global", globals ? program.getGlobalDiagnostics() : []],
     ];
-    return stages.flatMap(([stage, found]) => found.map((diagnostic) => this.raw(stage, diagnostic)));
+    const place = this.placerFor(viewIn(this.views, view));
+    return stages.flatMap(([stage, found]) => found.flatMap((diagnostic) => this.raw(stage, diagnostic, place)));
   }
 
-  private raw(stage: Stage, diagnostic: ts.Diagnostic): RawDiagnostic {
-    return {
-      stage,
-      code: diagnostic.code,
-      category: categoryOf(diagnostic.category),
-      file: diagnostic.file?.fileName ?? null,
-      start: diagnostic.start ?? 0,
-      length: diagnostic.length ?? 0,
-      message: this.api.flattenDiagnosticMessageText(diagnostic.messageText, "\n"),
-      related: (diagnostic.relatedInformation ?? []).map((related) => this.raw(stage, related)),
+  private placerFor({ components }: View): Placer {
+    const placers = new Map<string, Placer>();
+    return (diagnostic) => {
+      const { file, start = 0, length = 0 } = diagnostic;
+      if (!components || !file || !isComponent(file.fileName)) return { start, length };
+      const place = placers.get(file.fileName) ?? components.placer(file.fileName);
+      placers.set(file.fileName, place);
+      return place(diagnostic);
     };
+  }
+
+  /** Nothing for an error in code that Vue has made up. */
+  private raw(stage: Stage, diagnostic: ts.Diagnostic, place: Placer): RawDiagnostic[] {
+    const related = (diagnostic.relatedInformation ?? []).flatMap((note) => this.raw(stage, note, place));
+    const span = place(diagnostic);
+    if (!span) return [];
+    return [
+      {
+        stage,
+        code: diagnostic.code,
+        category: categoryOf(diagnostic.category),
+        file: diagnostic.file?.fileName ?? null,
+        ...span,
+        message: this.api.flattenDiagnosticMessageText(diagnostic.messageText, "\n"),
+        related,
+      },
+    ];
+  }
+
+  generate({ view: id, components }: GenerateCode): Generated[] {
+    const view = viewIn(this.views, id);
+    this.configure(view);
+    const generator = view.components?.generator;
+    if (!generator) throw new Error(`${view.config} is not checked by vue-tsc, and lists a component`);
+    return components.map(([file, text]) => forEngine(generator.codeOf(file, text)));
   }
 
   declarations({ view: id, files }: PrintFiles): Printed[] {

@@ -6,9 +6,12 @@ import { messageOf, VeredictoError } from "../errors.js";
 import type { Adapter } from "./checker.js";
 import { FixProvider } from "./fixes.js";
 import { JavaScriptAdapter } from "./javascript.js";
-import { type Installed, ownCompiler } from "./locate.js";
+import { ownCompiler } from "./locate.js";
+import type { InstalledVue, Judging } from "./locate-vue.js";
 import { Native70Adapter } from "./native-7.0.js";
 import { Native71Adapter } from "./native-7.1.js";
+import { Vue } from "./vue.js";
+import type { VueCore } from "./vue-code.js";
 
 const loadedVersions = new Map<string, string>();
 
@@ -22,23 +25,38 @@ function requireFrom(dir: string): (name: string) => unknown {
 
 const javascriptApi = (dir: string): typeof ts => requireFrom(dir)("./lib/typescript.js") as typeof ts;
 
-export function loadCompiler(
-  installed: Installed,
-  files: Files,
-  cwd: string,
-): { adapter: Adapter; fixes: FixProvider } {
-  const { path: dir, version, major, minor } = installed;
+/** Node keeps a module that it has loaded, whatever is installed in its place. */
+function requireUnchanged(name: string, { path: dir, version }: { path: string; version: string }): void {
   if ((loadedVersions.get(dir) ?? version) !== version) {
     throw new VeredictoError(
       "compiler_changed",
-      `TypeScript in ${dir} is now ${version}, and this process has loaded another: start it again`,
+      `${name} in ${dir} is now ${version}, and this process has loaded another: start it again`,
     );
   }
+  loadedVersions.set(dir, version);
+}
+
+function loadVue(installed: InstalledVue, typescript: string, files: Files): Vue {
+  requireUnchanged("vue-tsc", installed);
   try {
-    loadedVersions.set(dir, version);
+    const core = requireFrom(installed.path)("@vue/language-core") as VueCore;
+    return new Vue(javascriptApi(typescript), core, files, installed.mayRunCode);
+  } catch (error) {
+    throw new VeredictoError(
+      "unsupported_compiler",
+      `vue-tsc ${installed.version} in ${installed.path} cannot be loaded (${messageOf(error).split("\n")[0]}): install it again, or pass --checker typescript`,
+    );
+  }
+}
+
+export function loadCompiler(installed: Judging, files: Files, cwd: string): { adapter: Adapter; fixes: FixProvider } {
+  const { path: dir, version, major, minor } = installed;
+  requireUnchanged("TypeScript", installed);
+  const vue = installed.vue && loadVue(installed.vue, dir, files);
+  try {
     // The native API has no code fixes, so our own TypeScript 6 suggests them. It is loaded at the first request.
-    const fixes = new FixProvider(() => javascriptApi(major < 7 ? dir : ownCompiler()), files);
-    if (major < 7) return { adapter: new JavaScriptAdapter(javascriptApi(dir), files), fixes };
+    const fixes = new FixProvider(() => javascriptApi(major < 7 ? dir : ownCompiler()), files, vue);
+    if (major < 7) return { adapter: new JavaScriptAdapter(javascriptApi(dir), files, vue), fixes };
     const Native = major === 7 && minor === 0 ? Native70Adapter : Native71Adapter;
     return { adapter: new Native(requireFrom(dir), files, cwd), fixes };
   } catch (error) {

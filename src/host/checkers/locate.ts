@@ -13,7 +13,7 @@ export interface Installed {
   notes: Warning[];
 }
 
-interface Manifest {
+export interface Manifest {
   name?: string;
   version?: string;
   dependencies?: Record<string, string>;
@@ -24,7 +24,7 @@ const NEWEST = { major: 7, minor: 1 };
 
 const manifestIn = (dir: string): Manifest | undefined => readJson<Manifest>(path.join(dir, "package.json"));
 
-function installedAs(name: string, from: string): string | undefined {
+export function installedAs(name: string, from: string): string | undefined {
   return ancestors(from)
     .map((dir) => path.join(dir, "node_modules", name))
     .find((dir) => manifestIn(dir) !== undefined);
@@ -84,17 +84,4 @@ export function locateCompiler(config: string, given?: string): Installed {
     });
   }
   return { path: fs.realpathSync(dir), version, major, minor, notes };
-}
-
-/** Whether the project's compiler is no longer `known`, as after an upgrade. A half-done install changes nothing yet. */
-export function compilerChanged(known: Pick<Installed, "path" | "version">, config: string, given?: string): boolean {
-  try {
-    const now = locateCompiler(config, given);
-    return (
-      (now.path !== known.path || now.version !== known.version) &&
-      !now.notes.some(({ code }) => code === "fallback_compiler")
-    );
-  } catch {
-    return false;
-  }
 }

@@ -60,6 +60,11 @@ export type CheckFiles = { view: ViewId, files: Array<string>,
  */
 declarations: boolean, globals: boolean, lanes: Lanes, };
 
+/**
+ * A stretch of the component that the generated code repeats, in UTF-16 units.
+ */
+export type Copied = { original: number, generated: number, length: number, };
+
 export type DeclaredAt = { file: string,
 /**
  * Tells two declarations of one text apart.
@@ -96,11 +101,30 @@ export type Followed = { trail: string,
  */
 moved: boolean, note: string | null, };
 
-export type FoundCompiler = { path: string, version: string,
+export type FoundCompiler = {
+/**
+ * Tells it from the others. One package can judge both with Vue and without.
+ */
+id: string, version: string,
 /**
  * Warnings that each result of this compiler carries.
  */
 notes: Array<Warning>, };
+
+export type GenerateCode = { view: ViewId,
+/**
+ * Each with a text, which need not be the view's.
+ */
+components: Array<[string, string]>, };
+
+/**
+ * What Vue makes of a component.
+ */
+export type Generated = { text: string,
+/**
+ * With its dot.
+ */
+extension: string, copies: Array<Copied>, };
 
 export type ImportsOf = { file: string, specifiers: Array<string>,
 /**
@@ -291,6 +315,8 @@ export interface CheckerCall {
   check(argument: CheckFiles): Array<RawDiagnostic>;
   /** The declaration output of those files for which the compiler can write it without an error. */
   declarations(argument: PrintFiles): Array<Printed>;
+  /** The code that Vue generates from each component, under the view's options. */
+  generate(argument: GenerateCode): Array<Generated>;
   /** One table for each question. */
   types(argument: TypeQuestions): Array<TypeTable>;
   /** Drops the types that the view's checker holds. */
