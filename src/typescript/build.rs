@@ -62,7 +62,7 @@ fn may_be_read_without_reference(program: &Program, order: &BuildOrder) -> bool 
 fn build_order(compiler: &Compiler, root: &FilePath, snapshot: &Snapshot, old: Option<&Solution>) -> Rc<BuildOrder> {
     if let Some(old) = old {
         let changes = snapshot.changes_since(&old.snapshot);
-        if !changes.changes_names() && changes.edited.iter().all(|file| super::files::is_code(file)) {
+        if !changes.changes_names() && changes.edited.iter().all(|file| super::files::may_import(file)) {
             return old.order.clone();
         }
     }

@@ -41,6 +41,16 @@ pub fn is_compilable(path: &str) -> bool {
     is_code(path) || is_json(path)
 }
 
+/// Whether it is code, under one compiler or another.
+pub fn may_import(path: &str) -> bool {
+    is_code(path) || is_vue(path)
+}
+
+/// Whether a change to such a file can reach a project that is not loaded, and whose compiler is not known yet.
+pub fn is_followed(path: &str) -> bool {
+    is_compilable(path) || is_vue(path)
+}
+
 /// `a.d.ts`, `a.d.mts`, `a.d.cts` and `a.d.css.ts`.
 pub fn is_declaration(path: &str) -> bool {
     let name = basename(path);

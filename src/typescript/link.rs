@@ -8,7 +8,7 @@ use rustc_hash::FxHashSet;
 use super::checker::ImportsOf;
 use super::compiler::Compiler;
 use super::config::Config;
-use super::files::{in_node_modules, is_code, is_declaration, is_typescript};
+use super::files::{in_node_modules, is_declaration, is_typescript, is_vue, may_import};
 use super::graph::{Graph, Module};
 use super::notice::{Difference, Imports};
 use super::program::{Linking, Program};
@@ -38,7 +38,7 @@ pub fn follow(old: &Program, setting: &Setting, difference: &Difference) -> Resu
     let edited: Vec<&Module> = difference.changes.edited.iter().flat_map(|file| old.modules_at(file)).collect();
     let texts: Vec<_> =
         edited.iter().map(|module| (module.path.clone(), text_of(setting.snapshot, &module.real))).collect();
-    let facts = old.view.compiler().facts_of(&texts);
+    let facts = old.view.facts_of(&texts)?;
     let keeps_imports = edited.iter().zip(&facts).all(|(module, facts)| has_same_imports(&module.facts, facts));
     if difference.is_structural() || !keeps_imports {
         let view = difference.view(old, setting.snapshot, Imports::MayDiffer);
@@ -58,7 +58,7 @@ fn text_of(snapshot: &Snapshot, file: &str) -> Source {
 }
 
 fn has_same_imports(old: &Facts, new: &Facts) -> bool {
-    old.parsed && new.parsed && old.links == new.links && old.header == new.header
+    old.parsed && new.parsed && old.links == new.links && old.header == new.header && old.is_in_language_of(new)
 }
 
 /// A file of the new program.
@@ -92,7 +92,7 @@ impl<'a> Linker<'a> {
         let resolves_all_again = difference.is_none_or(|it| it.reloads || it.fills_failed_look_up);
         let affected = self.importers_of_files_that_came_or_went(&left, difference);
         let (mut changed, mut unresolved) = (Vec::new(), Vec::new());
-        for member in self.read_members(difference) {
+        for member in self.read_members(difference)? {
             let reusable = self.graph.get(&member.path).filter(|old| {
                 !resolves_all_again
                     && !affected.contains(&member.path)
@@ -130,10 +130,11 @@ impl<'a> Linker<'a> {
     }
 
     /// Parses the files whose text the old graph does not have.
-    fn read_members(&self, difference: Option<&Difference>) -> Vec<Member> {
+    fn read_members(&self, difference: Option<&Difference>) -> Result<Vec<Member>> {
         let snapshot = self.setting.snapshot;
         let is_untouched = |old: &Module| {
-            difference.map(|it| &it.changes).is_some_and(|changes| {
+            // What is generated from a component depends on the configs too.
+            difference.filter(|it| !it.reloads || !is_vue(&old.path)).map(|it| &it.changes).is_some_and(|changes| {
                 !changes.layout_changed && !changes.edited.contains(&old.real) && !changes.created.contains(&old.real)
             })
         };
@@ -155,13 +156,13 @@ impl<'a> Linker<'a> {
                 }
             }
         }
-        let parsed = self.view.compiler().facts_of(&unknown);
+        let parsed = self.view.facts_of(&unknown)?;
         members.extend(unknown.into_iter().zip(reals).zip(parsed).map(|(((path, _), real), facts)| Member {
             path,
             real,
             facts,
         }));
-        members
+        Ok(members)
     }
 
     /// Asks where the imports of `members` lead, and returns those modules that differ from the old graph's.
@@ -186,7 +187,8 @@ impl<'a> Linker<'a> {
         let mut has_lost_import = false;
         let mut target = |found: FilePath| {
             self.member_for(&found).unwrap_or_else(|| {
-                has_lost_import |= is_typescript(&found) && !in_node_modules(&self.setting.snapshot.peek(&found).0);
+                has_lost_import |= (is_typescript(&found) || is_vue(&found))
+                    && !in_node_modules(&self.setting.snapshot.peek(&found).0);
                 found
             })
         };
@@ -216,7 +218,7 @@ impl<'a> Linker<'a> {
             if referenced.contains(&program.config()) {
                 referenced.extend(&program.project.config.references);
                 sources.extend(
-                    program.project.listing.roots.iter().filter(|it| is_code(it) && !is_declaration(it)).cloned(),
+                    program.project.listing.roots.iter().filter(|it| may_import(it) && !is_declaration(it)).cloned(),
                 );
             }
         }

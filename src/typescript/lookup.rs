@@ -28,5 +28,11 @@ fn global(graph: &Graph, name: &str) -> Option<TypeDeclaration> {
 }
 
 fn declared_in(home: &Module, name: &str) -> TypeDeclaration {
-    TypeDeclaration { file: home.real.clone(), source: home.facts.source.clone(), name: name.to_owned() }
+    // The text is a component's generated code, which is read by the extension that it has.
+    let extension = home.facts.component.get().map_or("", |component| &component.extension);
+    TypeDeclaration {
+        file: format!("{}{extension}", home.real).into(),
+        source: home.facts.source.clone(),
+        name: name.to_owned(),
+    }
 }

@@ -1,10 +1,11 @@
 //! Every rule about TypeScript. A module imports only from the groups above it.
 
 pub mod codes;
+pub mod component;
 pub mod config;
 pub mod families;
 pub mod files;
-mod manifest;
+pub mod manifest;
 pub mod options;
 mod release;
 pub mod scripts;

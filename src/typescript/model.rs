@@ -10,7 +10,7 @@ use serde_json::{Map, Value};
 use super::build::{Built, Earlier, build};
 use super::checker::Checker;
 use super::compiler::Compiler;
-use super::files::{is_code, is_compilable};
+use super::files::{is_followed, may_import};
 use super::outline::TypeScriptSyntax;
 use super::program::Program;
 use super::release::Release;
@@ -156,7 +156,7 @@ impl Model for Solution {
 
     fn file_count(&self) -> u32 {
         if let Some(survey) = self.survey() {
-            return survey.files().filter(|file| is_code(file)).count() as u32;
+            return survey.files().filter(|file| may_import(file)).count() as u32;
         }
         self.own_modules().map(|module| &module.real).collect::<FxHashSet<_>>().len() as u32
     }
@@ -178,7 +178,7 @@ impl Model for Solution {
     }
 
     fn could_read(&self, file: &str) -> bool {
-        is_compilable(file) || self.snapshot.was_read(file)
+        is_followed(file) || self.snapshot.was_read(file)
     }
 
     fn coverage(&self, file: &str) -> Coverage {

@@ -33,9 +33,10 @@ impl Difference {
         let seen = &old.snapshot;
         let mut changes = new.changes_since(seen);
         changes.edited.retain(|file| seen.was_read(file));
+        let is_compilable = |file: &str| is_compilable(file) || old.project.takes_component(file);
         changes.created.retain(|file| is_compilable(file) || seen.was_looked_up(file));
         changes.deleted.retain(|file| is_compilable(file) || seen.was_read(file) || seen.was_looked_up(file));
-        let is_data = |file: &&FilePath| !is_code(file);
+        let is_data = |file: &&FilePath| !is_code(file) && !old.project.takes_component(file);
         let reloads = changes.layout_changed
             // The compiler tells a referenced project's files by that project's globs, which no notice makes it run again.
             || (old.project.uses_references() && changes.changes_names())

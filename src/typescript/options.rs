@@ -43,6 +43,20 @@ const WAIVERS: &[&str] = &[
     "suppressImplicitAnyIndexErrors",
 ];
 
+/// Where a listing's options have those of Vue.
+pub const VUE_OPTIONS: &str = "vueCompilerOptions";
+
+const VUE_CHECKS: &[&str] = &[
+    "checkRequiredFallthroughAttributes",
+    "checkUnknownComponents",
+    "checkUnknownDirectives",
+    "checkUnknownEvents",
+    "checkUnknownProps",
+    "strictCssModules",
+    "strictTemplates",
+    "strictVModel",
+];
+
 /// Those that `in_force` reads one by one.
 const OTHERS: &[&str] = &[
     "allowUnreachableCode",
@@ -67,7 +81,10 @@ fn in_force(options: &Options, major: u32) -> Vec<bool> {
     let mut checks: Vec<bool> = STRICT.iter().map(|name| flag(name).unwrap_or(strict)).collect();
     checks.extend(CHECKS.iter().map(|name| on(name)));
     checks.extend(WAIVERS.iter().map(|name| !on(name)));
+    let vue_has = |name: &str| options.get(VUE_OPTIONS).is_some_and(|vue| vue[name] == true);
+    checks.extend(VUE_CHECKS.iter().map(|name| vue_has(name)));
     checks.extend([
+        !vue_has("skipTemplateCodegen"),
         flag("allowUnreachableCode") == Some(false),
         flag("allowUnusedLabels") == Some(false),
         flag("forceConsistentCasingInFileNames").unwrap_or(true),

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use serde_json::{Map, Value};
 
 use super::config::BuildOrder;
-use super::files::{is_code, is_declaration, is_json};
+use super::files::{is_declaration, is_json, may_import};
 use super::program::{Output, Program};
 use crate::base::error::Result;
 use crate::base::path::{self, FilePath};
@@ -55,7 +55,7 @@ fn add_outputs(
 ) -> Result<()> {
     let own = || sources.iter().filter_map(|file| program.graph.get(file)).filter(|module| program.owns(module));
     let mut printable: Vec<FilePath> =
-        own().map(|module| module.path.clone()).filter(|file| is_code(file) && !is_declaration(file)).collect();
+        own().map(|module| module.path.clone()).filter(|file| may_import(file) && !is_declaration(file)).collect();
     if program.project.text("outFile").is_some() {
         // Any of them prints the one file that holds all.
         printable.truncate(1);

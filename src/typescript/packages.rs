@@ -150,7 +150,7 @@ pub fn not_installed(solution: &Solution, file: &FilePath, findings: &Findings) 
     let unresolved = findings.get(file).into_iter().flat_map(|list| list.iter());
     let mut unresolved = unresolved.filter(|finding| family(finding) == CANNOT_FIND_MODULE).peekable();
     let (Some(_), Some((program, module))) = (unresolved.peek(), solution.module_at(file)) else { return Vec::new() };
-    let lines = LineIndex::new(&module.facts.source.text);
+    let lines = LineIndex::new(&module.facts.original().text);
     let patterns = program.project.listing.options.get("paths").and_then(Value::as_object);
     let is_local = |specifier: &str| {
         specifier.starts_with(['.', '/', '#', '~'])

@@ -42,7 +42,7 @@ fn of_program(program: &Program, place: &Place) -> u64 {
 
 fn of_module(Module { path, real, facts, targets, .. }: &Module, place: &Place) -> u64 {
     let targets: Vec<u64> = targets.iter().map(|files| of_paths(files, place)).collect();
-    mix((place.portable(path), (real != path).then(|| place.portable(real)), facts.source.hash, targets))
+    mix((place.portable(path), (real != path).then(|| place.portable(real)), facts.original().hash, targets))
 }
 
 /// Those above any module. They decide its format.

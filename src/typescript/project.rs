@@ -4,7 +4,9 @@ use serde_json::Value;
 
 use super::checker::ProjectListing;
 use super::config::Config;
+use super::files::is_vue;
 use super::graph::Settings;
+use super::options::VUE_OPTIONS;
 use super::release::Release;
 use super::syntax::{Facts, Name, Needs};
 use crate::base::path;
@@ -32,6 +34,16 @@ impl Project {
     /// An option that names a folder, as an absolute path.
     pub fn folder(&self, name: &str) -> Option<String> {
         self.text(name).map(|written| path::resolve(self.home(), written))
+    }
+
+    /// Whether it is checked as vue-tsc does, and this is a file that Vue turns into code.
+    pub fn takes_component(&self, file: &str) -> bool {
+        is_vue(file) && self.vue_option("target").is_some()
+    }
+
+    /// One of the `vueCompilerOptions`, or of what `src/host/checkers/vue.ts` adds to them.
+    pub fn vue_option(&self, name: &str) -> Option<&Value> {
+        self.listing.options.get(VUE_OPTIONS)?.get(name)
     }
 
     pub fn uses_references(&self) -> bool {

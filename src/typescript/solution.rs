@@ -109,7 +109,7 @@ impl Solution {
         let own_data = data.filter(|file| !is_dependency(self.home(), file));
         let mut texts: BTreeMap<_, _> =
             own_data.filter_map(|file| Some((file.clone(), self.snapshot.peek_text(&file)?))).collect();
-        texts.extend(self.own_modules().map(|module| (module.real.clone(), module.facts.source.clone())));
+        texts.extend(self.own_modules().map(|module| (module.real.clone(), module.facts.original().clone())));
         texts
     }
 

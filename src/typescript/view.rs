@@ -5,6 +5,7 @@
 
 use std::cell::{Cell, RefCell};
 use std::rc::Rc;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::de::DeserializeOwned;
@@ -12,14 +13,18 @@ use serde::de::DeserializeOwned;
 use super::checker::*;
 use super::codes::code_of;
 use super::compiler::Compiler;
+use super::component::{Component, Generated};
 use super::config::REDIRECT_OPTION;
 use super::descriptions::TypeTable;
+use super::files::is_vue;
 use super::residents::Resident;
-use super::syntax::Asked;
+use super::syntax::{Asked, Facts};
 use crate::base::error::{Error, Result};
+use crate::base::hash::hash;
 use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::base::path::FilePath;
 use crate::base::source::Source;
+use crate::base::text::utf16_len;
 use crate::language::{Document, Finding, Found};
 use crate::protocol::Category;
 use crate::vfs::Snapshot;
@@ -37,6 +42,7 @@ struct State {
     origin: RefCell<Option<(View, Notice)>>,
     /// The disk's view is asked the same by one candidate after another.
     types: RefCell<FxHashMap<TypeKey, Rc<TypeTable>>>,
+    declaration_hashes: RefCell<FxHashMap<FilePath, Option<u64>>>,
 }
 
 /// A file, a byte, and the most parts that were allowed.
@@ -45,6 +51,7 @@ type TypeKey = (FilePath, u32, usize);
 /// Asks for the type of the name that starts at this byte.
 pub struct Question<'a> {
     pub file: &'a FilePath,
+    pub facts: &'a Facts,
     pub byte: u32,
     pub asked: Asked,
 }
@@ -81,6 +88,7 @@ impl View {
             id: Cell::new(None),
             origin: RefCell::new(None),
             types: RefCell::default(),
+            declaration_hashes: RefCell::default(),
         }))
     }
 
@@ -189,6 +197,40 @@ impl View {
         self.call(CheckerCall::Declarations(PrintFiles { view: self.open()?, files }))
     }
 
+    /// `None` where the file's declarations cannot be printed, or only in part.
+    pub fn declaration_hash(&self, file: &FilePath) -> Result<Option<u64>> {
+        if let Some(known) = self.0.declaration_hashes.borrow().get(file) {
+            return Ok(*known);
+        }
+        let printed = self.declarations(vec![file.clone()])?.pop().filter(|it| !it.text.contains("/*elided*/"));
+        let hash = printed.map(|it| hash(it.text.as_bytes()));
+        self.0.declaration_hashes.borrow_mut().insert(file.clone(), hash);
+        Ok(hash)
+    }
+
+    /// The facts of each file with that text. A component's are those of its generated code.
+    pub fn facts_of(&self, files: &[(FilePath, Source)]) -> Result<Vec<Arc<Facts>>> {
+        let components = files.iter().filter(|(file, _)| is_vue(file));
+        let components: Vec<_> = components.map(|(file, source)| (file.clone(), source.text.to_string())).collect();
+        if components.is_empty() {
+            return Ok(self.0.compiler.facts_of(files));
+        }
+        let generated: Vec<Generated> =
+            self.call(CheckerCall::Generate(GenerateCode { view: self.open()?, components }))?;
+        let (mut generated, mut codes, mut components) = (generated.into_iter(), files.to_vec(), Vec::new());
+        for (index, (file, source)) in codes.iter_mut().enumerate().filter(|(_, (file, _))| is_vue(file)) {
+            let code = generated.next().ok_or_else(|| Error::Checker(format!("it generated no code for {file}")))?;
+            let (component, code) = Component::new(source.clone(), code);
+            (*file, *source) = (format!("{file}{}", component.extension).into(), code);
+            components.push((index, component));
+        }
+        let facts = self.0.compiler.facts_of(&codes);
+        for (index, component) in components {
+            facts[index].component.get_or_init(|| component);
+        }
+        Ok(facts)
+    }
+
     #[tracing::instrument(skip_all, fields(questions = questions.len()))]
     pub fn types(&self, questions: Vec<Question>, most_parts: usize) -> Result<Vec<Rc<TypeTable>>> {
         let key = |question: &Question| (question.file.clone(), question.byte, most_parts);
@@ -197,8 +239,12 @@ impl View {
         if !open.is_empty() {
             let mut placer = Placer { view: self, files: FxHashMap::default() };
             let placed = |question: &&Question| {
-                let PlacedFile { document, lines, .. } = placer.file(question.file.clone());
-                let at = document.to_shown(lines.utf16(question.byte as usize)).expect("a rewriting only inserts");
+                let at = if question.facts.component.get().is_some() {
+                    Utf16Offset(utf16_len(&question.facts.source.text[..question.byte as usize]))
+                } else {
+                    let PlacedFile { document, lines, .. } = placer.file(question.file.clone());
+                    document.to_shown(lines.utf16(question.byte as usize)).expect("a rewriting only inserts")
+                };
                 TypeQuestion { file: question.file.clone(), at, asked: question.asked, most_parts }
             };
             let request = TypeQuestions { questions: open.iter().map(placed).collect(), view: self.open()? };

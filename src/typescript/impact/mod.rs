@@ -18,7 +18,7 @@ use crate::protocol::{ExportChange, Impact};
 
 #[tracing::instrument(skip_all)]
 pub fn impact(disk: &Solution, new: &Solution, change: &SinceBaseline) -> Result<Impact> {
-    let sides = Sides::new(disk, new, change);
+    let sides = Sides::new(disk, new, change)?;
     let mut spans = Spans::default();
     let mut impact = reached::reached(&sides, &mut spans, change.workspace);
     impact.touched_files = change.texts.keys().map(|file| file.to_string()).collect();

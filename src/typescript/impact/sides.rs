@@ -7,12 +7,12 @@ use rustc_hash::FxHashMap;
 
 use crate::base::error::Result;
 use crate::base::lines::LineIndex;
-use crate::base::path::FilePath;
+use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
 use crate::base::text::utf16_len;
 use crate::language::{SinceBaseline, Texts};
 use crate::protocol::SymbolSpan;
-use crate::typescript::files::is_compilable;
+use crate::typescript::files::is_followed;
 use crate::typescript::graph::{Graph, Module};
 use crate::typescript::notice::{Difference, Imports};
 use crate::typescript::solution::Solution;
@@ -28,19 +28,21 @@ pub struct Sides<'a> {
 }
 
 impl<'a> Sides<'a> {
-    pub fn new(disk: &'a Solution, new: &'a Solution, change: &SinceBaseline<'a>) -> Self {
+    pub fn new(disk: &'a Solution, new: &'a Solution, change: &SinceBaseline<'a>) -> Result<Self> {
         let mut old_graph = disk.source_graph().clone();
-        for (file, (before, _)) in change.texts.iter().filter(|(file, _)| is_compilable(file)) {
+        for (file, (before, _)) in change.texts.iter().filter(|(file, _)| is_followed(file)) {
             let on_disk = old_graph.get(file);
             let was_listed = change.baseline.values().any(|project| project.roots.contains(file));
             match (before, on_disk) {
-                (Some(text), Some(module)) if text.hash == module.facts.source.hash => {}
-                (Some(text), _) if on_disk.is_some() || was_listed => old_graph.put(with_text(file, on_disk, text)),
+                (Some(text), Some(module)) if text.hash == module.facts.original().hash => {}
+                (Some(text), _) if on_disk.is_some() || was_listed => {
+                    old_graph.put(with_facts(file, on_disk, facts_in(disk, file, text)?))
+                }
                 (_, Some(_)) => old_graph.remove(file),
                 (_, None) => {}
             }
         }
-        Self { disk, new, texts: change.texts, old_graph }
+        Ok(Self { disk, new, texts: change.texts, old_graph })
     }
 
     pub fn new_graph(&self) -> &Graph {
@@ -67,8 +69,14 @@ fn printed(view: &View, file: &FilePath) -> Result<Option<Facts>> {
     Ok(view.declarations(vec![file.clone()])?.pop().map(|it| read_facts("/printed.d.ts", &Source::new(&it.text))))
 }
 
-fn with_text(file: &FilePath, on_disk: Option<&Module>, text: &Source) -> Module {
-    let facts = Arc::new(read_facts(file, text));
+fn facts_in(solution: &Solution, file: &FilePath, text: &Source) -> Result<Arc<Facts>> {
+    match solution.programs.iter().find(|program| program.project.takes_component(file)) {
+        Some(program) => Ok(program.view.facts_of(&[(file.clone(), text.clone())])?.remove(0)),
+        None => Ok(Arc::new(read_facts(file, text))),
+    }
+}
+
+fn with_facts(file: &FilePath, on_disk: Option<&Module>, facts: Arc<Facts>) -> Module {
     let known = |specifier: &str| {
         let module = on_disk?;
         Some(module.targets_of(module.facts.index_of_specifier(specifier)?).to_vec())
@@ -83,13 +91,17 @@ pub struct Spans(FxHashMap<u64, LineIndex>);
 
 impl Spans {
     pub fn of(&mut self, module: &Module, name: &str, range: &Range<u32>) -> SymbolSpan {
-        let source = &module.facts.source;
-        let lines = self.0.entry(source.hash).or_insert_with(|| LineIndex::new(&source.text));
-        SymbolSpan {
-            file: module.real.to_string(),
-            position: Some(lines.position_of_byte(range.start as usize)),
-            name: name.to_owned(),
-            length: utf16_len(module.facts.text(range)),
+        let (facts, file) = (&module.facts, module.real.to_string());
+        let span = [range.start, range.end].map(|byte| self.lines(&facts.source).utf16(byte as usize));
+        let start = facts.component.get().map_or(Some(span[0]), |component| component.to_original(span[0]..span[1]));
+        match start.map(|start| self.lines(facts.original()).position(start)) {
+            // Code that Vue has made up stands for the component as a whole.
+            None => SymbolSpan { file, position: None, name: path::basename(&module.real).to_owned(), length: 0 },
+            position => SymbolSpan { file, position, name: name.to_owned(), length: utf16_len(facts.text(range)) },
         }
+    }
+
+    fn lines(&mut self, source: &Source) -> &LineIndex {
+        self.0.entry(source.hash).or_insert_with(|| LineIndex::new(&source.text))
     }
 }

@@ -22,9 +22,11 @@ pub fn mark_partners(Transition { old, new, errors, .. }: &Transition, marks: &m
         let mut places: Vec<u32> = findings.iter().map(|finding| lines.byte(finding.start) as u32).collect();
         places.sort_unstable();
         let has_error = |unit: &&Unit| {
-            places
-                .get(places.partition_point(|at| *at < unit.statement.start))
-                .is_some_and(|at| unit.statement.contains(at))
+            // A component's errors have no place in its units.
+            facts.component.get().is_some()
+                || places
+                    .get(places.partition_point(|at| *at < unit.statement.start))
+                    .is_some_and(|at| unit.statement.contains(at))
         };
         let mut merges_here = facts.umd || !facts.parsed;
         for unit in facts.units.iter().filter(has_error) {

@@ -27,7 +27,7 @@ impl<'g> Edited<'g> {
 
     /// `None` where the finding's text is not there any more.
     pub fn moved(&self, finding: &Finding) -> Option<Finding> {
-        let (old, new) = (&self.old.facts.source.text, &self.new?.facts.source.text);
+        let (old, new) = (&self.old.facts.original().text, &self.new?.facts.original().text);
         let map = self.map.get_or_init(|| TextMap::new(Rc::new(LineIndex::new(old)), Rc::new(LineIndex::new(new))));
         let was = finding.bytes(&map.old);
         let now = map.span(&was).filter(|now| new.get(now.clone()) == old.get(was.clone()))?;

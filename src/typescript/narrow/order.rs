@@ -70,10 +70,12 @@ fn with_circular_types<'g>(Transition { old, new, errors, .. }: &Transition<'g>)
         };
         let lines = LineIndex::new(&before.facts.source.text);
         let places: Vec<u32> = circular.iter().map(|finding| lines.byte(finding.start) as u32).collect();
-        let is_edited = before.facts.source.hash != module.facts.source.hash;
+        // A component's errors have no place in its units.
+        let is_anywhere =
+            before.facts.source.hash != module.facts.source.hash || module.facts.component.get().is_some();
         let holders = (0..)
             .zip(&module.facts.units)
-            .filter(|(_, unit)| is_edited || places.iter().any(|at| unit.statement.contains(at)));
+            .filter(|(_, unit)| is_anywhere || places.iter().any(|at| unit.statement.contains(at)));
         sensitive.push(Sensitive { module, units: holders.map(|(index, _)| index).collect(), what: "a circular type" });
     }
     sensitive

@@ -118,8 +118,11 @@ impl<'g> Slice<'g> {
 
 fn can_be_sliced(program: &Program, old: &Facts, module: &Module) -> bool {
     let facts = &module.facts;
-    let is_plain =
-        !facts.pieces.is_empty() && !facts.script && !facts.opaque && !old.source.text.contains("@ts-nocheck");
+    let is_plain = facts.component.get().is_none()
+        && !facts.pieces.is_empty()
+        && !facts.script
+        && !facts.opaque
+        && !old.source.text.contains("@ts-nocheck");
     let has_one_name = module.path == module.real && program.modules_at(&module.real).count() == 1;
     let binds = |name: Name| {
         facts.declarers_of(name).next().is_some() || facts.aliases_to(Target::Local(name)).next().is_some()

@@ -169,7 +169,7 @@ fn questions<'g>(transition: &Transition<'g>, suspect: &Suspect<'g>) -> Option<[
     let before = counterpart(&old.facts, &suspect.module.facts, suspect.at.unit)?.inferences.get(suspect.at.index)?;
     let after = suspect.inference();
     Some([
-        Question { file: &old.path, byte: before.name_at?, asked: before.asked },
-        Question { file: &suspect.module.path, byte: after.name_at?, asked: after.asked },
+        Question { file: &old.path, facts: &old.facts, byte: before.name_at?, asked: before.asked },
+        Question { file: &suspect.module.path, facts: &suspect.module.facts, byte: after.name_at?, asked: after.asked },
     ])
 }

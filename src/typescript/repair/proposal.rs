@@ -6,11 +6,13 @@ use super::derive::derive;
 use super::imports::Importer;
 use crate::base::error::Result;
 use crate::base::hash::mix;
+use crate::base::lines::Utf16Offset;
 use crate::base::path::{self, FilePath};
 use crate::language::{Edits, Finding, FixSource, Nature, Proposal, Proposals, TextChange};
 use crate::typescript::checker::{CheckerCall, FixRequest, RawFix, Suggestions};
 use crate::typescript::codes::number;
 use crate::typescript::files::is_dependency;
+use crate::typescript::graph::Module;
 use crate::typescript::shown::ShownFiles;
 use crate::typescript::solution::Solution;
 
@@ -40,6 +42,7 @@ const SUPPRESSING: &[&str] = &["disableJsDiagnostics", "addConvertToUnknownForNo
 
 pub fn propose(solution: &Solution, error: &Finding, source: FixSource, workspace: &str) -> Result<Proposals> {
     let Some((program, module)) = solution.module_at(error.place()) else { return Ok(Proposals::default()) };
+    let Some(error) = &in_checked_code(module, error) else { return Ok(Proposals::default()) };
     let Suggestions { fixes, failure } = match source {
         FixSource::Derived => {
             let graph = solution.source_graph();
@@ -68,6 +71,25 @@ pub fn propose(solution: &Solution, error: &Finding, source: FixSource, workspac
     Ok(Proposals { list: honest.filter_map(|fix| proposal(solution, fix, workspace)).collect(), failure })
 }
 
+/// The error where the compiler sees it, which for a component is in the generated code.
+fn in_checked_code(module: &Module, error: &Finding) -> Option<Finding> {
+    let Some(component) = module.facts.component.get() else { return Some(error.clone()) };
+    let is_here = |note: &&Finding| note.file == error.file;
+    Some(Finding {
+        start: component.to_generated(error.start..Utf16Offset(error.start.0 + error.length))?,
+        related: error.related.iter().filter(is_here).filter_map(|note| in_checked_code(module, note)).collect(),
+        ..error.clone()
+    })
+}
+
+/// `None` for a change to code that Vue has made up.
+fn in_own_text(solution: &Solution, change: TextChange) -> Option<TextChange> {
+    let module = solution.module_at(&solution.snapshot.peek(&change.file).0);
+    let Some(component) = module.and_then(|(_, module)| module.facts.component.get()) else { return Some(change) };
+    let start = component.to_original(change.start..Utf16Offset(change.start.0 + change.length))?;
+    Some(TextChange { start, ..change })
+}
+
 fn suppresses(fix: &RawFix) -> bool {
     // `name!: string`, which shares its fix's name with honest ways to initialise a property.
     fix.description.contains("definite assignment assertion")
@@ -80,6 +102,7 @@ fn proposal(solution: &Solution, fix: RawFix, workspace: &str) -> Option<Proposa
     let nature = nature_of(&fix);
     let mut by_file: BTreeMap<FilePath, Vec<TextChange>> = BTreeMap::new();
     for change in fix.changes {
+        let change = in_own_text(solution, change)?;
         by_file.entry(solution.snapshot.peek(&change.file).0.into()).or_default().push(change);
     }
     let mut edits = Edits::default();

@@ -11,6 +11,7 @@ use rustc_hash::FxHashSet;
 pub use super::name::{Meaning, Members, Name};
 pub use super::piece::{Filling, Piece, piece_at, pieces_around};
 use crate::base::source::Source;
+use crate::typescript::component::Component;
 
 bitflags! {
     /// Syntax for which the checker loads a global type late, and reports its absence without a file.
@@ -196,6 +197,8 @@ pub struct Alias {
 #[derive(Debug, Clone)]
 pub struct Facts {
     pub source: Source,
+    /// Set where `source` is the code that Vue generates from a component.
+    pub component: OnceLock<Component>,
     /// Without a tree, the file is one unit that may define anything.
     pub parsed: bool,
     /// Its top-level names are globals.
@@ -280,6 +283,16 @@ fn near<T>(sorted: &[T], members: Members, of: impl Fn(&T) -> Members) -> impl I
 }
 
 impl Facts {
+    /// False where a component's `lang` differs, and with it what an import of the component is.
+    pub fn is_in_language_of(&self, other: &Self) -> bool {
+        self.component.get().map(|it| &it.extension) == other.component.get().map(|it| &it.extension)
+    }
+
+    /// The file's own text, in which its errors have their places.
+    pub fn original(&self) -> &Source {
+        self.component.get().map_or(&self.source, |component| &component.original)
+    }
+
     fn by_unit(&self) -> &UnitIndex {
         self.by_unit.get_or_init(|| {
             let mut uses: Vec<u32> = (0..self.uses.len() as u32).collect();

@@ -68,6 +68,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     modes.sort_unstable();
     modes.dedup();
     Facts {
+        component: Default::default(),
         source: source.clone(),
         parsed: true,
         script: is_script,

@@ -57,7 +57,7 @@ pub fn parse<'a>(allocator: &'a Allocator, file: &str, text: &'a str) -> Option<
     let language = match path::extension(file) {
         _ if is_declaration(file) => SourceType::d_ts(),
         "tsx" => SourceType::tsx(),
-        "ts" | "mts" | "cts" => SourceType::ts(),
+        "ts" | "mts" | "cts" | "vue" => SourceType::ts(),
         _ => SourceType::jsx(),
     };
     let options = ParseOptions { allow_return_outside_function: true, ..ParseOptions::default() };

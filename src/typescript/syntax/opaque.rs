@@ -47,6 +47,7 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
         needs: Needs::empty(),
         has_references: false,
         header: 0,
+        component: Default::default(),
         shape: 0,
         links: mix(specifiers),
         specifiers: file.specifiers,

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::areas::Kind;
 use super::survey::{Survey, is_within};
 use crate::base::path::{self, FilePath};
-use crate::typescript::files::is_compilable;
+use crate::typescript::files::is_followed;
 use crate::typescript::manifest::MANIFEST;
 use crate::typescript::test_files::is_test;
 
@@ -58,7 +58,7 @@ impl Survey {
     /// The output that may be made from this file in a way that cannot be told, if another package reads it.
     pub fn untold_output_of(&self, file: &str) -> Option<&str> {
         let package = self.package_of(file);
-        let folders = self.untold.get(package).filter(|_| is_compilable(file) && path::basename(file) != MANIFEST)?;
+        let folders = self.untold.get(package).filter(|_| is_followed(file) && path::basename(file) != MANIFEST)?;
         if is_test(&path::relative(package, file)) || folders.iter().any(|dir| is_within(dir, file)) {
             return None;
         }

@@ -37,7 +37,14 @@ fn can_precede_specifier(before: &str, space: &str) -> bool {
     let follows_keyword = ["from", "import", "require", "module", "import.defer"].iter().any(|it| callee.ends_with(it));
     let follows_line_comment =
         || space.contains('\n') && before.rsplit('\n').next().is_some_and(|it| it.contains("//"));
-    follows_keyword || before.ends_with("*/") || attribute_before(before).is_some() || follows_line_comment()
+    // A component can have its script in another file.
+    let is_script_source =
+        before.ends_with("src=") && before.rsplit('<').next().is_some_and(|it| it.starts_with("script"));
+    follows_keyword
+        || is_script_source
+        || before.ends_with("*/")
+        || attribute_before(before).is_some()
+        || follows_line_comment()
 }
 
 pub fn mentions(text: &str) -> Vec<String> {

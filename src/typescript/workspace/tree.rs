@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Bound;
 
 use crate::base::path::{self, FilePath};
-use crate::typescript::files::is_compilable;
+use crate::typescript::files::is_followed;
 use crate::typescript::manifest::LOCK_FILES;
 use crate::vfs::{Met, Snapshot, Visitor, walk};
 
@@ -71,7 +71,7 @@ impl Walker<'_> {
 
 impl Visitor for Walker<'_> {
     fn file(&mut self, file: Met) {
-        if is_compilable(file.path) && !LOCK_FILES.contains(&path::basename(file.path)) && !self.note(&file) {
+        if is_followed(file.path) && !LOCK_FILES.contains(&path::basename(file.path)) && !self.note(&file) {
             self.tree.files.insert(file.path.into());
         }
     }

@@ -8,7 +8,7 @@ use super::package::Package;
 use super::pattern::{Pattern, star_of};
 use super::tree::Tree;
 use crate::base::path::{self, FilePath};
-use crate::typescript::files::{is_code, is_javascript, package_of};
+use crate::typescript::files::{is_javascript, may_import, package_of};
 use crate::vfs::{Entry, Snapshot};
 
 const CONFIG_DIR: &str = "${configDir}";
@@ -124,7 +124,7 @@ impl Tsconfig {
     /// The sources of `tree` that it lists.
     pub fn roots(&self, tree: &Tree) -> BTreeSet<FilePath> {
         let mut roots: BTreeSet<FilePath> = self.paths("files").into_iter().map(FilePath::from).collect();
-        let is_source = |file: &str| is_code(file) && (!is_javascript(file) || self.reads_javascript());
+        let is_source = |file: &str| may_import(file) && (!is_javascript(file) || self.reads_javascript());
         for pattern in &self.include {
             let near = tree.below(&pattern.base).chain(tree.files.get(&*pattern.base));
             roots.extend(near.filter(|file| is_source(file) && pattern.covers(file) && !self.excludes(file)).cloned());
