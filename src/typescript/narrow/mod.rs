@@ -3,6 +3,7 @@
 //! Each rule may over-approximate, never under, and what no rule understands widens the check.
 
 mod blanked;
+mod components;
 mod concern;
 mod fingerprint;
 mod jobs;
@@ -54,12 +55,21 @@ fn choose(transition: &Transition) -> Result<Choice> {
     if let Some(why) = widen::by_configuration(transition).or_else(|| merges::by_reordering(transition)) {
         return Ok(Choice::Everything(why));
     }
-    let mut planner = Planner::start(transition);
-    suspects::settle(&mut planner, transition)?;
-    if let Some(why) = planner.widened {
-        return Ok(Choice::Everything(why));
+    let mut contained = components::with_same_declarations(transition)?;
+    let mut marks = loop {
+        let mut planner = Planner::start(transition, &contained);
+        suspects::settle(&mut planner, transition)?;
+        if let Some(why) = planner.widened {
+            return Ok(Choice::Everything(why));
+        }
+        // One that another change reaches is followed like any edited file.
+        if contained.extract_if(|file| planner.marks.files.contains_key(file)).count() == 0 {
+            break planner.marks;
+        }
+    };
+    for module in contained.iter().filter_map(|file| transition.new.graph.get(file)) {
+        marks.add(module, Spot::WholeFile, || Cause::Edited);
     }
-    let mut marks = planner.marks;
     outside::mark(transition, &mut marks);
     merges::mark_partners(transition, &mut marks);
     let files = jobs::in_program_order(transition.new, &marks);

@@ -1,6 +1,9 @@
 //! Where a change starts: in the files that were edited, came, went, or import something else now.
 
+use rustc_hash::FxHashSet;
+
 use super::changes::Planner;
+use crate::base::path::FilePath;
 use crate::typescript::files::in_node_modules;
 use crate::typescript::graph::*;
 use crate::typescript::narrow::marks::{Cause, Spot};
@@ -8,12 +11,13 @@ use crate::typescript::narrow::transition::Transition;
 use crate::typescript::syntax::{Def, Meaning, Name};
 
 impl<'g> Planner<'g> {
-    /// Starts from what differs between the two graphs.
-    pub fn start(transition: &Transition<'g>) -> Self {
+    /// Starts from what differs between the two graphs, but for the edits to the `contained` files.
+    pub fn start(transition: &Transition<'g>, contained: &FxHashSet<FilePath>) -> Self {
         let (old, new) = (&transition.old.graph, &transition.new.graph);
         let mut planner = Self::new(transition);
         for file in new.patched() {
             match (old.get(file), new.get(file)) {
+                (Some(before), Some(after)) if contained.contains(file) => planner.compare_targets(before, after),
                 (Some(before), Some(after)) => planner.compare(before, after),
                 (Some(module), None) | (None, Some(module)) => planner.enter_or_leave(module),
                 (None, None) => {}
@@ -59,6 +63,8 @@ impl<'g> Planner<'g> {
             self.widen(&new.path, "cannot be parsed");
         } else if old.facts.header != new.facts.header {
             self.widen(&new.path, "changed a `/// <reference>`, a pragma, or whether it is a module");
+        } else if !old.facts.is_in_language_of(&new.facts) {
+            self.widen(&new.path, "changed the `lang` of its script");
         } else if in_node_modules(&new.real) {
             // The compiler keeps one of several copies of a package, so importers of another copy see this one.
             self.widen(&new.path, "belongs to an installed package");
