@@ -188,9 +188,17 @@ projects?: Array<string>, checker: CheckerInfo, baseline: BaselineInfo,
 results: Array<CandidateResult>, };
 
 /**
- * The compiler that judged.
+ * The checker that judged. Of several, the one for the workspace's top.
  */
-export type CheckerInfo = { name: "typescript", version: string, path: string, };
+export type CheckerInfo = {
+/**
+ * `typescript`, `vue-tsc`, `svelte-check`, `ty`, `pyright` or `mypy`.
+ */
+name: string, version: string, path: string,
+/**
+ * Under vue-tsc, the version of the TypeScript that it runs on.
+ */
+typescript?: string, };
 
 export type Confidence = "high" | "medium" | "low";
 
@@ -335,7 +343,7 @@ checkedFiles: number, checkedMs: number, };
 
 export type Suppression = { kind: SuppressionKind, file: string, position: Position | null, };
 
-export type SuppressionKind = "ts-nocheck" | "ts-ignore" | "ts-expect-error" | "any-cast" | "unsafe-cast" | "any-annotation" | "non-null" | "module-shim" | "config-loosened" | "file-excluded";
+export type SuppressionKind = "ts-nocheck" | "ts-ignore" | "ts-expect-error" | "any-cast" | "unsafe-cast" | "any-annotation" | "non-null" | "module-shim" | "config-loosened" | "file-excluded" | "type-ignore" | "no-type-check" | "vue-ignore" | "vue-expect-error" | "vue-skip";
 
 export type SymbolSpan = { file: string, position: Position | null, name: string, length: number, };
 

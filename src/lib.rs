@@ -8,6 +8,7 @@ pub mod vfs;
 
 pub mod language;
 
+pub mod checkers;
 pub mod delta;
 pub mod patch;
 pub mod policy;

@@ -8,18 +8,21 @@ use ts_rs::{Config, TS, TypeVisitor};
 use crate::apply::{self, ApplyRequest};
 use crate::base::error::Result;
 use crate::base::path;
+use crate::checkers::{Opening, Target};
 use crate::engine::task::mark_disk;
+use crate::external::Located;
 use crate::policy::failure::{self, Interruption, Recovery};
 use crate::policy::hook::{self, HookDecision, HookFacts};
 use crate::protocol::*;
 use crate::render;
-use crate::typescript::workspace::{Opening, Target};
 use crate::vfs::{Disk, Snapshot};
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Call {
     FindTarget(Opening),
+    /// Its first external checker, as that is installed.
+    LocateExternal(Box<Target>),
     ParseRequest(String),
     ParseCandidates(String),
     ParseCandidate {
@@ -60,7 +63,8 @@ pub enum Call {
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase", rename_all_fields = "camelCase")]
 pub enum Reply {
-    FindTarget(Target),
+    FindTarget(Box<Target>),
+    LocateExternal(Option<Located>),
     ParseRequest { request: CheckRequest, warnings: Vec<Warning> },
     ParseCandidates { candidates: Vec<Candidate>, warnings: Vec<Warning> },
     ParseCandidate(Candidate),
@@ -106,7 +110,10 @@ impl From<Style> for render::Style {
 
 pub fn answer(call: Call) -> Result<Reply> {
     Ok(match call {
-        Call::FindTarget(opening) => Reply::FindTarget(Target::find(&Snapshot::of(Disk), &opening)?),
+        Call::FindTarget(opening) => Reply::FindTarget(Box::new(Target::find(&Snapshot::of(Disk), opening)?)),
+        Call::LocateExternal(target) => {
+            Reply::LocateExternal(target.external.first().map(|it| target.locate(&Snapshot::of(Disk), it)).transpose()?)
+        }
         Call::ParseRequest(text) => {
             let value = parse_json(&text)?;
             let warnings = request_warnings(&value);

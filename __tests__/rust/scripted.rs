@@ -40,6 +40,7 @@ impl Checker for Scripted {
             }
             CheckerCall::Types(request) => request.questions.iter().map(|it| json!([script.type_at(it)])).collect(),
             CheckerCall::Declarations(_) => json!([]),
+            CheckerCall::Generate(_) => json!([]),
             CheckerCall::Fixes(_) => json!({ "fixes": [] }),
         };
         Ok(reply.to_string())

@@ -5,19 +5,21 @@ use std::rc::Rc;
 use napi::Env;
 use napi::bindgen_prelude::{Buffer, Function};
 use napi_derive::napi;
+use serde_json::{Map, Value};
 
 use super::host::{Files, Host};
 use super::log;
 use super::reply::{reply, survive};
 use crate::base::error::{Error, Result};
+use crate::checkers::{Mixed, Target};
 use crate::engine::{Answers, Begin, EngineCall, Judge, Outcome, Session, Starting, task};
-use crate::gate;
 use crate::language::Language;
 use crate::protocol::{Warning, typed};
 use crate::typescript::checker::Toolbox;
-use crate::typescript::workspace::Target;
+use crate::typescript::workspace;
 use crate::typescript::{Compilers, Monorepo, TypeScript};
 use crate::vfs::{Disk, Snapshot};
+use crate::{external, gate};
 
 const DEFAULT_MAX_MEMORY_MIB: usize = 2048;
 
@@ -35,6 +37,8 @@ pub struct Engine {
     stage: Stage,
     /// Warnings about the session, which every result carries.
     notes: Vec<Warning>,
+    /// The names of the session's external checkers.
+    external: Vec<String>,
 }
 
 fn closed() -> Error {
@@ -46,7 +50,7 @@ impl Engine {
     #[napi(constructor, catch_unwind)]
     pub fn new(files: &Files) -> Self {
         log::start();
-        Self { host: files.0.clone(), stage: Stage::Closed, notes: Vec::new() }
+        Self { host: files.0.clone(), stage: Stage::Closed, notes: Vec::new(), external: Vec::new() }
     }
 
     /// Frees the session's memory without waiting for the garbage collector.
@@ -133,19 +137,38 @@ impl Engine {
     fn begin(&mut self, Begin { target, max_memory, share, cache, compiler_options }: Begin) -> Result<Answers> {
         let target: Target = typed("target", target)?;
         let (disk, overrides) = (Snapshot::of(Disk), compiler_options.unwrap_or_default());
-        let language: Box<dyn Language> = if target.is_workspace {
-            let most_bytes = max_memory.unwrap_or(DEFAULT_MAX_MEMORY_MIB).saturating_mul(1 << 20);
-            Box::new(Monorepo::new(Compilers::new(Box::new(self.host.clone()), most_bytes, overrides), &target, &disk)?)
-        } else {
-            let compiler = self.host.locate(&target.main_config)?;
-            let language = TypeScript::new(self.host.checker(&compiler), &compiler.version, target.main_config.clone());
-            self.notes = compiler.notes;
-            Box::new(language.overriding(overrides))
-        };
-        let mut starting = Starting::load(language, disk, target.home(), cache.as_ref())?.opened_in(target.package);
+        self.external = target.external.iter().map(|it| it.checker.clone()).collect();
+        if !overrides.is_empty() {
+            self.notes.extend(external::cannot(&self.external, "take --compiler-options"));
+        }
+        let mut languages = Vec::new();
+        if target.has_tsconfigs {
+            languages.push(self.typescript(&target.projects, &disk, max_memory, overrides)?);
+        }
+        languages.extend(target.external_languages(&disk)?.into_iter().map(|it| Box::new(it) as Box<dyn Language>));
+        let starting = Starting::load(Mixed::of(languages), disk, target.projects.home(), cache.as_ref())?;
+        let mut starting = starting.opened_in(target.projects.package);
         let answers = share.map(|share| starting.check_share(share)).transpose()?.unwrap_or_default();
         self.stage = Stage::Starting(Box::new(starting));
         Ok(answers)
+    }
+
+    fn typescript(
+        &mut self,
+        target: &workspace::Target,
+        disk: &Snapshot,
+        max_memory: Option<usize>,
+        overrides: Map<String, Value>,
+    ) -> Result<Box<dyn Language>> {
+        if target.is_workspace {
+            let most_bytes = max_memory.unwrap_or(DEFAULT_MAX_MEMORY_MIB).saturating_mul(1 << 20);
+            let compilers = Compilers::new(Box::new(self.host.clone()), most_bytes, overrides);
+            return Ok(Box::new(Monorepo::new(compilers, target, disk)?));
+        }
+        let compiler = self.host.locate(&target.main_config)?;
+        let language = TypeScript::new(self.host.checker(&compiler), &compiler.version, target.main_config.clone());
+        self.notes.extend(compiler.notes);
+        Ok(Box::new(language.overriding(overrides)))
     }
 
     /// A panic fails its own candidate, and not the request.
@@ -157,6 +180,7 @@ impl Engine {
         });
         if let Outcome::Result(result) = &mut outcome {
             result.warnings.extend(self.notes.iter().cloned());
+            result.warnings.extend(external::unmet_options(&self.external, &options));
         }
         Ok(outcome)
     }

@@ -11,7 +11,7 @@ use super::cache::Cache;
 use super::workspace::Workspace;
 use crate::base::error::Result;
 use crate::base::path::FilePath;
-use crate::language::{Errors, Loading, Model, Plan, Planned, Reasons, Scope};
+use crate::language::{Errors, Job, Loading, Model, Plan, Planned, Reasons, Scope};
 use crate::protocol::CandidateResult;
 use crate::vfs::{Overlay, Snapshot};
 
@@ -106,10 +106,11 @@ impl Loader<'_> {
 
     /// Each is checked apart, since the cache has each apart.
     fn check_whole_projects(&self, Planned { model, carried, plan }: &mut Planned) -> Result<()> {
-        for job in plan.jobs.extract_if(.., |job| job.scope != Scope::Files) {
+        let alone = |job: &Job| model.on_demand()?.alone(&job.project);
+        for job in plan.jobs.extract_if(.., |job| job.scope != Scope::Files && alone(job).is_some()) {
             self.announce(Loading::GoesOn);
             let project = job.project.clone();
-            let (snapshot, model) = model.on_demand().and_then(|it| it.alone(&project)).expect("a job has its project");
+            let (snapshot, model) = alone(&job).expect("it was taken for that");
             let planned = Planned { model, carried: Errors::new(), plan: Plan { jobs: vec![job] } };
             let unchecked = Unchecked { snapshot, planned };
             let analysis = match self.cache {

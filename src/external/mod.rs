@@ -1,6 +1,7 @@
 //! Checkers that are programs of their own and need real files. Each runs on a mirror of the project.
 //! A module imports only from the groups above it.
 
+mod limits;
 mod tool;
 mod tree;
 
@@ -23,6 +24,7 @@ mod checker;
 
 mod model;
 
+pub use limits::{cannot, unmet_options};
 pub use model::External;
-pub use program::{Located, Program, locate};
-pub use tools::names;
+pub use program::{Located, Program, locate, nearest_root};
+pub use tools::{names, reads_tsconfig};

@@ -20,6 +20,7 @@ use crate::base::place::Place;
 use crate::base::source::Source;
 use crate::language::*;
 use crate::protocol::{GapReason, Impact, Warning};
+use crate::typescript::files::{is_component, is_typescript};
 use crate::vfs::{Footprint, Overlay, Snapshot};
 
 pub struct External {
@@ -46,7 +47,7 @@ impl Language for External {
         let snapshot = snapshot.with_footprint(Some(Rc::new(Footprint::default())));
         let tree = self.checker.installed.site.scan(&snapshot);
         let checked = Rc::new(self.checker.checked_files(&tree)?);
-        Ok(Project::new(&self.checker, snapshot, tree, checked).to_be_checked())
+        Ok(Project::new(&self.checker, snapshot, tree, checked).into_planned())
     }
 
     fn forget_checker(&self) {
@@ -93,7 +94,7 @@ impl Project {
         self.site().tool
     }
 
-    fn to_be_checked(self) -> Planned {
+    fn into_planned(self) -> Planned {
         // With no cost, all files fall to one worker. The tool could not check a share of them anyway.
         let check = |file: &FilePath| {
             let own = self.holds(file).then(|| file.clone());
@@ -139,7 +140,8 @@ impl Model for Project {
         let (snapshot, tree) = self.follow(to);
         if tree.hash_of(|_| true) == self.tree.hash_of(|_| true) {
             let model = Box::new(Self { snapshot, ..self.clone() });
-            return Ok(Planned { model, carried: errors.clone(), plan: Plan::default() });
+            let own = errors.get(&self.key).map(|errors| (self.key.clone(), errors.clone()));
+            return Ok(Planned { model, carried: own.into_iter().collect(), plan: Plan::default() });
         }
         let has_new_source = tree.sources().any(|file| self.tree.kind(file).is_none());
         let checked = if has_new_source || tree.setup() != self.tree.setup() {
@@ -147,7 +149,7 @@ impl Model for Project {
         } else {
             self.checked.clone()
         };
-        Ok(Self::new(&self.checker, snapshot, tree, checked).to_be_checked())
+        Ok(Self::new(&self.checker, snapshot, tree, checked).into_planned())
     }
 
     fn run(&self, job: &Job, snapshot: &Snapshot) -> Result<Vec<Found>> {
@@ -245,6 +247,11 @@ impl Model for Project {
         } else if self.tool().kind_of(file) == Some(Kind::Source) && family.expects_check(file) {
             let message = "the checker's settings leave this file out: check its path, or include it there";
             Coverage::Gap(GapReason::NoProject, message)
+        } else if is_typescript(file) {
+            Coverage::Gap(GapReason::NoProject, "no checker of this session reads TypeScript: run its own checker")
+        } else if is_component(file) {
+            let message = "no checker of this session reads such a component: run its own checker";
+            Coverage::Gap(GapReason::UnsupportedLanguage, message)
         } else {
             Coverage::Irrelevant
         }

@@ -51,6 +51,15 @@ impl Program {
     }
 }
 
+/// The nearest folder of the repository around `dir` that has a file for the checker's settings; else `dir`.
+pub fn nearest_root<'d>(snapshot: &Snapshot, name: &str, dir: &'d str) -> Result<&'d str> {
+    let has = |dir: &str, name: &str| snapshot.peek(&path::join(dir, name)).1 != Entry::Missing;
+    let top = path::ancestors(dir).find(|above| has(above, ".git")).unwrap_or_default();
+    let files = tools::named(name)?.settings;
+    let mut within = path::ancestors(dir).take_while(|above| above.len() >= top.len());
+    Ok(within.find(|above| files.iter().any(|file| has(above, file.name))).unwrap_or(dir))
+}
+
 /// `home` is the session's folder, and `node` the program that runs scripts.
 pub fn locate(snapshot: &Snapshot, name: &str, root: &str, home: &str, node: &str) -> Result<Located> {
     let site = Site::new(tools::named(name)?, snapshot, root, home);

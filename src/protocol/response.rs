@@ -43,12 +43,16 @@ wire! {
         pub results: Vec<CandidateResult>,
     }
 
-    /// The compiler that judged.
+    /// The checker that judged. Of several, the one for the workspace's top.
     pub struct CheckerInfo {
-        #[ts(type = "\"typescript\"")]
+        /// `typescript`, `vue-tsc`, `svelte-check`, `ty`, `pyright` or `mypy`.
         pub name: String,
         pub version: String,
         pub path: String,
+        /// Under vue-tsc, the version of the TypeScript that it runs on.
+        #[serde(skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub typescript: Option<String>,
     }
 
     pub struct BaselineInfo {

@@ -17,7 +17,12 @@ package: string | null, git: string | null,
  */
 workspace: string, }, maxFileBytes?: number, };
 
-export type Call = { "findTarget": Opening } | { "parseRequest": string } | { "parseCandidates": string } | { "parseCandidate": { name: string, text: string, } } | { "candidateSchema": null } | { "candidateWarnings": { fields: Array<string>, editFields: Array<string>, } } | { "optionWarnings": { given: Array<string>, known: Array<string>, } } | { "failure": { id: string, baselineErrors: number, failure: Failure, } } | { "apply": ApplyRequest } | { "recover": Interruption } | { "markDisk": string } | { "decideHook": HookFacts } | { "compact": [CandidateResult, Style] } | { "pretty": [CandidateResult, Style] } | { "github": [CandidateResult, Style] } | { "sarif": [CheckResponse, Style] } | { "verifyReport": [VerifyReport, Style] } | { "verifiedCandidate": [VerifiedCandidate, Style] };
+/**
+ * A checker by its name, and the folder that it is chosen for.
+ */
+export type Assignment = { checker: string, folder: string, };
+
+export type Call = { "findTarget": Opening } | { "locateExternal": Target } | { "parseRequest": string } | { "parseCandidates": string } | { "parseCandidate": { name: string, text: string, } } | { "candidateSchema": null } | { "candidateWarnings": { fields: Array<string>, editFields: Array<string>, } } | { "optionWarnings": { given: Array<string>, known: Array<string>, } } | { "failure": { id: string, baselineErrors: number, failure: Failure, } } | { "apply": ApplyRequest } | { "recover": Interruption } | { "markDisk": string } | { "decideHook": HookFacts } | { "compact": [CandidateResult, Style] } | { "pretty": [CandidateResult, Style] } | { "github": [CandidateResult, Style] } | { "sarif": [CheckResponse, Style] } | { "verifyReport": [VerifyReport, Style] } | { "verifiedCandidate": [VerifiedCandidate, Style] };
 
 export type HookAction = { "action": "silence" } | { "action": "advise", "text": string } | { "action": "block", "text": string } | { "action": "tell", "text": string };
 
@@ -64,9 +69,30 @@ export type Interruption = { error: Thrown, stage: Stage,
  */
 tries: number, };
 
+/**
+ * A checker that was found for a folder.
+ */
+export type Located = { name: string,
+/**
+ * The folder in which it runs.
+ */
+root: string, program: Program, version: string, };
+
 export type Moment = "start" | "prompt" | "retry" | "edit" | "stop";
 
 export type Opening = {
+/**
+ * It takes the place of the settings.
+ */
+checker?: string,
+/**
+ * The commit that is the baseline, and so has the settings.
+ */
+base?: string,
+/**
+ * The program that runs a checker which is a script.
+ */
+node: string,
 /**
  * The absolute paths that the caller gave, each of a config or a folder.
  */
@@ -76,6 +102,12 @@ projects: Array<string>,
  */
 cwd: string, workspace: Wish, };
 
+export type Program = { path: string,
+/**
+ * The Node that runs it, if it is a script.
+ */
+node: string | null, };
+
 export type ProjectReport = { "state": "started" } | { "state": "checked", check: TaskCheck, } | { "state": "lost", error: Thrown, } | { "state": "unopened", error: Thrown, };
 
 export type Recovery = { "action": "retry" } | { "action": "fail", failure: Failure, } | { "action": "throw" };
@@ -83,7 +115,7 @@ export type Recovery = { "action": "retry" } | { "action": "fail", failure: Fail
 /**
  * Each has the name of its `Call`.
  */
-export type Reply = { "findTarget": Target } | { "parseRequest": { request: CheckRequest, warnings: Array<Warning>, } } | { "parseCandidates": { candidates: Array<Candidate>, warnings: Array<Warning>, } } | { "parseCandidate": Candidate } | { "candidateSchema": string } | { "candidateWarnings": Array<Warning> } | { "optionWarnings": Array<Warning> } | { "failure": CandidateResult } | { "apply": ApplyResult } | { "recover": Recovery } | { "markDisk": string | null } | { "decideHook": HookDecision } | { "compact": string } | { "pretty": string } | { "github": string } | { "sarif": string } | { "verifyReport": string } | { "verifiedCandidate": string };
+export type Reply = { "findTarget": Target } | { "locateExternal": Located | null } | { "parseRequest": { request: CheckRequest, warnings: Array<Warning>, } } | { "parseCandidates": { candidates: Array<Candidate>, warnings: Array<Warning>, } } | { "parseCandidate": Candidate } | { "candidateSchema": string } | { "candidateWarnings": Array<Warning> } | { "optionWarnings": Array<Warning> } | { "failure": CandidateResult } | { "apply": ApplyResult } | { "recover": Recovery } | { "markDisk": string | null } | { "decideHook": HookDecision } | { "compact": string } | { "pretty": string } | { "github": string } | { "sarif": string } | { "verifyReport": string } | { "verifiedCandidate": string };
 
 /**
  * What the worker was doing.
@@ -105,6 +137,18 @@ forbidSuppressions?: boolean, requireCoverage?: boolean, };
 
 export type Target = {
 /**
+ * Without any, `project` is a folder, and `mainConfig` means nothing.
+ */
+hasTsconfigs: boolean,
+/**
+ * Where `typescript` or `vue-tsc` was chosen. The innermost folder around a tsconfig counts.
+ */
+compilers: Array<Assignment>, external: Array<Assignment>,
+/**
+ * The name that the caller gave, if any.
+ */
+checker: string | null, node: string,
+/**
  * The tsconfig, or the top folder of a workspace.
  */
 project: string, isWorkspace: boolean,
@@ -119,7 +163,11 @@ mainConfig: string,
 /**
  * The folder of the nearest tsconfig, where the workspace around that was opened unasked.
  */
-package: string | null, };
+package: string | null,
+/**
+ * The folders whose tsconfigs another checker reads, and which so are no projects.
+ */
+replaced: Array<string>, };
 
 export type TaskCheck = {
 /**

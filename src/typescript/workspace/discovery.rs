@@ -45,7 +45,14 @@ fn is_nx(snapshot: &Snapshot, dir: &str) -> bool {
 }
 
 /// `given` configs take the place of all others.
-pub fn discover(snapshot: &Snapshot, top: &str, tree: &Tree, settings: &Settings, given: &[FilePath]) -> Discovery {
+pub fn discover(
+    snapshot: &Snapshot,
+    top: &str,
+    tree: &Tree,
+    settings: &Settings,
+    given: &[FilePath],
+    replaced: &[String],
+) -> Discovery {
     let nx_projects = tree.named("project.json").filter(|_| is_nx(snapshot, top));
     let dirs = tree.named(MANIFEST).chain(nx_projects).map(|file| path::dirname(file)).chain([top]);
     let packages: BTreeMap<_, _> = dirs.map(|dir| (dir.to_owned(), Package::read(snapshot, dir))).collect();
@@ -65,6 +72,8 @@ pub fn discover(snapshot: &Snapshot, top: &str, tree: &Tree, settings: &Settings
         let reason = "\"ignore\" in the settings covers it";
         search.left_out.extend(roots.extract_if(.., is_ignored).map(|config| (config, reason)));
     }
+    let is_replaced = |config: &FilePath| replaced.iter().any(|dir| dir == path::dirname(config));
+    search.left_out.extend(roots.extract_if(.., is_replaced).map(|config| (config, "another checker reads it")));
 
     let order = BuildOrder::of_all(snapshot, &roots);
     let projects: BTreeMap<_, _> =

@@ -20,6 +20,6 @@ mod tsconfig;
 pub use builds::{Build, Layout};
 pub use mentions::specifier_places;
 pub use schedule::{Role, Step};
-pub use settings::Settings;
+pub use settings::{Assignment, Settings};
 pub use survey::{Choice, Survey};
-pub use target::{Opening, Target, Wish};
+pub use target::{Opening, Target, Wish, top_around};

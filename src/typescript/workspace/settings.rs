@@ -1,6 +1,8 @@
 //! The `"veredicto"` field of a repository's top package.json.
 
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use ts_rs::TS;
 
 use super::pattern::Pattern;
 use crate::base::error::{Error, Result};
@@ -17,7 +19,14 @@ pub struct Settings {
     pub projects: Option<Vec<String>>,
     /// No config here is a project, and no source here is a gap.
     pub ignore: Vec<String>,
-    pub checkers: Value,
+    pub checkers: Vec<Assignment>,
+}
+
+/// A checker by its name, and the folder that it is chosen for.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize, TS)]
+pub struct Assignment {
+    pub checker: String,
+    pub folder: String,
 }
 
 impl Settings {
@@ -41,9 +50,27 @@ impl Settings {
         Ok(Self {
             projects: list("projects")?,
             ignore: list("ignore")?.unwrap_or_default(),
-            checkers: json["checkers"].clone(),
+            checkers: assignments(top, &json["checkers"])?,
         })
     }
+}
+
+/// Names alone are for the top folder.
+fn assignments(top: &str, value: &Value) -> Result<Vec<Assignment>, String> {
+    let by_folder = match value {
+        Value::Null => Vec::new(),
+        Value::Object(folders) => folders.iter().map(|(folder, names)| (path::resolve(top, folder), names)).collect(),
+        names => vec![(top.to_owned(), names)],
+    };
+    let mut all = Vec::new();
+    for (folder, names) in by_folder {
+        for name in names.as_array().map_or(std::slice::from_ref(names), |list| list) {
+            let name =
+                name.as_str().ok_or(r#"needs "checkers" to be names, or names by folder, such as {"api": "ty"}"#)?;
+            all.push(Assignment { checker: name.to_owned(), folder: folder.clone() });
+        }
+    }
+    Ok(all)
 }
 
 fn paths(top: &str, name: &str, value: &Value) -> Result<Vec<String>, String> {

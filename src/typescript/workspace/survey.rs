@@ -14,7 +14,7 @@ use super::settings::Settings;
 use super::tree::Tree;
 use super::tsconfig::Tsconfig;
 use crate::base::path::{self, FilePath};
-use crate::typescript::files::{in_node_modules, is_code, is_compilable, is_declaration};
+use crate::typescript::files::{in_node_modules, is_declaration, is_followed, may_import};
 use crate::typescript::manifest::{IDENTITY_FIELDS, MANIFEST, RESOLUTION_FIELDS, fields_differ};
 use crate::vfs::Snapshot;
 
@@ -25,6 +25,8 @@ pub struct Choice {
     /// Those that the caller named, if any.
     pub configs: Vec<FilePath>,
     pub settings: Settings,
+    /// See `Target::replaced`.
+    pub replaced: Vec<String>,
 }
 
 /// The specifiers in a text, by its hash.
@@ -57,7 +59,7 @@ impl Survey {
     #[tracing::instrument(name = "survey", skip_all)]
     pub fn of(snapshot: &Snapshot, choice: Choice, earlier: Option<&Self>) -> Self {
         let mut tree = Tree::of(snapshot, &choice.top);
-        let discovery = discover(snapshot, &choice.top, &tree, &choice.settings, &choice.configs);
+        let discovery = discover(snapshot, &choice.top, &tree, &choice.settings, &choice.configs, &choice.replaced);
         let conditions =
             discovery.projects.values().flat_map(|it| it.words("customConditions")).map(str::to_owned).collect();
         let Builds { told, extra_configs, untold } =
@@ -101,7 +103,7 @@ impl Survey {
             mentions(&source.text).iter().all(|specifier| area.specifiers.contains(specifier))
         };
         // A bundler's config tells its entries.
-        let is_plain = |file: &FilePath| is_code(file) && !path::basename(file).contains(".config.");
+        let is_plain = |file: &FilePath| may_import(file) && !path::basename(file).contains(".config.");
         let changes = to.changes_since(from);
         let mut read = changes.edited.iter().filter(|file| from.was_read(file));
         !changes.changes_names()
@@ -167,7 +169,7 @@ impl Survey {
     pub fn reached(&self, snapshots: [&Snapshot; 2], rebuilt: &[&Build]) -> BTreeSet<FilePath> {
         let changes = snapshots[1].changes_since(snapshots[0]);
         let mut touched = Needs::default();
-        for file in changes.paths().filter(|file| is_compilable(file)) {
+        for file in changes.paths().filter(|file| is_followed(file)) {
             touched.extend(self.touched_by(file, snapshots));
         }
         for moved in snapshots[1].layout_changes_since(snapshots[0]).iter().filter(|it| !self.is_output(it)) {
@@ -177,7 +179,7 @@ impl Survey {
         }
         touched.extend(rebuilt.iter().flat_map(|it| &it.folders).filter_map(|dir| Some(self.areas.of_file(dir)?.0)));
 
-        let is_any_source = changes.paths().any(|file| is_compilable(file));
+        let is_any_source = changes.paths().any(|file| is_followed(file));
         let patches_package =
             changes.paths().any(|file| in_node_modules(file) && snapshots[1].overlay().contains_key(file));
         let is_reached = |reader: &Reader| {
@@ -199,7 +201,7 @@ impl Survey {
             && fields_differ(snapshots, file, &[IDENTITY_FIELDS, RESOLUTION_FIELDS].concat())
         {
             touched.extend(self.areas_where(|dir, _| is_within(folder, dir)));
-        } else if is_declaration(file) || !is_code(file) {
+        } else if is_declaration(file) || !may_import(file) {
             // Nothing is printed for it, so output imports it where it is.
             let builds = self.builds.values().filter(|build| is_within(&build.package, folder));
             touched.extend(builds.flat_map(|it| &it.folders).filter_map(|dir| Some(self.areas.of_file(dir)?.0)));
@@ -216,7 +218,7 @@ pub(super) fn is_within(dir: &str, path: &str) -> bool {
 fn add_files(mapper: &mut Mapper, inputs: &Inputs, known: &Mentions) -> Mentions {
     let mut present = Mentions::default();
     for file in &inputs.tree.files {
-        let Some(source) = inputs.snapshot.read(file).filter(|_| is_code(file)) else { continue };
+        let Some(source) = inputs.snapshot.read(file).filter(|_| may_import(file)) else { continue };
         let specifiers = known.get(&source.hash).cloned().unwrap_or_else(|| mentions(&source.text).into());
         mapper.add_file(file, &specifiers);
         present.insert(source.hash, specifiers);

@@ -45,6 +45,8 @@ pub struct Target {
     pub main_config: FilePath,
     /// The folder of the nearest tsconfig, where the workspace around that was opened unasked.
     pub package: Option<String>,
+    /// The folders whose tsconfigs another checker reads, and which so are no projects.
+    pub replaced: Vec<String>,
 }
 
 impl Target {
@@ -79,7 +81,33 @@ impl Target {
             configs: Vec::new(),
             main_config: config.clone(),
             package: None,
+            replaced: Vec::new(),
         }
+    }
+
+    /// A folder in which only other checkers run.
+    pub fn of_folder(dir: &str) -> Self {
+        let config = path::join(dir, "tsconfig.json").into();
+        Self { project: dir.to_owned(), is_workspace: true, ..Self::of_config(&config) }
+    }
+
+    /// A folder without a tsconfig names none.
+    pub fn configs_named(snapshot: &Snapshot, named: &[String]) -> Result<Vec<FilePath>> {
+        let is_bare_folder = |it: &String| snapshot.peek(it).1 == Entry::Dir && config_at(snapshot, it).is_none();
+        let named = named.iter().map(|it| path::resolve("", it));
+        named.filter(|it| !is_bare_folder(it)).map(|it| find_config(snapshot, &it)).collect()
+    }
+
+    /// `None` where the `replaced` folders leave it no project.
+    pub fn of_workspace_without(
+        snapshot: &Snapshot,
+        top: &str,
+        configs: Vec<FilePath>,
+        replaced: Vec<String>,
+    ) -> Result<Option<Self>> {
+        let mut projects = projects_in(snapshot, top, configs.clone())?;
+        projects.retain(|config| !replaced.iter().any(|dir| dir == path::dirname(config)));
+        Ok(Self::of_projects(snapshot, top, configs, &projects).map(|found| Self { replaced, ..found }))
     }
 
     fn around(snapshot: &Snapshot, cwd: &str, wish: Wish) -> Result<Self> {
@@ -113,7 +141,14 @@ impl Target {
         let first = projects.first()?.clone();
         let has_compiler = snapshot.peek(&path::join(top, "node_modules/typescript")).1 == Entry::Dir;
         let main_config = if has_compiler { path::join(top, "tsconfig.json").into() } else { first };
-        Some(Self { project: top.to_owned(), is_workspace: true, configs, main_config, package: None })
+        Some(Self {
+            project: top.to_owned(),
+            is_workspace: true,
+            configs,
+            main_config,
+            package: None,
+            replaced: Vec::new(),
+        })
     }
 
     /// The folder that relative paths start from.
@@ -122,18 +157,21 @@ impl Target {
     }
 
     pub fn choice(&self, snapshot: &Snapshot) -> Result<Choice> {
-        Self::choice_for(snapshot, &self.project, self.configs.clone())
+        Ok(Choice {
+            replaced: self.replaced.clone(),
+            ..Self::choice_for(snapshot, &self.project, self.configs.clone())?
+        })
     }
 
     fn choice_for(snapshot: &Snapshot, top: &str, configs: Vec<FilePath>) -> Result<Choice> {
         let settings = Settings::read(top, snapshot.read(&path::join(top, MANIFEST)).as_ref())?;
-        Ok(Choice { top: top.to_owned(), configs, settings })
+        Ok(Choice { top: top.to_owned(), configs, settings, replaced: Vec::new() })
     }
 }
 
 fn projects_in(snapshot: &Snapshot, top: &str, configs: Vec<FilePath>) -> Result<Vec<FilePath>> {
     let Choice { settings, configs, .. } = Target::choice_for(snapshot, top, configs)?;
-    let projects = discover(snapshot, top, &Tree::of(snapshot, top), &settings, &configs).projects;
+    let projects = discover(snapshot, top, &Tree::of(snapshot, top), &settings, &configs, &[]).projects;
     for written in settings.projects.iter().flatten().filter(|_| configs.is_empty()) {
         let pattern = super::pattern::Pattern::of_glob(top, written);
         let is_ignored = !settings.ignore.is_empty() && snapshot.peek(&pattern.base).1 != Entry::Missing;
@@ -150,7 +188,7 @@ fn projects_in(snapshot: &Snapshot, top: &str, configs: Vec<FilePath>) -> Result
 }
 
 /// The nearest folder that lists packages or has settings; else the repository; else the nearest package or project.
-fn top_around<'d>(snapshot: &Snapshot, dir: &'d str) -> &'d str {
+pub fn top_around<'d>(snapshot: &Snapshot, dir: &'d str) -> &'d str {
     let has = |dir: &str, name: &str| snapshot.peek(&path::join(dir, name)).1 != Entry::Missing;
     let repository = path::ancestors(dir).find(|above| has(above, ".git"));
     let mut within = path::ancestors(dir).take_while(|above| repository.is_none_or(|top| above.len() >= top.len()));

@@ -18,6 +18,12 @@ pub use history::{History, LoggedCommit, Move, Pending, Tip};
 
 use crate::base::error::{Error, Result};
 
+/// The text that `reference` has for a file in `dir`, if git knows both.
+pub fn text_at(dir: &str, reference: &str, name: &str) -> Option<String> {
+    let repository = Repository::checked_out(dir);
+    repository.text(&["cat-file", "blob", &format!("{}:./{name}", repository.find_commit(reference)?)]).ok()
+}
+
 /// How `reference` differs from the working tree at `top`: in every link, and in the `wanted` files.
 pub fn read_commit(top: &str, reference: &str, wanted: impl Fn(&str) -> bool) -> Result<Commit> {
     let repository = Repository::checked_out(top);
