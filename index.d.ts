@@ -48,6 +48,8 @@ export interface SessionOptions extends BaselineOptions, CacheOptions {
   typescript?: string;
   /** Options as in a tsconfig, which count in place of each project's own, for the baseline too. */
   compilerOptions?: Record<string, unknown>;
+  /** `typescript`, `vue-tsc`, `svelte-check`, `ty`, `pyright` or `mypy`. For the last four, the project is a folder. */
+  checker?: string;
   /** Open every project of the workspace around the one that is named. A folder with no tsconfig.json does so too. */
   workspace?: boolean;
   /** In a workspace: the MiB that each worker's compilers may hold before they unload projects. Default: 2048. */
@@ -217,6 +219,7 @@ export interface ApplyOptions {
   project?: string | readonly string[];
   /** As for a session: paths then start at the workspace's top. */
   workspace?: boolean;
+  checker?: string;
   typescript?: string;
   maxFileBytes?: number;
 }

@@ -10,8 +10,8 @@ import { findTarget } from "./target.js";
 import { candidateWarnings } from "./warnings.js";
 
 /** Paths must mean what they meant to `check`, so the project is loaded. It is not checked. */
-function rootsOf({ project, workspace, typescript }: api.ApplyOptions): Roots {
-  const engine = new Engine(findTarget(project, workspace), { typescript });
+function rootsOf({ project, workspace, checker, typescript }: api.ApplyOptions): Roots {
+  const engine = new Engine(findTarget(project, workspace, ".", { checker }), { typescript });
   try {
     engine.begin(null);
     return engine.call("roots", null);

@@ -5,8 +5,9 @@ import type { BaselineOptions, CheckerInfo } from "../../index.js";
 import { addon, decode, encode, type NativeEngine } from "./addon.js";
 import { readSaved, writeSaved } from "./baselines.js";
 import { Compilers } from "./checkers/compilers.js";
+import type { Judging } from "./checkers/locate-vue.js";
 import type { Answers, CacheSettings, EngineCall, Loading, Share } from "./generated/engine.js";
-import type { Target } from "./target.js";
+import { checkerOf, type Target } from "./target.js";
 
 export interface EngineOptions {
   /** The folder of the compiler, if it is not each project's own. */
@@ -20,6 +21,7 @@ export class Engine {
   readonly checker: CheckerInfo;
   private readonly native: NativeEngine;
   private readonly compilers: Compilers;
+  private readonly main: Judging | undefined;
 
   constructor(
     private readonly target: Target,
@@ -27,11 +29,12 @@ export class Engine {
   ) {
     const { Files, Engine } = addon();
     const files = new Files();
-    this.compilers = new Compilers(files, path.dirname(target.mainConfig), options.typescript);
-    const main = this.compilers.locate(target.mainConfig);
-    this.checker = { name: "typescript", version: main.version, path: main.path };
+    this.compilers = new Compilers(files, path.dirname(target.mainConfig), options.typescript, target.compilers);
+    this.checker = checkerOf(target, options.typescript);
+    const main = target.hasTsconfigs ? this.compilers.locate(target.mainConfig) : undefined;
+    this.main = main;
     // One that cannot be loaded is refused here, with an error of its own.
-    if (!target.isWorkspace) this.compilers.load(main.path);
+    if (main && !target.isWorkspace) this.compilers.load(main.id);
     this.native = new Engine(files);
   }
 
@@ -45,14 +48,16 @@ export class Engine {
   /** Loads the project, and checks its `share` of the files. */
   begin(share: Share | null, cacheDir?: string, workers = 1): Answers {
     const { compilerOptions, maxMemory = null } = this.options;
-    const cache = cacheDir === undefined ? null : this.cacheSettings(cacheDir, workers);
+    // What an external checker finds also depends on what no snapshot shows, such as the system's Python.
+    const cache = cacheDir === undefined || !this.main ? null : this.cacheSettings(this.main, cacheDir, workers);
     return this.call("begin", { target: this.target, share, cache, compilerOptions, maxMemory });
   }
 
-  private cacheSettings(cacheDir: string, workers: number): CacheSettings {
+  private cacheSettings(main: Judging, cacheDir: string, workers: number): CacheSettings {
     const adapters = path.join(__dirname, "checkers");
     const checkerFiles = [
-      ...["package.json", "lib/typescript.js"].map((name) => path.join(this.checker.path, name)),
+      ...["package.json", "lib/typescript.js"].map((name) => path.join(main.path, name)),
+      ...(main.vue ? [path.join(main.vue.path, "package.json")] : []),
       ...fs.readdirSync(adapters).map((name) => path.join(adapters, name)),
     ];
     return {

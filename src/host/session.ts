@@ -1,7 +1,6 @@
 import type * as api from "../../index.js";
 import { baselineOptions, namesBaseline } from "./baselines.js";
 import { cacheDirOf } from "./cache.js";
-import { compilerChanged } from "./checkers/locate.js";
 import { Engine, type EngineOptions } from "./engine.js";
 import { invalid, positiveInteger } from "./errors.js";
 import { Family } from "./family.js";
@@ -15,7 +14,7 @@ import {
   validateCandidate,
   validateCandidateList,
 } from "./requests.js";
-import { type Named, type Target, targetOf } from "./target.js";
+import { checkerChanged, type Named, type Target, targetOf } from "./target.js";
 import { withProjects } from "./totals.js";
 import { CHECK_OPTIONS, candidateWarnings, optionWarnings, SESSION_OPTIONS, withWarnings } from "./warnings.js";
 
@@ -42,7 +41,7 @@ export class Session implements api.Session {
 
   constructor(tsconfig: Named, options: api.SessionOptions = {}) {
     const chosen = baselineOptions(options);
-    this.#target = targetOf(tsconfig, options.workspace);
+    this.#target = targetOf(tsconfig, options);
     this.project = this.#target.project;
     this.#engineOptions = {
       typescript: options.typescript,
@@ -75,7 +74,7 @@ export class Session implements api.Session {
 
   /** The engine, up to date with the disk. */
   #synced(): Engine {
-    if (compilerChanged(this.#checker, this.#target.mainConfig, this.#engineOptions.typescript)) {
+    if (checkerChanged(this.#checker, this.#target, this.#engineOptions.typescript)) {
       const stored = this.#open.exportBaseline().toString();
       this.#checker = this.#start((engine) => engine.call("importBaseline", stored));
     }

@@ -59,7 +59,7 @@ async function typeCheck(options: Options, cwd: string): Promise<object> {
   const chosen = baselineOptions(options);
   if (namesBaseline(chosen) && testBaseline)
     throw invalid("--test-baseline runs the tests of the working tree, so it cannot be used with --base or --baseline");
-  const target = (): Target => findWideTarget(options.project, options.workspace, cwd);
+  const target = (): Target => findWideTarget(options.project, options.workspace, cwd, options);
   const session =
     (options.session as Pool | Session | undefined) ??
     (await Pool.open(target(), {

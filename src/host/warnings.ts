@@ -14,6 +14,7 @@ const BASELINE_OPTIONS: Names<api.BaselineOptions> = {
 
 export const SESSION_OPTIONS: Names<api.SessionOptions> = {
   ...BASELINE_OPTIONS,
+  checker: true,
   typescript: true,
   compilerOptions: true,
   workspace: true,

@@ -37,7 +37,7 @@ function tryLock(lock: string): boolean {
 
 async function start(
   config: string,
-  typescript: string | undefined,
+  { typescript, checker }: DaemonSettings,
   deadline: number,
   signal: AbortSignal | undefined,
 ): Promise<Connection | undefined> {
@@ -45,7 +45,7 @@ async function start(
   if (process.platform !== "win32") fs.rmSync(socket, { force: true });
   const errors = fs.openSync(log, "w");
   const { spawn } = require("node:child_process") as typeof import("node:child_process");
-  const words = [path.join(__dirname, "daemon.js"), config, ...(typescript ? [typescript] : [])];
+  const words = [path.join(__dirname, "daemon.js"), config, typescript ?? "", checker ?? ""];
   // It must not hold the project's folder, or the pipes that an agent waits on.
   const child = spawn(process.execPath, words, {
     cwd: path.dirname(log),
@@ -81,19 +81,20 @@ async function fits(daemon: Connection, settings: DaemonSettings): Promise<boole
 /** `signal` ends the attempt, and later the connection. */
 export async function connect(config: string, given: DaemonSettings, signal?: AbortSignal): Promise<Connection> {
   const typescript = given.typescript && path.resolve(given.typescript);
+  const settings = { ...given, typescript };
   const { lock, log } = placesOf(config);
   for (const deadline = Date.now() + START_MS; Date.now() < deadline; await pause()) {
     signal?.throwIfAborted();
     let connection = await Connection.to(config, signal);
     if (!connection && tryLock(lock)) {
       try {
-        connection = (await Connection.to(config, signal)) ?? (await start(config, typescript, deadline, signal));
+        connection = (await Connection.to(config, signal)) ?? (await start(config, settings, deadline, signal));
       } finally {
         fs.rmSync(lock, { force: true });
       }
     }
     if (!connection) continue;
-    if (await fits(connection, { ...given, typescript })) return connection;
+    if (await fits(connection, settings)) return connection;
     await connection.stop();
   }
   throw new VeredictoError("timeout", `the background session did not start within ${START_MS} ms: see ${log}`);

@@ -2,18 +2,18 @@
 import fs from "node:fs";
 import net from "node:net";
 import path from "node:path";
-import { compilerChanged } from "../checkers/locate.js";
 import { invalid, thrown } from "../errors.js";
 import { exists, ownVersion } from "../folders.js";
 import { Pool, type Request } from "../pool/pool.js";
 import { askRust } from "../stateless.js";
+import { checkerChanged } from "../target.js";
 import { build, placesOf } from "./places.js";
 import { Tasks } from "./tasks.js";
 import { type Calls, type DaemonSettings, type Question, receive, send } from "./wire.js";
 
 type Handlers = { [Name in keyof Calls]: (argument: Calls[Name]["argument"]) => Promise<Calls[Name]["reply"]> };
 
-const [config = "", typescript] = process.argv.slice(2);
+const [config = "", typescript, checker] = process.argv.slice(2).map((word) => word || undefined);
 /** A workspace's daemon is named by its top folder. */
 const workspace = fs.statSync(config, { throwIfNoEntry: false })?.isDirectory();
 const idleMs = Number(process.env.VEREDICTO_DAEMON_IDLE_MS) || 30 * 60_000;
@@ -30,7 +30,16 @@ let inode: number | undefined;
 
 /** A project that could not be opened is tried again at the next request: it may have been fixed. */
 function open({ cacheDir, maxMemory }: DaemonSettings, startTimeoutMs?: number): Promise<Pool> {
-  const options = { workspace, typescript, workers, cacheDir, maxMemory, startTimeoutMs, signal: stopping.signal };
+  const options = {
+    workspace,
+    typescript,
+    checker,
+    workers,
+    cacheDir,
+    maxMemory,
+    startTimeoutMs,
+    signal: stopping.signal,
+  };
   opening ??= Pool.open(config, options).then(
     (pool) => {
       opened = pool;
@@ -78,8 +87,9 @@ function handlersFor(signal: AbortSignal): Handlers {
       return (
         client.build === ownBuild &&
         client.typescript === typescript &&
+        client.checker === checker &&
         !stopping.signal.aborted &&
-        !(opened && compilerChanged(opened.checker, opened.target.mainConfig, typescript))
+        !(opened && checkerChanged(opened.checker, opened.target, typescript))
       );
     },
     async begin({ options }) {

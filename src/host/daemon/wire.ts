@@ -45,6 +45,7 @@ export interface TaskQuestion {
 
 export interface DaemonSettings {
   typescript?: string;
+  checker?: string;
   /** These two count only while the daemon has not opened its project. */
   cacheDir?: string;
   maxMemory?: number;

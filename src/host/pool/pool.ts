@@ -3,7 +3,6 @@ import os from "node:os";
 import type * as api from "../../../index.js";
 import { baselineOptions, namesBaseline, withoutBaselineOptions } from "../baselines.js";
 import { cacheDirOf } from "../cache.js";
-import { compilerChanged } from "../checkers/locate.js";
 import { codeOf, positiveInteger, thrown, VeredictoError } from "../errors.js";
 import { Family } from "../family.js";
 import type { Answers, Reach, Roots, Share } from "../generated/engine.js";
@@ -15,7 +14,7 @@ import {
   validateCandidateList,
 } from "../requests.js";
 import { askRust } from "../stateless.js";
-import { checkerOf, type Named, type Target, targetOf } from "../target.js";
+import { checkerChanged, checkerOf, type Named, type Target, targetOf } from "../target.js";
 import { unionOf, withProjects } from "../totals.js";
 import { CHECK_OPTIONS, candidateWarnings, optionWarnings, POOL_OPTIONS, withWarnings } from "../warnings.js";
 import { type Batch, judge } from "./attempt.js";
@@ -90,7 +89,7 @@ export class Pool implements api.SessionPool {
   static async open(tsconfig: Named | Target, options: OpenOptions = {}): Promise<Pool> {
     const { signal, startTimeoutMs = options.timeoutMs } = options;
     signal?.throwIfAborted();
-    const pool = new Pool(targetOf(tsconfig, options.workspace), options);
+    const pool = new Pool(targetOf(tsconfig, options), options);
     const cancel = (): void => void pool.workers.close(signal?.reason);
     signal?.addEventListener("abort", cancel);
     const endWatch = watchStart(pool.toLoad, startTimeoutMs, (error) => void pool.workers.close(error));
@@ -140,7 +139,7 @@ export class Pool implements api.SessionPool {
 
   /** Counts a request, and starts new workers if the project's compiler has been upgraded. */
   private admit(): number {
-    if (compilerChanged(this.checker, this.target.mainConfig, this.options.typescript)) {
+    if (checkerChanged(this.checker, this.target, this.options.typescript)) {
       this.checker = checkerOf(this.target, this.options.typescript);
       void this.workers.killAll(new VeredictoError("compiler_replaced", "the project's compiler was replaced"));
     }

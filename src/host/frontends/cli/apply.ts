@@ -18,8 +18,8 @@ export async function run(flags: FlagsOf<"apply">): Promise<number> {
   // With handlers in place, a signal waits until the writing is over.
   interruption();
   try {
-    const { project, workspace, typescript, "max-file-bytes": maxFileBytes } = flags;
-    const result = apply(readable(inputs, id), id, { project, workspace, typescript, maxFileBytes });
+    const { project, workspace, checker, typescript, "max-file-bytes": maxFileBytes } = flags;
+    const result = apply(readable(inputs, id), id, { project, workspace, checker, typescript, maxFileBytes });
     for (const { message } of result.warnings) console.error(`veredicto: warning: ${message}`);
     await print(flags.json ? JSON.stringify(result, null, 2) : describe(result));
     return 0;

@@ -40,7 +40,7 @@ export async function run(flags: FlagsOf<"check">): Promise<number> {
 
 function setupFrom(flags: FlagsOf<"check">, format: Format): Setup {
   return {
-    target: findTarget(flags.project, flags.workspace),
+    target: findTarget(flags.project, flags.workspace, ".", flags),
     maxMemory: flags["max-memory"],
     typescript: flags.typescript,
     compilerOptions: compilerOptionsFrom(flags),

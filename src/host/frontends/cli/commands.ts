@@ -17,6 +17,10 @@ const project = {
   "no-cache": { help: "Neither read nor write the cache" },
 } as const;
 
+const checker = {
+  checker: { value: "NAME", help: "typescript, vue-tsc, svelte-check, ty, pyright or mypy (default: by the project)" },
+} as const;
+
 const baseline = {
   base: { value: "REF", help: "Take this git commit as the baseline" },
   "same-options": { help: "With --base: check the commit as strictly as the working tree" },
@@ -50,6 +54,7 @@ const compilerOptions = {
 
 const service = {
   ...project,
+  ...checker,
   ...compilerOptions,
   ...baseline,
   workers: { value: "N", help: "The number of checker processes (default: the cores, at most 4)" },
@@ -64,6 +69,7 @@ export const COMMANDS = {
     about: "Judge candidate patches, or the working tree against a commit",
     flags: {
       ...project,
+      ...checker,
       ...candidates,
       fixes: { help: "Offer re-checked fixes for the new errors" },
       repair: { help: "Apply high-confidence fixes, and return the files" },
@@ -99,6 +105,7 @@ export const COMMANDS = {
       affected: { help: "Run only the test files that a candidate can reach" },
       workers: { value: "N", help: "Test this many candidates at once (default: 1)" },
       ...project,
+      ...checker,
       "output-lines": { value: "N", help: "The lines of a gate's output to keep (default: 80)" },
       "output-bytes": { value: "BYTES", help: "The bytes of a gate's output to keep (default: 64 KiB)" },
       ...fileLimit,
@@ -109,6 +116,7 @@ export const COMMANDS = {
     flags: {
       project: project.project,
       workspace: project.workspace,
+      ...checker,
       typescript: project.typescript,
       candidates: candidates.candidates,
       patch: candidates.patch,

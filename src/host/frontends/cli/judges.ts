@@ -32,7 +32,7 @@ export async function onPool({ target, chosen, options, ...session }: Setup): Pr
 export async function onDaemon({ target, chosen, workers, options, ...settings }: Setup): Promise<Judge> {
   if (target.configs.length > 0)
     throw invalid("a background session has one project or a whole workspace: pass one --project, or --workspace");
-  const daemon = await connect(path.resolve(target.project), settings);
+  const daemon = await connect(path.resolve(target.project), { ...settings, checker: target.checker ?? undefined });
   let latest = await daemon.call("begin", { options: { ...options, ...chosen } }).catch((error) => {
     daemon.close();
     throw error;

@@ -37,7 +37,7 @@ export async function run(flags: FlagsOf<"mcp">): Promise<number> {
   // A project that cannot be opened is an error of each call, which a model can read, and is tried again at the next.
   const pool = (): Promise<Pool> => {
     opening ??= (async () => {
-      const made = await Pool.open(findWideTarget(project, flags.workspace), { ...opened, signal });
+      const made = await Pool.open(findWideTarget(project, flags.workspace, ".", flags), { ...opened, signal });
       try {
         if (mark !== null) await made.useMark(mark);
         return made;

@@ -36,7 +36,7 @@ export async function run(flags: FlagsOf<"serve">): Promise<number> {
 
   const { signal } = interruption();
   progress("checking the baseline");
-  const opening = Pool.open(findTarget(flags.project, flags.workspace), {
+  const opening = Pool.open(findTarget(flags.project, flags.workspace, ".", flags), {
     maxMemory: flags["max-memory"],
     ...baselineFrom(flags),
     typescript,

@@ -27,6 +27,7 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
     cacheDir: cacheDirFrom(flags),
     project: flags.project,
     workspace: flags.workspace,
+    checker: flags.checker,
     maxMemory: flags["max-memory"],
     typecheckScript: flags["typecheck-script"],
     testScript: flags["test-script"],
@@ -60,7 +61,7 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
 }
 
 async function stream(flags: FlagsOf<"verify">, options: Partial<VerifyCandidatesOptions>): Promise<number> {
-  const target = findWideTarget(options.project, options.workspace, options.cwd);
+  const target = findWideTarget(options.project, options.workspace, options.cwd, options);
   const session = await Pool.open(target, { ...options, workers: 1 });
   let exitCode = 0;
   try {
