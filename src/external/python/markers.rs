@@ -12,12 +12,16 @@ use crate::protocol::SuppressionKind;
 const PREFIXES: &[&str] = &["type", "ty", "pyright"];
 
 pub fn at(text: &str, met: &Met) -> Option<Marker> {
-    let range = met.node.byte_range();
+    let mut range = met.node.byte_range();
     let written = &text[range.clone()];
     let names = |node: Node, name| words(&text[node.byte_range()]).any(|word| word == name);
     let (kind, covers) = match met.node.kind() {
         "comment" => directive(text, met)?,
-        "decorator" if names(met.node, "no_type_check") => (SuppressionKind::NoTypeCheck, Covers::Value(met.index)),
+        "function_definition" | "class_definition" if met.field == Some("definition") => {
+            let mut decorators = std::iter::successors(met.node.prev_named_sibling(), Node::prev_named_sibling);
+            range = decorators.find(|it| it.kind() == "decorator" && names(*it, "no_type_check"))?.byte_range();
+            (SuppressionKind::NoTypeCheck, Covers::Value(met.index))
+        }
         "type" if met.above(1) != "type_parameter" && names(met.node, "Any") => {
             (SuppressionKind::AnyAnnotation, Covers::Type(met.index))
         }

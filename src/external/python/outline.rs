@@ -13,6 +13,7 @@ pub fn outline(text: &str) -> Outline {
         found.extend(markers::at(text, met));
         read(text, met)
     });
+    found.sort_by_key(|marker| marker.range.start);
     outline.markers = found;
     outline
 }
