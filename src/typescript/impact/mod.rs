@@ -29,6 +29,10 @@ pub fn impact(disk: &Solution, new: &Solution, change: &SinceBaseline) -> Result
             for (user, range) in graph.get(file).map(|module| references(graph, module, name)).unwrap_or_default() {
                 found.insert(spans.of(user, user.facts.text(&range).lines().next().unwrap_or_default(), &range));
             }
+            // Vue repeats a component's names in code of its own, which adds nothing to the places that were written.
+            let placed: BTreeSet<_> =
+                found.iter().filter(|it| it.position.is_some()).map(|it| it.file.clone()).collect();
+            found.retain(|it| it.position.is_some() || !placed.contains(&it.file));
             export.references = found.into_iter().collect();
             impact.changed_exports.push(export);
         }
