@@ -5,6 +5,8 @@ import path from "node:path";
 import { parseArgs } from "node:util";
 import { agree } from "./agree.mjs";
 import { chart } from "./chart.mjs";
+import { CHECKER_PROJECTS } from "./checker-projects.mjs";
+import { checkerAgreement, checkerSpeed } from "./checkers.mjs";
 import { cost } from "./cost.mjs";
 import { gate } from "./gate.mjs";
 import { measureHistory, PEER_NAMES } from "./history.mjs";
@@ -26,6 +28,7 @@ const flags = {
   count: text("41"),
   peers: text("5"),
   seed: text("1"),
+  chain: text("1"),
   repo: text(""),
   commits: text("30"),
   log: text(""),
@@ -50,6 +53,12 @@ const among = (names) =>
 
 const forHistory = { peers: peerNames.length > 0 ? peerNames : PEER_NAMES, log: values.log && typed(values.log) };
 
+function checkerProjects() {
+  const names = values.only ? values.only.split(",") : Object.keys(CHECKER_PROJECTS);
+  requireKnown("project", names, Object.keys(CHECKER_PROJECTS));
+  return names;
+}
+
 const PARTS = {
   replay() {
     if (!values.repo) throw new UsageError("replay needs --repo, the folder of a git clone");
@@ -65,6 +74,8 @@ const PARTS = {
     if (values.chart) fs.writeFileSync(typed(values.chart), chart(measured));
   },
   agree: () => agree(among(NAMES.slice(0, 3)), options),
+  checkers: () => checkerSpeed(checkerProjects(), options),
+  "checkers-agree": () => checkerAgreement(checkerProjects(), { ...options, chain: Number(values.chain) }),
   start: () => start(among(["effect", "app-10000"]), options),
   pool: () => pool(open("effect"), options),
   http: () => overHttp(open("effect"), options),
