@@ -148,6 +148,7 @@ export const COMMANDS = {
     choices: AGENTS,
     flags: {
       ...project,
+      ...checker,
       "forbid-suppressions": { help: "Treat a new suppression as an error" },
       "max-blocks": { value: "N", help: "How often in a row the end of a turn is blocked (default: 3)" },
       timeout: { value: "MS", help: "The time for the whole hook (default: 280000)" },
@@ -166,6 +167,7 @@ export const COMMANDS = {
     about: "Take the disk as the baseline of the agents' tasks in this workspace",
     flags: {
       cwd: { value: "DIR", short: "C", help: "A folder of the workspace (default: this one)" },
+      ...checker,
       typescript: project.typescript,
       "cache-dir": project["cache-dir"],
       "no-cache": project["no-cache"],

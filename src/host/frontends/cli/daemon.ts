@@ -42,7 +42,8 @@ function projectsMeant({ project: named, workspace }: FlagsOf<"daemon">): string
 }
 
 function described({ project, pid, checker, files, socket }: Status): string {
-  const state = checker ? `TypeScript ${checker.version}, ${files} files` : "starting";
+  const name = checker?.name === "typescript" ? "TypeScript" : checker?.name;
+  const state = checker ? `${name} ${checker.version}, ${files} files` : "starting";
   return `running for ${project}: pid ${pid}, ${state}, on ${socket}`;
 }
 

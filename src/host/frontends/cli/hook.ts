@@ -42,7 +42,12 @@ async function answer(event: Event, flags: FlagsOf<"hook">, signal: AbortSignal)
   const options = {
     named: flags.project ?? [],
     workspace: flags.workspace ?? false,
-    daemon: { typescript: flags.typescript, cacheDir: cacheDirFrom(flags), maxMemory: flags["max-memory"] },
+    daemon: {
+      typescript: flags.typescript,
+      checker: flags.checker,
+      cacheDir: cacheDirFrom(flags),
+      maxMemory: flags["max-memory"],
+    },
     forbidSuppressions: flags["forbid-suppressions"] ?? false,
     maxBlocks: flags["max-blocks"] ?? 3,
     signal,

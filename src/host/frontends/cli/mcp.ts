@@ -62,7 +62,8 @@ export async function run(flags: FlagsOf<"mcp">): Promise<number> {
     maxCandidates: flags["max-candidates"] ?? MAX_CANDIDATES,
     maxFileBytes: flags["max-file-bytes"],
     textOnly: flags.text ?? false,
-    refreshTasks: () => refreshTasks(tasksAround(home), { typescript, cacheDir: opened.cacheDir }),
+    refreshTasks: () =>
+      refreshTasks(tasksAround(home), { typescript, checker: flags.checker, cacheDir: opened.cacheDir }),
   };
   // The transport hangs up on a message that overfills it, so it leaves room for the tools to refuse one in words.
   const transport = new StdioServerTransport(process.stdin, process.stdout, {

@@ -11,7 +11,7 @@ export async function run(flags: FlagsOf<"refresh">): Promise<number> {
   const folder = path.resolve(flags.cwd ?? ".");
   if (!exists(folder)) throw invalid(`${folder} does not exist: pass --cwd the project's folder`);
   const tasks = tasksAround(folder);
-  const settings = { typescript: flags.typescript, cacheDir: cacheDirFrom(flags) };
+  const settings = { typescript: flags.typescript, checker: flags.checker, cacheDir: cacheDirFrom(flags) };
   const refreshed = await refreshTasks(tasks, settings);
   if (refreshed.length === 0) console.log(`no agent has a task in ${folder}: nothing was changed`);
   for (const { project, tasks, errorCount } of refreshed)

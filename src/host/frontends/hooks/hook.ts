@@ -101,6 +101,7 @@ export class Hook {
     const { cwd, edited, options } = this;
     const projects = projectsOfHook({
       ...options,
+      checker: options.daemon.checker,
       cwd,
       roots: rootsOf(this.event),
       known: this.notes.projects,

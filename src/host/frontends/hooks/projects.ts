@@ -10,6 +10,7 @@ export interface Whereabouts {
   /** What --project names. */
   named: string[];
   workspace: boolean;
+  checker?: string;
   cwd: string;
   /** The other folders that the agent has open. */
   roots: string[];
@@ -28,11 +29,13 @@ function holds(project: string, dir: string): boolean {
   return ancestors(dir).includes(homeOf(project)) && nearest(".git", dir) === nearest(".git", homeOf(project));
 }
 
-function projectAround(dir: string, workspace?: true): string[] {
+function projectAround(dir: string, workspace?: true, checker?: string): string[] {
   const modules = ancestors(dir).findLast((above) => path.basename(above) === "node_modules");
   try {
     return [
-      path.resolve(targets().findWideTarget(undefined, workspace, modules ? path.dirname(modules) : dir).project),
+      path.resolve(
+        targets().findWideTarget(undefined, workspace, modules ? path.dirname(modules) : dir, { checker }).project,
+      ),
     ];
   } catch (error) {
     if (codeOf(error) === "missing_config") return [];
@@ -46,8 +49,10 @@ function isWorthSearching(dir: string, moment: Moment): boolean {
   return exists(dir) && signs.some((name) => nearest(name, dir) !== undefined);
 }
 
-function namedProject(given: string, { cwd, known, workspace }: Whereabouts): string {
+function namedProject(given: string, { cwd, known, workspace, checker }: Whereabouts): string {
   const named = path.resolve(cwd, given);
+  // Most checkers take a folder, whether or not it has a tsconfig.
+  if (checker && exists(named)) return path.resolve(targets().findTarget(named, workspace, cwd, { checker }).project);
   const config = realConfig(named);
   if (!workspace && (exists(config) || !exists(named) || known.includes(config))) return config;
   const top = known.find((project) => isWorkspace(project) && holds(project, homeOf(config)));
@@ -68,14 +73,15 @@ export function projectsOfHook(where: Whereabouts): Set<string> {
   for (const dir of new Set([cwd, ...roots])) {
     const known = [...found, ...where.known].find((project) => holds(project, dir));
     if (known) found.push(known);
-    else if (isWorthSearching(dir, moment)) found.push(...projectAround(dir, where.workspace || undefined));
+    else if ((where.checker && dir === cwd) || isWorthSearching(dir, moment))
+      found.push(...projectAround(dir, where.workspace || undefined, where.checker));
   }
   return new Set(found.length > 0 ? found : projectsOfSources(edited, where.known));
 }
 
 /** The projects for edited files that the `open` ones were not seen to read. Only a source is worth starting a daemon for. */
 export function projectsOfSources(files: string[], open: string[]): string[] {
-  const sources = files.filter((file) => /\.[cm]?[jt]sx?$/.test(file) && !file.includes("node_modules"));
+  const sources = files.filter((file) => /\.([cm]?[jt]sx?|vue)$/.test(file) && !file.includes("node_modules"));
   return sources.flatMap((file) => {
     const home = nearest("tsconfig.json", path.dirname(file));
     if (home === undefined) return [];
