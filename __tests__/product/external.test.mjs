@@ -3,9 +3,11 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
 import { addEnvironment, agreeing, sessionOn, svelteModules } from "../support/checkers.mjs";
 import { descendants, eventually, kill, running } from "../support/processes.mjs";
-import { candidatesFile, cli, output, start } from "../support/product.mjs";
+import { candidatesFile, cli, cliPath, output, start } from "../support/product.mjs";
 import { commitAll, fingerprint, json, lines, project, tempDir, tsconfig, write } from "../support/project.mjs";
 
 const SHOP = {
@@ -41,7 +43,7 @@ for (const checker of ["ty", "pyright", "mypy"]) {
       ...RETYPED,
       "shop/unit.py": null,
       "shop/tax/__init__.py": lines("def rate(region: str) -> int:", "    return len(region)"),
-      "shop/bill.py": lines("from shop.tax import rate", 'due = rate(7)'),
+      "shop/bill.py": lines("from shop.tax import rate", "due = rate(7)"),
     };
     assert.deepEqual(filesOf(agreeing(checker, root, session, files)), [
       "shop/bill.py",
@@ -153,11 +155,40 @@ test("--base, a patch, two workers and the daemon work under ty", (t) => {
   write(root, {
     "undo.diff": lines("--- a/shop/unit.py", "+++ b/shop/unit.py", "@@ -1 +1 @@", "-GRAM = 1", "+KILO = 1"),
   });
-  t.after(() => cli(root, ["daemon", "stop", "--checker", "ty"]));
+  t.after(() => cli(root, ["daemon", "stop"]));
   for (const flags of [["--workers", "2"], ["--daemon"]]) {
     const { checker, baseline, results } = output(run("--patch", "undo.diff", ...flags));
     assert.deepEqual([checker.name, baseline.errorCount, results[0].summary.newErrors], ["ty", 2, 1]);
   }
+});
+
+test("a hook blocks for a new Python error, and not for an old one", (t) => {
+  const root = shop("ty");
+  commitAll(root);
+  t.after(() => cli(root, ["daemon", "stop"]));
+  const hook = (name) => {
+    const input = JSON.stringify({ hook_event_name: name, session_id: root, cwd: root });
+    return cli(root, ["hook", "claude", "--checker", "ty"], { input }).stdout;
+  };
+  assert.deepEqual([hook("SessionStart"), hook("Stop")], ["", ""]);
+  write(root, RETYPED);
+  const { decision, reason } = JSON.parse(hook("Stop"));
+  assert.deepEqual(
+    [decision, /cart\.py.*missing-argument/s.test(reason), /old\.py/.test(reason)],
+    ["block", true, false],
+  );
+});
+
+test("MCP checks under ty", async (t) => {
+  const client = new Client({ name: "test", version: "1" });
+  const server = { command: process.execPath, args: [cliPath(), "mcp", "--checker", "ty"], cwd: shop("ty") };
+  await client.connect(new StdioClientTransport({ ...server, env: process.env }));
+  t.after(() => client.close());
+  const { content } = await client.callTool({
+    name: "check",
+    arguments: { candidates: [{ id: "c", files: RETYPED }] },
+  });
+  assert.match(content[0].text, /^c fail.*missing-argument/ms);
 });
 
 test("one workspace mixes TypeScript and Python, under the settings of its baseline", () => {
