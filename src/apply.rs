@@ -9,6 +9,7 @@ use serde::Deserialize;
 use ts_rs::TS;
 
 use crate::base::error::{Error, Result};
+use crate::base::mode::with_executable;
 use crate::base::path::FilePath;
 use crate::base::source::Source;
 use crate::patch::{self, Applied, Roots};
@@ -35,9 +36,12 @@ pub fn apply(ApplyRequest { candidate, roots, max_file_bytes }: ApplyRequest) ->
     let (mut writes, mut deletions) = (Vec::new(), Vec::new());
     for (file, text) in &applied.overlay {
         let on_disk = disk.peek_text(file).as_ref().map(Source::to_bytes);
+        let executable = applied.executable.get(file).copied();
         match text.as_ref().map(Source::to_bytes) {
-            bytes if bytes == on_disk => {}
-            Some(bytes) => writes.push(NewText { file, bytes, permissions: permissions_for(file, &applied) }),
+            bytes if bytes == on_disk && executable.is_none() => {}
+            Some(bytes) => {
+                writes.push(NewText { file, bytes, permissions: permissions_for(file, &applied), executable })
+            }
             None => deletions.push(file),
         }
     }
@@ -61,11 +65,14 @@ struct NewText<'a> {
     file: &'a FilePath,
     bytes: Vec<u8>,
     permissions: Option<fs::Permissions>,
+    /// Where the patch says so.
+    executable: Option<bool>,
 }
 
 /// A script stays executable, also under a new name.
 fn permissions_for(file: &FilePath, applied: &Applied) -> Option<fs::Permissions> {
-    let old_name = applied.renames.iter().find(|(_, to)| to == file).map_or(file, |(from, _)| from);
+    let old_name =
+        applied.renames.iter().chain(&applied.copies).find(|(_, to)| to == file).map_or(file, |(from, _)| from);
     fs::symlink_metadata(&**old_name).ok().filter(fs::Metadata::is_file).map(|found| found.permissions())
 }
 
@@ -119,7 +126,7 @@ impl Transaction {
         Ok(())
     }
 
-    fn draft(&mut self, NewText { file, bytes, permissions }: &NewText) -> io::Result<PathBuf> {
+    fn draft(&mut self, NewText { file, bytes, permissions, executable }: &NewText) -> io::Result<PathBuf> {
         let file = Path::new(&***file);
         let missing: Vec<&Path> = file.ancestors().skip(1).take_while(|folder| !folder.exists()).collect();
         for folder in missing.into_iter().rev() {
@@ -129,8 +136,9 @@ impl Transaction {
         let draft = self.name_beside(file);
         let mut handle = fs::File::create_new(&draft)?;
         self.done.push(Done::MadeFile(draft.clone()));
-        if let Some(permissions) = permissions {
-            handle.set_permissions(permissions.clone())?;
+        if permissions.is_some() || executable.is_some() {
+            let permissions = permissions.clone().unwrap_or(handle.metadata()?.permissions());
+            handle.set_permissions(with_executable(permissions, *executable))?;
         }
         handle.write_all(bytes)?;
         Ok(draft)

@@ -5,6 +5,7 @@ pub mod error;
 pub mod hash;
 pub mod lines;
 pub mod machine;
+pub mod mode;
 pub mod path;
 pub mod place;
 pub mod source;

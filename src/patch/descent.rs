@@ -28,7 +28,11 @@ pub fn inherited_failure(ancestor: &Candidate, cause: &Error) -> Error {
 
 /// A parent's change followed by its child's own. Warnings stay with the candidate that earned them.
 pub fn joined(parent: &Applied, own: Applied) -> Applied {
+    let moves = || own.renames.iter().chain(&own.copies);
+    let inherited = moves().filter_map(|(from, to)| Some((to.clone(), *parent.executable.get(from)?)));
     Applied {
+        executable: parent.executable.clone().into_iter().chain(inherited).chain(own.executable).collect(),
+        copies: [&parent.copies[..], &own.copies].concat(),
         overlay: parent.overlay.clone().into_iter().chain(own.overlay).collect(),
         renames: joined_renames(&parent.renames, &own.renames),
         warnings: own.warnings,

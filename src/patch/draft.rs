@@ -1,5 +1,7 @@
 //! A candidate as far as it has been applied. Every format names, reads and writes files through it.
 
+use std::collections::BTreeMap;
+
 use super::budget::Budget;
 use super::tree::{Roots, Tree};
 use crate::base::error::{Error, Result};
@@ -17,6 +19,10 @@ pub struct Applied {
     pub overlay: Overlay,
     /// Each old path with its new one.
     pub renames: Vec<(FilePath, FilePath)>,
+    /// Each copied file with its copy.
+    pub copies: Vec<(FilePath, FilePath)>,
+    /// The files whose mode a diff states. Any other keeps its own, or that of the file it was renamed or copied from.
+    pub executable: BTreeMap<FilePath, bool>,
     pub warnings: Vec<Warning>,
     /// Binary files, links and submodules that a diff changes. These changes are not in `overlay`.
     pub unreadable: Vec<FilePath>,

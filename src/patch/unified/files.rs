@@ -196,10 +196,15 @@ fn write(draft: &mut Draft, progress: &mut Progress, change: &FileChange, result
         draft.warn_repaired(format!("{} has a header and no hunk, and was created empty", names.new));
     }
     if section.changes_mode {
-        draft.warn_ignored(format!("{}: the change of its mode was not applied", names.new));
+        draft.warn_ignored(format!("{}: the change of its mode has no effect on a type check", names.new));
     }
-    if names.action == Action::Rename {
-        draft.applied.renames.push((from.clone(), to.clone()));
+    if let Some(is_executable) = section.is_executable {
+        draft.applied.executable.insert(to.clone(), is_executable);
+    }
+    match names.action {
+        Action::Rename => draft.applied.renames.push((from.clone(), to.clone())),
+        Action::Copy => draft.applied.copies.push((from.clone(), to.clone())),
+        _ => {}
     }
     progress.written.insert(to.clone());
     draft.write(to, result)

@@ -37,6 +37,8 @@ pub struct Section<'p> {
     pub action: Action,
     pub content: Content,
     pub changes_mode: bool,
+    /// Where the header gives the file a new mode.
+    pub is_executable: Option<bool>,
     /// A binary file, a link or a submodule.
     pub is_unreadable: bool,
     /// It has `---` and `+++` lines.
@@ -81,13 +83,16 @@ impl Section<'_> {
             self.new = Some(names::unquoted(name));
         } else if let Some(mode) = after("new file mode") {
             self.action = Action::Create;
-            self.read_mode(mode);
+            self.read_new_mode(mode);
         } else if let Some(mode) = after("deleted file mode") {
             self.action = Action::Delete;
             self.read_mode(mode);
-        } else if let Some(mode) = after("old mode ").or(after("new mode ")) {
+        } else if let Some(mode) = after("old mode ") {
             self.changes_mode = true;
             self.read_mode(mode);
+        } else if let Some(mode) = after("new mode ") {
+            self.changes_mode = true;
+            self.read_new_mode(mode);
         } else if let Some(ids_and_mode) = after("index ") {
             let (ids, mode) = ids_and_mode.split_once(' ').unwrap_or((ids_and_mode, ""));
             let is_empty = EMPTY_FILE_IDS.iter().any(|id| ids.contains(&format!("..{id}")));
@@ -103,6 +108,11 @@ impl Section<'_> {
             return false;
         }
         true
+    }
+
+    fn read_new_mode(&mut self, mode: &str) {
+        self.is_executable = u32::from_str_radix(mode.trim(), 8).ok().map(|bits| bits & 0o100 != 0);
+        self.read_mode(mode);
     }
 
     fn read_mode(&mut self, mode: &str) {
