@@ -19,14 +19,15 @@ const DROPPED_VARIABLE_PREFIXES: &[&str] = &[
 
 pub struct Invocation {
     pub command: Command,
-    /// As a person would type it, without our extra arguments.
+    pub script: String,
+    /// As a person would type it.
     pub shown: String,
     /// The script has a program in watch mode.
     pub watches: bool,
 }
 
 impl Invocation {
-    pub fn of(package: &Package, name: &str, extra_arguments: &[String]) -> Result<Self> {
+    pub fn of(package: &Package, name: &str) -> Result<Self> {
         let manager = package.manager;
         if name.starts_with('-') {
             return Err(Error::InvalidRequest(format!(
@@ -35,10 +36,6 @@ impl Invocation {
         }
         let mut command = Command::new(executable(manager));
         command.args(["run", name]);
-        if manager == "npm" && !extra_arguments.is_empty() {
-            command.arg("--");
-        }
-        command.args(extra_arguments);
         for (variable, _) in env::vars_os() {
             if DROPPED_VARIABLE_PREFIXES.iter().any(|prefix| variable.to_string_lossy().starts_with(prefix)) {
                 command.env_remove(variable);
@@ -47,6 +44,7 @@ impl Invocation {
         command.current_dir(&package.dir).env("PWD", &package.dir).env("CI", "true");
         Ok(Self {
             command,
+            script: name.to_owned(),
             shown: format!("{manager} run {}", quoted_if_needed(name)),
             watches: package.commands(name).iter().any(ScriptCommand::watches),
         })

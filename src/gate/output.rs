@@ -51,9 +51,9 @@ impl Output {
         self.line.clear();
     }
 
-    /// Whether a runner summed up, and none passed a test.
-    pub fn ran_no_tests(&self) -> bool {
-        self.most_tests_passed == Some(0)
+    /// How many tests passed, if a runner summed up.
+    pub fn tests_passed(&self) -> Option<u64> {
+        self.most_tests_passed
     }
 
     /// Whether its last words are a watcher's, and it has been silent since.
@@ -97,7 +97,7 @@ mod tests {
     fn ran_no_tests(text: &str) -> bool {
         let mut output = Output::new(10);
         text.as_bytes().chunks(3).for_each(|chunk| output.push(chunk));
-        output.ran_no_tests()
+        output.tests_passed() == Some(0)
     }
 
     #[test]

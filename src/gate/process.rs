@@ -6,20 +6,29 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, mpsc};
 use std::time::{Duration, Instant};
 
-use tokio::sync::watch;
-
 use super::invocation::Invocation;
 use super::output::Output;
 use super::process_tree::{POLL, ProcessTree};
 use crate::base::error::{Error, Result};
 
-/// Becomes true when the caller gives up.
-pub type Cancel = watch::Receiver<bool>;
+/// Set when the caller gives up.
+#[derive(Default)]
+pub struct Cancel(AtomicBool);
+
+impl Cancel {
+    pub fn set(&self) {
+        self.0.store(true, Ordering::Relaxed);
+    }
+
+    pub fn check(&self) -> Result<()> {
+        if self.0.load(Ordering::Relaxed) { Err(Error::Cancelled) } else { Ok(()) }
+    }
+}
 
 /// A process that escaped in spite of all may hold the pipe for ever.
 const LONGEST_DRAIN: Duration = Duration::from_millis(500);
 
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, Hash)]
 pub struct Limits {
     pub time: Duration,
     pub lines: usize,
@@ -44,36 +53,14 @@ enum Ending {
     Stopped,
 }
 
-pub async fn run(invocation: Invocation, limits: Limits, cancel: &Cancel) -> Result<Run> {
-    let mut cancel = cancel.clone();
-    if *cancel.borrow() {
-        return Err(Error::Cancelled);
-    }
+pub fn run(invocation: Invocation, limits: Limits, cancel: &Cancel) -> Result<Run> {
+    cancel.check()?;
     let started = Instant::now();
     let command = invocation.shown.clone();
-    let stop = Arc::new(AtomicBool::new(false));
-    let mut task = tokio::task::spawn_blocking({
-        let stop = stop.clone();
-        move || supervise(invocation, limits.bytes, &stop)
-    });
-    let finished_in_time = tokio::select! {
-        finished = &mut task => Some(finished),
-        () = tokio::time::sleep(limits.time) => None,
-        Ok(_) = cancel.wait_for(|cancelled| *cancelled) => None,
-    };
-    stop.store(true, Ordering::Relaxed);
-    let finished = match finished_in_time {
-        Some(finished) => finished,
-        None => task.await,
-    };
-    if *cancel.borrow() {
-        return Err(Error::Cancelled);
-    }
-
-    let (ending, output) = match finished.map_err(|cause| Error::Io(cause.to_string()))? {
-        Ok(supervised) => supervised,
-        Err(cause) => (Ending::NotStarted, cannot_start(&command, &cause, limits)),
-    };
+    let must_stop = || started.elapsed() >= limits.time || cancel.check().is_err();
+    let (ending, output) = supervise(invocation, limits.bytes, &must_stop)
+        .unwrap_or_else(|cause| (Ending::NotStarted, cannot_start(&command, &cause, limits)));
+    cancel.check()?;
     let (exit_code, cut_short) = match ending {
         Ending::Exited(code) => (code, None),
         Ending::NotStarted => (None, None),
@@ -91,14 +78,14 @@ fn cannot_start(command: &str, cause: &io::Error, limits: Limits) -> Output {
 }
 
 /// Blocks until the script and all that it started have ended.
-fn supervise(invocation: Invocation, most_bytes: usize, stop: &AtomicBool) -> io::Result<(Ending, Output)> {
+fn supervise(invocation: Invocation, most_bytes: usize, must_stop: &dyn Fn() -> bool) -> io::Result<(Ending, Output)> {
     let (reader, writer) = io::pipe()?;
     let mut command = invocation.command;
     command.stdin(Stdio::null()).stdout(writer.try_clone()?).stderr(writer);
     let mut tree = ProcessTree::spawn(command)?;
     let capture = Capture::start(reader, most_bytes);
     let ending = loop {
-        if stop.load(Ordering::Relaxed) {
+        if must_stop() {
             break Ending::Stopped;
         }
         std::thread::sleep(POLL);

@@ -9,7 +9,7 @@ use process_wrap::std::{ChildWrapper, CommandWrap};
 
 use crate::base::cleanup::CleanupOnDeath;
 
-/// The leader is polled, because `tokio::process` can depend on SIGCHLD, whose handler Node replaces.
+/// The leader is polled, because waiting for it with a time limit needs SIGCHLD, whose handler Node replaces.
 pub const POLL: Duration = Duration::from_millis(4);
 
 pub struct ProcessTree {
