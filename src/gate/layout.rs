@@ -11,15 +11,18 @@ use std::path::{Path, PathBuf};
 use super::installed::{STORES, dependents_of_workspace, is_in_node_modules};
 use super::omissions::Omissions;
 use crate::base::error::{Error, Result};
+use crate::base::hash::mix;
 use crate::base::path;
+use crate::typescript::files::is_compilable;
+use crate::vfs::{Stamp, stamp_of};
 
 /// Hidden folders of `node_modules` that a copy does without.
 const CACHES: &[&str] = &[".cache", ".vite", ".vite-temp", ".vitest", ".tmp"];
 
 pub enum Node {
     Dir(BTreeMap<OsString, Node>),
-    /// A copy of this file.
-    File(PathBuf),
+    /// A copy of this file, which had this stamp.
+    File(PathBuf, Stamp),
     LinkOutside(PathBuf),
     /// The target is relative to the top of the copy.
     LinkInside(PathBuf),
@@ -31,6 +34,46 @@ pub struct Layout {
     /// The packages installed above the root, which its files resolve too.
     pub packages_above: Option<Node>,
     pub omissions: Omissions,
+    pub fingerprint: Fingerprint,
+    copied_packages: BTreeSet<PathBuf>,
+}
+
+/// Equal for two walks between which nothing has changed, but inside installed packages.
+#[derive(Debug, Default, Clone, Copy, PartialEq, Eq)]
+pub struct Fingerprint {
+    pub all: u64,
+    /// Of the files that a checker may read. Logs and databases change all the time, and spoil no type check.
+    sources: u64,
+}
+
+impl Fingerprint {
+    pub fn name_of_sources(self) -> String {
+        format!("{:x}", self.sources)
+    }
+
+    /// A sum, so that the order of a folder's entries does not matter.
+    fn add(&mut self, at: &Path, node: &Node) {
+        let hash = match node {
+            Node::Dir(_) => mix(at),
+            Node::File(_, stamp) => mix((at, stamp)),
+            Node::LinkOutside(target) | Node::LinkInside(target) => mix((at, target)),
+        };
+        self.all = self.all.wrapping_add(hash);
+        if matches!(node, Node::File(..)) && is_source(at) {
+            self.sources = self.sources.wrapping_add(hash);
+        }
+    }
+}
+
+pub fn is_source(file: &Path) -> bool {
+    let name = file.file_name().unwrap_or_default().to_string_lossy();
+    is_compilable(&name) || matches!(path::extension(&name), "vue" | "svelte" | "astro")
+}
+
+/// The files that this process prints into. One may lie in the tree, and grows with each result.
+fn own_outputs() -> Vec<u64> {
+    let files = ["/dev/stdout", "/dev/stderr"].into_iter().filter_map(|name| fs::metadata(name).ok());
+    files.filter(fs::Metadata::is_file).map(|found| stamp_of(&found).identity).collect()
 }
 
 impl Layout {
@@ -41,20 +84,32 @@ impl Layout {
         }
         let mut omissions = Omissions::default();
         let copied_packages = dependents_of_workspace(&root, &mut omissions);
-        let mut walk = Walk { root: &root, copied_packages, omissions: &mut omissions };
+        Ok(Self::walk(root, copied_packages, omissions))
+    }
+
+    /// Whether it is the layout of `root` as that is now. This reads no file.
+    pub fn holds_for(&self, root: &str) -> bool {
+        let now = || Self::walk(self.root.clone(), self.copied_packages.clone(), Omissions::default());
+        fs::canonicalize(root).is_ok_and(|root| root == self.root) && now().fingerprint == self.fingerprint
+    }
+
+    fn walk(root: PathBuf, copied_packages: BTreeSet<PathBuf>, mut omissions: Omissions) -> Self {
+        let mut walk = Walk::new(&root, &copied_packages, &mut omissions);
         let top = walk.folder(&root, Holds::Files);
         let above = root.ancestors().skip(1).map(|dir| dir.join("node_modules")).find(|dir| dir.is_dir());
         let packages_above = above.map(|dir| walk.folder(&dir, Holds::Packages));
-        Ok(Self { root, top, packages_above, omissions })
+        let fingerprint = walk.fingerprint;
+        Self { root, top, packages_above, omissions, fingerprint, copied_packages }
     }
 
     /// A plain copy of what a link leads to.
-    pub fn copy_of(&self, target: &Path, omissions: &mut Omissions) -> Node {
-        if target.is_dir() {
-            Walk { root: &self.root, copied_packages: BTreeSet::new(), omissions }.folder(target, Holds::Files)
+    pub fn copy_of(&self, target: &Path, omissions: &mut Omissions) -> std::io::Result<Node> {
+        let found = fs::metadata(target)?;
+        Ok(if found.is_dir() {
+            Walk::new(&self.root, &BTreeSet::new(), omissions).folder(target, Holds::Files)
         } else {
-            Node::File(target.into())
-        }
+            Node::File(target.into(), stamp_of(&found))
+        })
     }
 }
 
@@ -69,15 +124,22 @@ enum Holds {
 struct Walk<'a> {
     root: &'a Path,
     /// The installed packages that cannot be linked.
-    copied_packages: BTreeSet<PathBuf>,
+    copied_packages: &'a BTreeSet<PathBuf>,
     omissions: &'a mut Omissions,
+    own_outputs: Vec<u64>,
+    fingerprint: Fingerprint,
 }
 
-impl Walk<'_> {
+impl<'a> Walk<'a> {
+    fn new(root: &'a Path, copied_packages: &'a BTreeSet<PathBuf>, omissions: &'a mut Omissions) -> Self {
+        Self { root, copied_packages, omissions, own_outputs: own_outputs(), fingerprint: Fingerprint::default() }
+    }
+
     fn folder(&mut self, dir: &Path, holds: Holds) -> Node {
         let mut children = BTreeMap::new();
         for entry in self.omissions.list(dir) {
             if let Some(node) = self.node(&entry, holds) {
+                self.fingerprint.add(&entry.path(), &node);
                 children.insert(entry.file_name(), node);
             }
         }
@@ -96,7 +158,8 @@ impl Walk<'_> {
         } else if kind.is_symlink() {
             self.link(&at)
         } else if kind.is_file() {
-            Some(Node::File(at))
+            let stamp = stamp_of(&self.omissions.record_failure(&at, entry.metadata())?);
+            (!self.own_outputs.contains(&stamp.identity)).then_some(Node::File(at, stamp))
         } else if !kind.is_dir() {
             self.omissions.special.push(at);
             None

@@ -11,6 +11,7 @@ use crate::base::path;
 use crate::base::source::decode;
 use crate::base::text::BOM;
 use crate::typescript::scripts::{self, ScriptCommand};
+use crate::vfs::Snapshot;
 
 /// Each package manager, with the files that show it is in use.
 const MANAGERS: [(&str, &[&str]); 4] = [
@@ -38,6 +39,11 @@ impl Package {
         Ok(Self { dir: dir.to_owned(), manifest: read_manifest(dir)?, manager: self.manager })
     }
 
+    /// Another package of its workspace, or another state of this one.
+    pub fn with_manifest(&self, dir: &str, manifest: Value) -> Self {
+        Self { dir: dir.to_owned(), manifest, manager: self.manager }
+    }
+
     pub fn commands(&self, name: &str) -> Vec<ScriptCommand> {
         scripts::commands(&self.manifest, name)
     }
@@ -60,6 +66,11 @@ pub fn parse_manifest(bytes: &[u8]) -> Result<Value, String> {
         Ok(_) => Err("it is no JSON object".to_owned()),
         Err(cause) => Err(format!("it is not valid JSON: {cause}")),
     }
+}
+
+/// `None` where it is missing or broken.
+pub fn manifest_in(files: &Snapshot, dir: &str) -> Option<Value> {
+    parse_manifest(&files.peek_text(&path::join(dir, "package.json"))?.to_bytes()).ok()
 }
 
 fn read_manifest(dir: &str) -> Result<Value> {

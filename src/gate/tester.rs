@@ -1,207 +1,194 @@
-//! Runs the test script in scratch copies, a limited number at a time.
+//! Runs scripts in scratch copies of one state of the disk.
 
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::Path;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering};
 
-use tokio::sync::Semaphore;
-use tokio::task::JoinHandle;
-
+use super::change::Edits;
 use super::invocation::Invocation;
 use super::layout::Layout;
-use super::options::Options;
 use super::package::Package;
-use super::process::{self, Cancel, Run};
-use super::report;
-use super::request::CandidateSettings;
-use super::runner::{Runner, Selection};
-use super::scratch::Scratch;
-use super::test_gate::TestGate;
-use super::test_report::{self, any_passed};
-use crate::base::error::{Error, Result};
+use super::plan::{Plan, Step};
+use super::probe::Probe;
+use super::process::Cancel;
+use super::request::Setup;
+use super::runs::Runs;
+use super::scratch::{NotCopied, Scratch};
+use super::script_run::{Runner, ScriptRun};
+use super::test_run::TestRun;
+use super::typecheck_script;
+use super::warm::{Turns, Warm};
+use crate::base::error::Error;
+use crate::base::hash::mix;
 use crate::base::path::{self, FilePath};
-use crate::language::Reach;
-use crate::protocol::{GateName, GateStatus};
-use crate::vfs::Overlay;
 
-const MOST_WORKERS: usize = 1024;
+/// Task runners would replay an earlier run, whose tests then report nothing, or leave a daemon behind.
+const TASK_RUNNER_SETTINGS: &[(&str, &str)] =
+    &[("TURBO_FORCE", "true"), ("TURBO_DAEMON", "false"), ("NX_SKIP_NX_CACHE", "true"), ("NX_DAEMON", "false")];
 
-/// One run of the tests.
-#[derive(Default)]
-pub struct TestJob {
-    pub overlay: Overlay,
-    pub reach: Option<Reach>,
+/// One call of `verify`.
+pub struct Call {
+    id: u64,
+    pub(super) warm: Arc<Warm>,
+    turns: Turns,
+    pub cancel: Cancel,
 }
 
-/// What all runs share.
-pub struct Tester {
-    options: Options,
-    settings: CandidateSettings,
-    package: Package,
-    /// The folder that is copied.
-    root: String,
-    layout: Layout,
-    turns: Semaphore,
-    idle_copies: Mutex<Vec<Scratch>>,
-    cancel: Cancel,
+impl Call {
+    pub fn new(warm: Arc<Warm>) -> Self {
+        static COUNT: AtomicU64 = AtomicU64::new(0);
+        Self { id: COUNT.fetch_add(1, Ordering::Relaxed), warm, turns: Turns::default(), cancel: Cancel::default() }
+    }
 }
 
-/// Waits for a task. One that panicked is an error like any other.
-pub async fn finished<T>(task: JoinHandle<Result<T>>) -> Result<T> {
-    task.await.map_err(|cause| Error::Io(format!("the gate failed: {cause}")))?
+/// Why a candidate's scripts have no result.
+pub enum Halt {
+    /// The candidate is to blame, for this.
+    Refused(String),
+    /// The sources are no longer those that were type-checked.
+    DiskChanged,
+    Failed(Error),
 }
 
-impl Tester {
-    pub fn new(
-        options: Options,
-        settings: CandidateSettings,
-        package: Package,
-        root: String,
-        cancel: Cancel,
-    ) -> Result<Arc<Self>> {
-        let layout = Layout::of(&root)?;
-        let turns = Semaphore::new(settings.workers.clamp(1, MOST_WORKERS));
-        Ok(Arc::new(Self { options, settings, package, root, layout, turns, idle_copies: Mutex::default(), cancel }))
+impl From<Error> for Halt {
+    fn from(error: Error) -> Self {
+        Self::Failed(error)
     }
+}
 
-    /// A run without a candidate is of use only if it tells which tests fail.
-    pub fn needs_baseline(&self) -> bool {
-        self.settings.test_baseline && Runner::of(&self.package, self.script_name()).is_some()
-    }
+/// One run of a plan.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub edits: &'a Edits,
+    pub plan: &'a Plan,
+    pub runs_past_failures: bool,
+    /// The files that the change cannot reach.
+    pub unreached: Option<&'a [FilePath]>,
+}
 
-    pub fn start(self: &Arc<Self>, job: TestJob) -> JoinHandle<Result<TestGate>> {
-        tokio::spawn(self.clone().test(job))
-    }
+#[derive(Clone, Copy, Hash)]
+pub enum Round {
+    First,
+    /// To tell a new failure from a flaky test.
+    Second,
+}
 
-    fn script_name(&self) -> &str {
-        self.options.script(GateName::Test)
-    }
+pub struct Tester<'a> {
+    pub call: &'a Call,
+    pub setup: &'a Setup,
+    pub package: &'a Package,
+    pub layout: Arc<Layout>,
+}
 
-    async fn test(self: Arc<Self>, TestJob { overlay, reach }: TestJob) -> Result<TestGate> {
-        let _turn = self.turns.acquire().await;
-        if *self.cancel.borrow() {
-            return Err(Error::Cancelled);
-        }
-        let tester = self.clone();
-        let scratch = finished(tokio::task::spawn_blocking(move || tester.copy_with(&overlay))).await?;
-        let gate = self.run_in(&scratch, reach).await;
-        let omissions = scratch.omissions.clone();
-        self.idle_copies.lock().unwrap_or_else(PoisonError::into_inner).push(scratch);
-        Ok(TestGate { omissions, ..gate? })
-    }
-
-    fn copy_with(&self, overlay: &Overlay) -> Result<Scratch> {
-        let idle = self.idle_copies.lock().unwrap_or_else(PoisonError::into_inner).pop();
-        let mut scratch = match idle {
-            Some(scratch) => scratch,
-            None => Scratch::new(&self.layout)?,
-        };
-        scratch.reset(&self.layout, &self.root, overlay)?;
-        Ok(scratch)
-    }
-
-    async fn run_in(&self, scratch: &Scratch, reach: Option<Reach>) -> Result<TestGate> {
-        let name = self.script_name();
-        let paths = Paths { tree: &self.root, copy: path::from_native(&scratch.root) };
-        let package = match self.package.copy_in(&paths.in_copy(&self.options.cwd)) {
-            Ok(package) => package,
-            Err(error) => return Ok(report::failed(GateName::Test, paths.in_tree(&error.to_string())).into()),
-        };
-        if let Err(reason) = package.script(name) {
-            if self.package.script(name).is_ok() {
-                return Ok(
-                    report::failed(GateName::Test, format!("the candidate removes the \"{name}\" script")).into()
-                );
+impl Tester<'_> {
+    pub fn run(&self, job: Job) -> Result<Runs, Halt> {
+        self.in_copy(job.edits, |copy| {
+            let unreached = job.unreached.map(|files| files.iter().map(|file| copy.path_of(file)).collect());
+            let in_tree = |text: &str| copy.in_tree(text);
+            let runner = self.runner(Probe { runs_past_failures: job.runs_past_failures, unreached }, &in_tree);
+            let mut runs = Runs { omissions: copy.scratch.omissions.clone(), ..Runs::default() };
+            for step in &job.plan.builds {
+                let Some((_, invocation)) = self.invocation(step, copy)? else { continue };
+                runs.builds.push(runner.run(invocation)?);
+                if runs.builds.last().is_some_and(|build| !build.succeeded()) {
+                    return Ok(runs);
+                }
             }
-            return Ok(report::skipped(GateName::Test, &reason).into());
-        }
+            for (index, step) in job.plan.tests.iter().enumerate() {
+                let Some((package, invocation)) = self.invocation(step, copy)? else { continue };
+                runs.scripts.push(runner.run_tests(
+                    invocation,
+                    &package,
+                    &copy.scratch.probes.join(index.to_string()),
+                )?);
+            }
+            runs.tests = TestRun::sum(runs.scripts.iter().filter_map(|script| script.tests.as_ref()));
+            Ok(runs)
+        })
+    }
 
-        let runner = Runner::of(&package, name);
-        let selection = match (&runner, &reach) {
-            (Some(runner), Some(reach)) => select(runner, reach, &paths),
-            _ => None,
-        };
-        if selection.as_ref().is_some_and(|selection| selection.reached.is_empty()) {
-            return Ok(report::skipped(GateName::Test, "no test file is affected by the change").into());
+    /// A run without a candidate. It is kept for as long as nothing that it depends on has changed.
+    pub fn baseline(&self, job: Job, round: Round) -> Result<Arc<Runs>, Halt> {
+        let Job { edits, plan, runs_past_failures, unreached } = job;
+        let environment: Vec<_> = std::env::vars_os().collect();
+        let how = (&plan.builds, &plan.tests, runs_past_failures, unreached, round, self.setup.options.limits());
+        let key = mix((self.layout.fingerprint.all, &self.setup.options.cwd, edits.hash(), how, environment));
+        self.call.warm.baseline(key, self.call.id, || match self.run(job) {
+            Err(Halt::Refused(cause)) => Err(Error::Io(format!("the baseline cannot be set up: {cause}")).into()),
+            other => other,
+        })
+    }
+
+    /// The run, and why its pass would prove nothing. `None` where the copy has no such script.
+    pub fn check_types(&self, edits: &Edits, step: &Step) -> Result<Option<(ScriptRun, Option<String>)>, Halt> {
+        self.in_copy(edits, |copy| {
+            let Some((package, invocation)) = self.invocation(step, copy)? else { return Ok(None) };
+            let run = self.runner(Probe::default(), &|text| copy.in_tree(text)).run(invocation)?;
+            Ok(Some((run, typecheck_script::checks_nothing(&package, &step.script))))
+        })
+    }
+
+    fn runner<'r>(&'r self, probe: Probe, in_tree: &'r dyn Fn(&str) -> String) -> Runner<'r> {
+        Runner { probe, limits: self.setup.options.limits(), cancel: &self.call.cancel, in_tree }
+    }
+
+    fn in_copy<T>(&self, edits: &Edits, work: impl FnOnce(&CopiedTree) -> Result<T, Halt>) -> Result<T, Halt> {
+        let _turn = self.call.turns.take(self.setup.settings.workers);
+        self.call.cancel.check()?;
+        let tree = self.setup.root();
+        self.call.warm.with_copy(&self.layout, |scratch| {
+            let reset = scratch.reset(&self.layout, tree, edits);
+            let copy = CopiedTree { scratch, tree, root: path::from_native(&scratch.root) };
+            match reset {
+                Ok(()) => Ok(work(&copy)),
+                Err(NotCopied::Outdated) => Ok(Err(Halt::DiskChanged)),
+                Err(NotCopied::Impossible(cause)) => Ok(Err(Halt::Refused(cause))),
+                Err(NotCopied::Failed(cause)) => Err(Error::io("prepare the scratch copy", &copy.root, cause)),
+            }
+        })?
+    }
+
+    /// `None` where the copy has no such package or script.
+    fn invocation(&self, step: &Step, copy: &CopiedTree) -> Result<Option<(Package, Invocation)>, Halt> {
+        let dir = copy.path_of(&step.dir);
+        if !Path::new(&dir).join("package.json").exists() {
+            return Ok(None);
         }
-        // Where nothing is needed of the runner, the script runs exactly as it is written.
-        let runner = if self.settings.test_baseline || selection.is_some() { runner } else { None };
-        let mut invocation = match &runner {
-            Some(runner) => runner.invocation(&package, name, &scratch.reports, selection.as_ref())?,
-            None => Invocation::of(&package, name, &[])?,
-        };
+        let package = self.package.copy_in(&dir).map_err(|error| Halt::Refused(copy.in_tree(&error.to_string())))?;
+        if package.script(&step.script).is_err() {
+            return Ok(None);
+        }
+        let mut invocation = Invocation::of(&package, &step.script)?;
+        if step.dir != self.setup.options.cwd {
+            invocation.shown += &format!(" (in {})", self.setup.name_of(&step.dir));
+        }
+        invocation.command.envs(TASK_RUNNER_SETTINGS.iter().copied());
         if package.manager == "pnpm" {
             // It would take the copy for an outdated install, and install through its links.
             invocation.command.env("npm_config_verify_deps_before_run", "false");
             invocation.command.env("pnpm_config_verify_deps_before_run", "false");
         }
-        let run = process::run(invocation, self.options.limits(), &self.cancel).await?;
-
-        let mut gate = self.gate_of(&run, runner.as_ref(), scratch, &paths);
-        if let (Some(_), Some(reach)) = (selection, reach) {
-            gate.unselected = reach.unreached.into_iter().collect();
-            gate.notes.insert(0, "only the affected test files ran".to_owned());
-        } else if self.settings.affected {
-            gate.notes.insert(0, "all test files ran, since the affected ones cannot be singled out".to_owned());
-        }
-        Ok(gate)
-    }
-
-    /// What a run shows by itself. `runner` is the one that was asked for a report.
-    fn gate_of(&self, run: &Run, runner: Option<&Runner>, scratch: &Scratch, paths: &Paths) -> TestGate {
-        let mut tests = None;
-        let mut report_error = None;
-        if let Some(runner) = runner
-            && run.cut_short.is_none()
-        {
-            match runner.read_report(&scratch.reports) {
-                Ok(reported) => tests = Some(test_report::identify(reported, |file| paths.in_tree(file))),
-                Err(error) => report_error = Some(error),
-            }
-        }
-        let passed_nothing = match &tests {
-            Some(tests) => !any_passed(tests),
-            None => run.output.ran_no_tests(),
-        };
-        let doubt = if passed_nothing { Some(report::ZERO_TESTS.to_owned()) } else { None };
-        let mut gate = TestGate { tests, ..report::ran(GateName::Test, run, doubt).into() };
-        gate.check.output = paths.in_tree(&gate.check.output);
-
-        if self.settings.test_baseline && runner.is_none() {
-            gate.notes.push("the runner is unknown, so its exit code decided".to_owned());
-        }
-        if self.settings.test_baseline
-            && let Some(error) = report_error
-        {
-            gate.notes.push(format!("the runner's report could not be read: {error}"));
-            gate.check.status = GateStatus::Fail;
-            gate.check.degraded_reason = None;
-        }
-        gate
+        Ok(Some((package, invocation)))
     }
 }
 
-/// The reached files as the runner would be given them, if it can run those alone.
-fn select(runner: &Runner, reach: &Reach, paths: &Paths) -> Option<Selection> {
-    let in_copy = |files: &[FilePath]| files.iter().map(|file| paths.in_copy(file)).collect();
-    let selection = Selection { reached: in_copy(&reach.reached), unreached: in_copy(&reach.unreached) };
-    if runner.can_select(&selection) { Some(selection) } else { None }
-}
-
-/// The top of the user's tree, and of one copy of it.
-struct Paths<'a> {
+/// A scratch copy, with its top and that of the user's tree.
+struct CopiedTree<'a> {
+    scratch: &'a Scratch,
     tree: &'a str,
-    copy: String,
+    root: String,
 }
 
-impl Paths<'_> {
-    fn in_copy(&self, file: &str) -> String {
+impl CopiedTree<'_> {
+    fn path_of(&self, file: &str) -> String {
         match file.strip_prefix(self.tree) {
-            Some(rest) => format!("{}{rest}", self.copy),
+            Some(rest) => format!("{}{rest}", self.root),
             None => file.to_owned(),
         }
     }
 
     /// The text, with each path of the copy spelt as the user knows it.
     fn in_tree(&self, text: &str) -> String {
-        text.replace(&self.copy, self.tree)
+        text.replace(&self.root, self.tree)
     }
 }

@@ -24,6 +24,13 @@ pub fn text_at(dir: &str, reference: &str, name: &str) -> Option<String> {
     repository.text(&["cat-file", "blob", &format!("{}:./{name}", repository.find_commit(reference)?)]).ok()
 }
 
+/// The files that `reference` has as executable, without those of its submodules.
+pub fn executables(top: &str, reference: &str) -> Result<std::collections::BTreeSet<String>> {
+    let listing = Repository::checked_out(top).text(&["ls-tree", "-r", "-z", "--end-of-options", reference])?;
+    let entries = listing.split('\0').filter_map(|entry| entry.strip_prefix("100755 ")?.split_once('\t'));
+    Ok(entries.map(|(_, name)| crate::base::path::join(top, name)).collect())
+}
+
 /// How `reference` differs from the working tree at `top`: in every link, and in the `wanted` files.
 pub fn read_commit(top: &str, reference: &str, wanted: impl Fn(&str) -> bool) -> Result<Commit> {
     let repository = Repository::checked_out(top);
