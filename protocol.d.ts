@@ -351,19 +351,31 @@ export type TestDelta = { newFailures: Array<TestId>, fixed: Array<TestId>, alre
 /**
  * Ran before, and is now gone or skipped.
  */
-removed: Array<TestId>, };
+removed: Array<TestId>, passed: Array<TestId>,
+/**
+ * Failed with the candidate, but not in both runs, or also in a second run without it.
+ */
+flaky: Array<TestId>,
+/**
+ * The names of `mustPass` that did not run and pass.
+ */
+unmet: Array<string>, };
 
 export type TestId = { file: string, name: string, };
 
 export type Verdict = "pass" | "fail";
 
-export type VerifiedCandidate = { id: string, check: CandidateResult,
+export type VerifiedCandidate = { id: string,
+/**
+ * False where the tests cannot run even without the candidate, or the machinery failed. `ok` is then false.
+ */
+judged: boolean, check: CandidateResult,
 /**
  * The test files, snapshots, runner configs and package.json scripts that the candidate changes.
  */
 testsModified: Array<string>,
 /**
- * Under `testBaseline`, where the runner's report could be read.
+ * Where a known runner has reported, or `mustPass` is given. Without `testBaseline`, every failure is new.
  */
 tests?: TestDelta,
 /**
@@ -371,7 +383,7 @@ tests?: TestDelta,
  */
 ok: boolean,
 /**
- * The test gate ran and passed, did not report zero tests, and lacked no unreadable file.
+ * The tests finished, at least one passed, and nothing that passed without the change went unproven.
  */
 behaviorVerified: boolean,
 /**
@@ -389,7 +401,7 @@ export type VerifyReport = {
  */
 ok: boolean,
 /**
- * The test gate ran and passed, did not report zero tests, and lacked no unreadable file.
+ * The tests finished, at least one passed, and nothing that passed without the change went unproven.
  */
 behaviorVerified: boolean,
 /**

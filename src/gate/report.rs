@@ -5,6 +5,7 @@ use crate::protocol::{GateCheck, GateName, GateStatus, VerifyReport};
 use crate::render::one_line;
 
 pub const ZERO_TESTS: &str = "ran zero tests";
+pub const NO_RESULTS: &str = "no known runner reported on single tests";
 /// The `command` of a candidate's type gate, which is no script.
 pub const WARM_CHECK: &str = "veredicto check";
 const MOST_NAMED: usize = 5;
@@ -100,8 +101,8 @@ fn phrase(check: &GateCheck) -> String {
         (GateStatus::Pass, None) => format!("{gate} passed"),
         (GateStatus::Fail, Some(why)) => format!("{gate} {why}"),
         (GateStatus::Fail, None) => match check.exit_code {
-            Some(code) => format!("{gate} failed (exit {code})"),
-            None => format!("{gate} failed"),
+            Some(code) if code != 0 => format!("{gate} failed (exit {code})"),
+            _ => format!("{gate} failed"),
         },
     }
 }

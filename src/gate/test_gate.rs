@@ -1,46 +1,118 @@
-//! A candidate's test gate: what its run showed, and how that compares with a run without the candidate.
+//! A candidate's test gate: the rule that turns runs into a pass, a pass that proves nothing, or a failure.
 
-use std::collections::BTreeSet;
 use std::path::Path;
 
+use super::comparison::Comparison;
 use super::omissions::Omissions;
 use super::report;
-use super::test_report::{Outcome, Tests, WHOLE_FILE, any_passed};
-use crate::base::path::{self, FilePath};
-use crate::protocol::{GateCheck, GateStatus, TestDelta, TestId};
+use super::runs::Runs;
+use super::script_run::{self, ScriptRun};
+use super::test_run::TestRun;
+use crate::base::path;
+use crate::protocol::{GateCheck, GateName, GateStatus, TestDelta};
 
 pub struct TestGate {
     pub check: GateCheck,
-    /// Where the runner's report was asked for, and could be read.
-    pub tests: Option<Tests>,
-    /// The files that `--affected` did not run.
-    pub unselected: BTreeSet<FilePath>,
-    /// What its scratch copy lacked.
-    pub omissions: Omissions,
+    /// Where a known runner has reported.
+    pub tests: Option<TestDelta>,
+    /// False where the result says nothing about the candidate.
+    pub judged: bool,
+    /// The candidate changes how the tests run, so that even a failure is no full answer.
+    pub is_steered: bool,
     /// For the summary.
     pub notes: Vec<String>,
 }
 
 impl From<GateCheck> for TestGate {
     fn from(check: GateCheck) -> Self {
-        Self { check, tests: None, unselected: BTreeSet::new(), omissions: Omissions::default(), notes: Vec::new() }
+        Self { check, tests: None, judged: true, is_steered: false, notes: Vec::new() }
     }
 }
 
 impl TestGate {
-    /// Judges the run by its tests instead of its exit code: only those that newly fail count.
-    pub fn forgive_old_failures(&mut self, before: &Tests) -> Option<TestDelta> {
-        let after = self.tests.as_ref()?;
-        let delta = compare(before, after, &self.unselected);
-        // A failing exit that no test explains, such as an unhandled error, is not forgiven.
-        let exit_is_explained = self.check.exit_code == Some(0) || !delta.already_failing.is_empty();
-        let passed = delta.new_failures.is_empty() && exit_is_explained;
-        self.check.status = if passed { GateStatus::Pass } else { GateStatus::Fail };
-        self.check.degraded_reason =
-            if passed && !any_passed(after) { Some("passed no test".to_owned()) } else { None };
+    /// The gate as the exit codes have it, with the doubts that the runs raise by themselves.
+    pub fn of(runs: &Runs, cwd: &str) -> Self {
+        let mut gate = Self::from(runs.as_gate());
+        if let Some(doubt) = script_run::doubt(&runs.scripts, cwd).filter(|_| gate.passes()) {
+            gate.doubt(doubt);
+        }
+        if runs.builds.last().is_some_and(|build| !build.succeeded()) {
+            gate.notes.push("a build failed, so no test ran".to_owned());
+        }
+        gate
+    }
+
+    /// `why` follows "tests".
+    pub fn unjudged(check: GateCheck, why: &str) -> Self {
+        let check = GateCheck { status: GateStatus::Fail, degraded_reason: Some(why.to_owned()), ..check };
+        Self { judged: false, ..check.into() }
+    }
+
+    pub fn machinery_failed(cause: String) -> Self {
+        Self::unjudged(report::failed(GateName::Test, cause), "could not be run")
+    }
+
+    pub fn passes(&self) -> bool {
+        self.check.status == GateStatus::Pass
+    }
+
+    /// Keeps a pass from counting as proof. `why` follows "the test script".
+    pub fn doubt(&mut self, why: String) {
+        if report::proves(&self.check) {
+            self.check.degraded_reason = Some(why);
+        } else {
+            self.notes.push(format!("the test script {why}"));
+        }
+    }
+
+    pub fn fail(&mut self) {
+        if self.check.status != GateStatus::Fail {
+            let doubt = self.check.degraded_reason.take().map(|doubt| format!("the test script {doubt}"));
+            self.notes.extend(doubt.or(self.check.skipped_reason.take()));
+            self.check.status = GateStatus::Fail;
+        }
+    }
+
+    /// The gate under `--test-baseline`. The runners' own failures have not ended these scripts, so each failing exit
+    /// has a cause that no runner has reported.
+    pub fn forgiving(runs: &Runs, baseline: &Runs, comparison: &Comparison, cwd: &str) -> Self {
+        let mut gate = Self::of(runs, cwd);
+        let failed: Vec<&ScriptRun> = runs.all().filter(|run| !run.succeeded()).collect();
+        let stopped_before = |run: &&ScriptRun| {
+            let before = baseline.scripts.iter().find(|old| old.process.command == run.process.command);
+            fails_after_failures(run) && before.is_some_and(fails_after_failures)
+        };
+        if !failed.is_empty() && failed.iter().all(stopped_before) {
+            // As written, the script stops at its old failures, on both sides.
+            gate.check.status = GateStatus::Pass;
+            gate.doubt("has a later step that fails with the candidate and without it".to_owned());
+        } else if failed.iter().any(|run| run.tests.as_ref().is_some_and(|tests| tests.finished)) {
+            gate.notes.push("the script failed outside its runner's tests".to_owned());
+        }
+        if failed.is_empty() {
+            gate.check.exit_code = runs.tests.as_ref().and_then(|tests| tests.exit_code).or(gate.check.exit_code);
+        }
+        if runs.scripts.iter().any(|script| script.tests.is_none()) {
+            gate.notes.push("the runner is unknown, so its exit code decided".to_owned());
+        }
+        if !comparison.delta.new_failures.is_empty() {
+            gate.fail();
+        }
+        gate
+    }
+
+    /// Takes in each test's fate.
+    pub fn add_fates(&mut self, Comparison { delta, unproven }: Comparison) {
+        if self.passes() && !unproven.is_empty() {
+            self.doubt(format!("left out {} that passed without the candidate", count(unproven.len())));
+        }
+        if self.passes() && !delta.flaky.is_empty() {
+            self.doubt(format!("had {} that did not end the same way twice", count(delta.flaky.len())));
+        }
         for (tests, label) in [
             (&delta.new_failures, "newly failing"),
             (&delta.already_failing, "already failing"),
+            (&delta.flaky, "flaky"),
             (&delta.fixed, "fixed"),
             (&delta.removed, "removed"),
         ] {
@@ -48,22 +120,25 @@ impl TestGate {
                 self.notes.push(format!("{} {label}", tests.len()));
             }
         }
-        Some(delta)
+        self.tests = Some(delta);
+    }
+
+    /// Fails the gate for the names of `--must-pass` that are not met.
+    pub fn require(&mut self, unmet: Vec<String>) {
+        if !unmet.is_empty() {
+            self.fail();
+            self.notes.push(format!("must pass, and did not: {}", report::some_of(&unmet)));
+            self.tests.get_or_insert_default().unmet = unmet;
+        }
     }
 
     /// Says what the copy lacked. A pass without something unreadable proves nothing, since that may have been a test.
-    pub fn admit_omissions(&mut self, cwd: &str) {
+    pub fn admit(&mut self, Omissions { unreadable, special }: &Omissions, cwd: &str) {
         let name = |file: &Path| path::relative(cwd, &path::from_native(file));
-        let Omissions { unreadable, special } = &self.omissions;
         if !unreadable.is_empty() {
             let names: Vec<String> =
                 unreadable.iter().map(|(file, cause)| format!("{} ({cause})", name(file))).collect();
-            let lacking = format!("{}, which could not be read", report::some_of(&names));
-            if report::proves(&self.check) {
-                self.check.degraded_reason = Some(format!("ran without {lacking}"));
-            } else {
-                self.notes.push(format!("the scratch copy lacks {lacking}"));
-            }
+            self.doubt(format!("ran without {}, which could not be read", report::some_of(&names)));
         }
         if !special.is_empty() {
             let names: Vec<String> = special.iter().map(|file| name(file)).collect();
@@ -72,32 +147,11 @@ impl TestGate {
     }
 }
 
-fn compare(before: &Tests, after: &Tests, unselected: &BTreeSet<FilePath>) -> TestDelta {
-    let mut delta = TestDelta::default();
-    for (id, outcome) in after {
-        match (before.get(id), outcome) {
-            (Some(Outcome::Failed), Outcome::Failed) => delta.already_failing.push(id.clone()),
-            (_, Outcome::Failed) => delta.new_failures.push(id.clone()),
-            (Some(Outcome::Failed), Outcome::Passed) => delta.fixed.push(id.clone()),
-            _ => {}
-        }
-    }
-    for id in before.keys() {
-        let stopped_running = ran(before, id) && !ran(after, id) && !unselected.contains(&*id.file);
-        if !stopped_running {
-            continue;
-        }
-        // A file that failed to load stood in for its tests. It is mended if they report now.
-        let loads_now = id.name == WHOLE_FILE && after.keys().any(|other| other.file == id.file);
-        if loads_now {
-            delta.fixed.push(id.clone());
-        } else {
-            delta.removed.push(id.clone());
-        }
-    }
-    delta
+fn fails_after_failures(run: &ScriptRun) -> bool {
+    let went_on = |tests: &TestRun| tests.finished && tests.has_failures();
+    !run.succeeded() && run.process.cut_short.is_none() && run.tests.as_ref().is_some_and(went_on)
 }
 
-fn ran(tests: &Tests, id: &TestId) -> bool {
-    matches!(tests.get(id), Some(Outcome::Passed | Outcome::Failed))
+fn count(tests: usize) -> String {
+    if tests == 1 { "1 test".to_owned() } else { format!("{tests} tests") }
 }

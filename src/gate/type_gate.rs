@@ -13,6 +13,26 @@ pub struct TypeGate {
     pub note: Option<String>,
 }
 
+impl TypeGate {
+    /// Takes in the run of a type-check script, after a warm check that has passed.
+    pub fn add_script(&mut self, script: GateCheck) {
+        let warm = std::mem::replace(&mut self.check, script);
+        self.check.duration_ms += warm.duration_ms;
+        self.note = warm.degraded_reason.map(|doubt| format!("the warm check {doubt}"));
+        if self.note.is_some() && report::proves(&self.check) {
+            self.check.degraded_reason = Some("passed, but may share the gaps of the warm check".to_owned());
+        }
+    }
+
+    /// `why` follows "the type-check".
+    pub fn doubt(&mut self, why: String) {
+        match &self.check.degraded_reason {
+            Some(_) => self.note = Some(format!("the type-check {why}")),
+            None => self.check.degraded_reason = Some(why),
+        }
+    }
+}
+
 pub fn type_gate(result: &CandidateResult, options: &Options, settings: &CandidateSettings) -> TypeGate {
     // A candidate that could not be judged fails even where its types were not asked for.
     if result.error.is_none()

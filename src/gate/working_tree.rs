@@ -3,30 +3,37 @@
 use super::invocation::Invocation;
 use super::options::Options;
 use super::package::Package;
-use super::process::{self, Cancel};
+use super::probe::Probe;
+use super::process::Cancel;
+use super::scratch::TemporaryFolder;
+use super::script_run::{self, Runner};
 use super::{report, typecheck_script};
 use crate::base::error::Result;
 use crate::protocol::{GateCheck, GateName, VerifyReport};
 
-pub async fn verify(options: &Options, package: &Package, cancel: &Cancel) -> Result<VerifyReport> {
-    let types = run_gate(GateName::Typecheck, options, package, cancel).await?;
-    let tests = run_gate(GateName::Test, options, package, cancel).await?;
+pub fn verify(options: &Options, cancel: &Cancel) -> Result<VerifyReport> {
+    let package = Package::read(&options.cwd)?;
+    let runner = Runner { probe: Probe::default(), limits: options.limits(), cancel, in_tree: &str::to_owned };
+    let types = run_gate(GateName::Typecheck, options, &package, &runner)?;
+    let tests = run_gate(GateName::Test, options, &package, &runner)?;
     Ok(report::report(types, tests, &[]))
 }
 
-async fn run_gate(gate: GateName, options: &Options, package: &Package, cancel: &Cancel) -> Result<GateCheck> {
+fn run_gate(gate: GateName, options: &Options, package: &Package, runner: &Runner) -> Result<GateCheck> {
     if let Some(reason) = options.skip_reason(gate) {
         return Ok(report::skipped(gate, reason));
     }
-    let name = options.script(gate);
+    let name = options.script(gate, package);
     if let Err(reason) = package.script(name) {
         return Ok(report::skipped(gate, &reason));
     }
-    let run = process::run(Invocation::of(package, name, &[])?, options.limits(), cancel).await?;
-    let doubt = match gate {
-        GateName::Typecheck => typecheck_script::checks_nothing(package, name),
-        GateName::Test if run.output.ran_no_tests() => Some(report::ZERO_TESTS.to_owned()),
-        GateName::Test => None,
-    };
-    Ok(report::ran(gate, &run, doubt))
+    let invocation = Invocation::of(package, name)?;
+    if gate == GateName::Typecheck {
+        let run = runner.run(invocation)?;
+        return Ok(report::ran(gate, &run.process, typecheck_script::checks_nothing(package, name)));
+    }
+    let folder = TemporaryFolder::new()?;
+    let runs = [runner.run_tests(invocation, package, &folder.path)?];
+    let doubt = script_run::doubt(&runs, &options.cwd).or_else(|| script_run::ignored_failures(&runs));
+    Ok(report::ran(gate, &runs[0].process, doubt))
 }

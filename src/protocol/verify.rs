@@ -14,7 +14,7 @@ wire! {
     pub struct VerifyReport {
         /// At least one gate ran, and none that ran failed.
         pub ok: bool,
-        /// The test gate ran and passed, did not report zero tests, and lacked no unreadable file.
+        /// The tests finished, at least one passed, and nothing that passed without the change went unproven.
         pub behavior_verified: bool,
         /// A gate was skipped, ran on nothing, or left something out.
         pub degraded: bool,
@@ -53,10 +53,12 @@ wire! {
         pub id: String,
         #[serde(flatten)]
         pub report: VerifyReport,
+        /// False where the tests cannot run even without the candidate, or the machinery failed. `ok` is then false.
+        pub judged: bool,
         pub check: CandidateResult,
         /// The test files, snapshots, runner configs and package.json scripts that the candidate changes.
         pub tests_modified: Vec<String>,
-        /// Under `testBaseline`, where the runner's report could be read.
+        /// Where a known runner has reported, or `mustPass` is given. Without `testBaseline`, every failure is new.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
         pub tests: Option<TestDelta>,
@@ -69,6 +71,11 @@ wire! {
         pub already_failing: Vec<TestId>,
         /// Ran before, and is now gone or skipped.
         pub removed: Vec<TestId>,
+        pub passed: Vec<TestId>,
+        /// Failed with the candidate, but not in both runs, or also in a second run without it.
+        pub flaky: Vec<TestId>,
+        /// The names of `mustPass` that did not run and pass.
+        pub unmet: Vec<String>,
     }
 
     #[derive(Eq, PartialOrd, Ord, Hash)]

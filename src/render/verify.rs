@@ -13,8 +13,8 @@ pub fn verify_report(report: &VerifyReport, style: &Style) -> String {
 
 pub fn verified_candidate(result: &VerifiedCandidate, style: &Style) -> String {
     let report = &result.report;
-    let mut lines =
-        vec![format!("{} {}: {}", decision(report, style), one_line(&result.id), one_line(&report.summary))];
+    let decision = if result.judged { decision(report, style) } else { style.paint(Colour::Yellow, "NOT JUDGED") };
+    let mut lines = vec![format!("{decision} {}: {}", one_line(&result.id), one_line(&report.summary))];
     lines.extend(report.checks.iter().flat_map(|check| gate_lines(check, style)));
     lines.extend(gap_lines(result, style));
     if let Some(tests) = &result.tests {
@@ -66,10 +66,16 @@ fn gap_lines(result: &VerifiedCandidate, style: &Style) -> Vec<String> {
 
 fn test_lines(tests: &TestDelta, style: &Style) -> Vec<String> {
     let mut lines = Vec::new();
-    for (label, list) in [("new failure", &tests.new_failures), ("fixed", &tests.fixed), ("removed", &tests.removed)] {
+    for (label, list) in [
+        ("new failure", &tests.new_failures),
+        ("flaky", &tests.flaky),
+        ("fixed", &tests.fixed),
+        ("removed", &tests.removed),
+    ] {
         for test in list {
             lines.push(format!("  {label}: {} > {}", style.place(&test.file, None), one_line(&test.name)));
         }
     }
+    lines.extend(tests.unmet.iter().map(|name| format!("  must pass: {}", one_line(name))));
     lines
 }
