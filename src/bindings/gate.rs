@@ -1,31 +1,50 @@
-//! `verify` for JavaScript. It runs on a thread of its own: one of libuv's four would be taken for minutes.
+//! `verify` for JavaScript. Each request runs on a thread of its own: one of libuv's four would be taken for minutes.
+
+use std::sync::Arc;
 
 use napi::Env;
 use napi::bindgen_prelude::Object;
 use napi_derive::napi;
-use tokio::sync::watch;
 
 use super::reply::{reply, survive};
 use crate::base::error::Error;
 use crate::gate;
 
+/// What outlives one call of `verify`.
 #[napi]
-pub struct Gate(watch::Sender<bool>);
+pub struct Warm(Arc<gate::Warm>);
+
+#[napi]
+impl Warm {
+    #[napi(constructor, catch_unwind)]
+    pub fn new() -> Self {
+        Self(Arc::default())
+    }
+
+    #[napi(catch_unwind)]
+    pub fn close(&self) {
+        self.0.close();
+    }
+}
+
+/// One call of `verify`.
+#[napi]
+pub struct Gate(Arc<gate::Call>);
 
 #[napi]
 impl Gate {
     #[napi(constructor, catch_unwind)]
-    pub fn new() -> Self {
-        Self(watch::Sender::new(false))
+    pub fn new(warm: &Warm) -> Self {
+        Self(Arc::new(gate::Call::new(warm.0.clone())))
     }
 
     #[napi(catch_unwind)]
     pub fn run<'env>(&self, env: &'env Env, request: String) -> napi::Result<Object<'env>> {
         let (deferred, promise) = env.create_deferred()?;
-        let cancel = self.0.subscribe();
+        let call = self.0.clone();
         std::thread::spawn(move || {
             let request = serde_json::from_str(&request).map_err(|cause| Error::InvalidRequest(cause.to_string()));
-            let text = reply(survive(|| gate::verify(request?, cancel)));
+            let text = reply(survive(|| gate::answer(&call, request?)));
             deferred.resolve(move |_| Ok(text));
         });
         Ok(promise)
@@ -33,6 +52,6 @@ impl Gate {
 
     #[napi(catch_unwind)]
     pub fn cancel(&self) {
-        self.0.send_replace(true);
+        self.0.cancel.set();
     }
 }

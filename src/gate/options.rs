@@ -4,8 +4,12 @@ use std::time::Duration;
 
 use serde::Deserialize;
 
+use super::package::Package;
 use super::process::Limits;
 use crate::protocol::GateName;
+
+const TYPECHECK_SCRIPTS: &[&str] = &["typecheck", "type-check", "check-types", "check:types"];
+const TEST_SCRIPTS: &[&str] = &["test", "test:unit"];
 
 #[derive(Debug, Clone, Deserialize)]
 #[serde(rename_all = "camelCase")]
@@ -22,11 +26,19 @@ pub struct Options {
 }
 
 impl Options {
-    pub fn script(&self, gate: GateName) -> &str {
-        match gate {
-            GateName::Typecheck => self.typecheck_script.as_deref().unwrap_or("typecheck"),
-            GateName::Test => self.test_script.as_deref().unwrap_or("test"),
-        }
+    /// The script that a flag names, or else the first of the usual ones that the package has.
+    pub fn script(&self, gate: GateName, package: &Package) -> &str {
+        let (named, usual) = match gate {
+            GateName::Typecheck => (&self.typecheck_script, TYPECHECK_SCRIPTS),
+            GateName::Test => (&self.test_script, TEST_SCRIPTS),
+        };
+        let found = usual.iter().find(|name| package.script(name).is_ok());
+        named.as_deref().unwrap_or(found.unwrap_or(&usual[0]))
+    }
+
+    /// The script that a candidate has to pass besides the warm check.
+    pub fn added_typecheck_script(&self) -> Option<&str> {
+        self.typecheck_script.as_deref().filter(|_| self.skip_reason(GateName::Typecheck).is_none())
     }
 
     /// The reason, if the caller turned this gate off.
