@@ -8,6 +8,7 @@ import type {
   CheckerInfo,
   CheckResponse,
   Diagnostic,
+  VerifiedCandidate,
   VerifyReport,
   VerifyResponse,
 } from "./protocol.js";
@@ -176,9 +177,9 @@ export function createServer(session: Session | SessionPool, options?: ServerOpt
 export interface VerifyOptions {
   /** The folder of the package.json. Default: the current one. */
   cwd?: string;
-  /** Default: `typecheck`. */
+  /** Default: `typecheck`, `type-check`, `check-types` or `check:types`. Candidates run it only if it is named. */
   typecheckScript?: string;
-  /** Default: `test`. */
+  /** Default: `test`, or `test:unit`. */
   testScript?: string;
   skipTypecheck?: boolean;
   skipTests?: boolean;
@@ -195,7 +196,7 @@ export interface VerifyCandidatesOptions extends VerifyOptions, SessionOptions {
   candidates: readonly Candidate[];
   /** Default: the workspace around `cwd`, or the nearest tsconfig.json under `workspace: false`. */
   project?: string | readonly string[];
-  /** A warm session to use for the type gate. It stays open, and keeps its baseline. */
+  /** A warm session to use for the type gate. Until it is closed, it also keeps the scratch copies and test baselines. */
   session?: Session | SessionPool;
   /** How many candidates are tested at once. Default: 1. */
   workers?: number;
@@ -203,6 +204,14 @@ export interface VerifyCandidatesOptions extends VerifyOptions, SessionOptions {
   testBaseline?: boolean;
   /** Run only the test files that the change can reach. */
   affected?: boolean;
+  /** Put the baseline's tests, snapshots, runner configs and scripts back over each candidate. */
+  protectTests?: boolean;
+  /** Hidden tests: a patch, or the path of one, that is laid over each candidate after its type check. */
+  testPatch?: string;
+  /** Tests that have to run and pass: each a name, or `FILE::NAME`. */
+  mustPass?: readonly string[];
+  /** Called as each result is ready, which need not be in order. */
+  onResult?: (result: VerifiedCandidate) => void;
   forbidSuppressions?: boolean;
   /** Fail a candidate that has a gap. */
   requireCoverage?: boolean;

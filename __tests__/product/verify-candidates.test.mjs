@@ -131,7 +131,7 @@ for (const [script, prelude] of Object.entries(RUNNERS)) {
     const { results } = verify(cwd, "--test-baseline", "--workers", "2", "--candidates", candidatesFile(candidates));
     const fates = ({ ok, tests }) => [
       ok,
-      ...Object.entries(tests).flatMap(([fate, list]) => list.map(({ name }) => `${fate}: ${name}`)),
+      ...Object.entries({ ...tests, passed: [] }).flatMap(([fate, list]) => list.map(({ name }) => `${fate}: ${name}`)),
     ];
     assert.deepEqual(results.map(fates), [
       [true, "alreadyFailing: was red"],

@@ -25,10 +25,16 @@ export interface NativeGate {
   cancel(): void;
 }
 
+/** What outlives one call of `verify`: scratch copies and runs of the baseline's tests. */
+export interface NativeWarm {
+  close(): void;
+}
+
 interface Addon {
   Files: new () => Files;
   Engine: new (files: Files) => NativeEngine;
-  Gate: new () => NativeGate;
+  Warm: new () => NativeWarm;
+  Gate: new (warm: NativeWarm) => NativeGate;
   compute(request: string): string;
   endWithParent(parent: number): void;
 }

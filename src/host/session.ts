@@ -16,6 +16,7 @@ import {
 } from "./requests.js";
 import { checkerChanged, type Named, type Target, targetOf } from "./target.js";
 import { withProjects } from "./totals.js";
+import { releaseWarm } from "./warm.js";
 import { CHECK_OPTIONS, candidateWarnings, optionWarnings, SESSION_OPTIONS, withWarnings } from "./warnings.js";
 
 /** Does `work` against the baseline that `options` name, and leaves the engine with its own. */
@@ -158,6 +159,7 @@ export class Session implements api.Session {
   }
 
   close(): void {
+    releaseWarm(this);
     this.#engine?.close();
     this.#engine = undefined;
   }

@@ -74,6 +74,10 @@ export const VERIFY_OPTIONS: Names<api.VerifyCandidatesOptions> = {
   workers: true,
   testBaseline: true,
   affected: true,
+  protectTests: true,
+  testPatch: true,
+  mustPass: true,
+  onResult: true,
   forbidSuppressions: true,
   requireCoverage: true,
   maxFileBytes: true,
@@ -87,7 +91,9 @@ export function optionWarnings(options: object, known: object): api.Warning[] {
 /** `candidate` must have been parsed, which resolves its aliases. */
 export function candidateWarnings(candidate: api.Candidate): api.Warning[] {
   const editFields = new Set(candidate.edits?.flatMap((edit) => Object.keys(edit)));
-  return askRust("candidateWarnings", { fields: Object.keys(candidate), editFields: [...editFields] });
+  // Parsing drops a caller's `lineage`, so this one is the host's own.
+  const fields = Object.keys(candidate).filter((name) => name !== "lineage");
+  return askRust("candidateWarnings", { fields, editFields: [...editFields] });
 }
 
 export function withWarnings(result: api.CandidateResult, warnings: readonly api.Warning[]): api.CandidateResult {

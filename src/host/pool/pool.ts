@@ -16,6 +16,7 @@ import {
 import { askRust } from "../stateless.js";
 import { checkerChanged, checkerOf, type Named, type Target, targetOf } from "../target.js";
 import { unionOf, withProjects } from "../totals.js";
+import { releaseWarm } from "../warm.js";
 import { CHECK_OPTIONS, candidateWarnings, optionWarnings, POOL_OPTIONS, withWarnings } from "../warnings.js";
 import { type Batch, judge } from "./attempt.js";
 import type { Baseline, Extent, Operations, Project } from "./child.js";
@@ -292,6 +293,7 @@ export class Pool implements api.SessionPool {
   }
 
   close(): Promise<void> {
+    releaseWarm(this);
     return this.workers.close();
   }
 }

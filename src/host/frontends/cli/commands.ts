@@ -93,7 +93,10 @@ export const COMMANDS = {
     about: "Give one keep-or-revert verdict from the types and the tests. This runs the project's scripts",
     flags: {
       cwd: { value: "DIR", short: "C", help: "The folder of the package.json (default: this one)" },
-      "typecheck-script": { value: "NAME", help: "The script that checks types (default: typecheck)" },
+      "typecheck-script": {
+        value: "NAME",
+        help: "The script that checks types (default: typecheck). Candidates run it after their check",
+      },
       "test-script": { value: "NAME", help: "The script that runs the tests (default: test)" },
       "skip-typecheck": { help: "Do not check types" },
       "skip-tests": { help: "Do not run the tests" },
@@ -102,6 +105,11 @@ export const COMMANDS = {
       timeout: { value: "MS", help: "The time for one gate (default: 600000)" },
       ...candidates,
       "test-baseline": { help: "Fail a candidate only for tests that newly fail" },
+      "protect-tests": {
+        help: "Put the baseline's tests, snapshots, runner configs and scripts back over a candidate",
+      },
+      "test-patch": { value: "FILE", help: "Hidden tests: a patch laid over each candidate after its type check" },
+      "must-pass": { value: "NAME", multiple: true, help: "A test, or FILE::NAME, that has to pass; repeatable" },
       affected: { help: "Run only the test files that a candidate can reach" },
       workers: { value: "N", help: "Test this many candidates at once (default: 1)" },
       ...project,

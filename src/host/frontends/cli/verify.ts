@@ -1,10 +1,10 @@
-import type { Candidate, VerifyCandidatesOptions, VerifyReport, VerifyResponse } from "../../../../index.js";
+import type { Candidate, VerifiedCandidate, VerifyReport, VerifyResponse } from "../../../../index.js";
 import { namesBaseline } from "../../baselines.js";
 import { cacheDirFrom } from "../../cache.js";
 import { DEFAULT_MAX_FILE_BYTES } from "../../generated/stateless.js";
-import { Pool } from "../../pool/pool.js";
+import { inLanes } from "../../pool/lanes.js";
 import { renderVerified, wantsColour } from "../../render.js";
-import { findWideTarget } from "../../target.js";
+import { Verifier, type VerifierOptions } from "../../verifier.js";
 import { allKept, verify } from "../../verify.js";
 import { withWarnings } from "../../warnings.js";
 import type { FlagsOf } from "./commands.js";
@@ -35,6 +35,9 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
     skipTests: flags["skip-tests"],
     timeoutMs: flags.timeout,
     testBaseline: flags["test-baseline"],
+    protectTests: flags["protect-tests"],
+    testPatch: flags["test-patch"],
+    mustPass: flags["must-pass"],
     forbidSuppressions: flags["forbid-suppressions"],
     requireCoverage: flags["require-coverage"],
     outputLines: flags["output-lines"],
@@ -45,7 +48,7 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
   try {
     if (hasCandidates && format === "ndjson") return await stream(flags, options);
     const reply: VerifyReport | VerifyResponse = await verify(options);
-    if (inputs) addWhatInputsKnow(reply, inputs);
+    if (inputs && "results" in reply) addWhatInputsKnow(reply.results as VerifiedCandidate[], inputs);
     await print(
       format !== "pretty"
         ? JSON.stringify(reply, null, format === "json" ? 2 : 0)
@@ -60,21 +63,21 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
   }
 }
 
-async function stream(flags: FlagsOf<"verify">, options: Partial<VerifyCandidatesOptions>): Promise<number> {
-  const target = findWideTarget(options.project, options.workspace, options.cwd, options);
-  const session = await Pool.open(target, { ...options, workers: 1 });
+async function stream(flags: FlagsOf<"verify">, options: VerifierOptions): Promise<number> {
+  const verifier = await Verifier.open(options);
+  // Ctrl-C must also end a stream that waits for its next line.
+  options.signal?.addEventListener("abort", () => process.stdin.destroy());
   let exitCode = 0;
   try {
-    for await (const input of readInputs(flags)) {
-      const candidates = [candidateOf(input, options.maxFileBytes ?? DEFAULT_MAX_FILE_BYTES)];
-      const reply = await verify({ ...options, session, candidates });
-      addWhatInputsKnow(reply, [input]);
-      await print(JSON.stringify(reply.results[0]));
-      if (!allKept(reply)) exitCode = 2;
-    }
+    await inLanes(verifier.lanes, readInputs(flags), async (input) => {
+      const results = await verifier.verifyAll([candidateOf(input, options.maxFileBytes ?? DEFAULT_MAX_FILE_BYTES)]);
+      addWhatInputsKnow(results, [input]);
+      await print(JSON.stringify(results[0]));
+      if (!results[0]?.ok) exitCode = 2;
+    });
     return exitCode;
   } finally {
-    await session.close();
+    await verifier.close();
   }
 }
 
@@ -83,9 +86,8 @@ function candidateOf({ candidate, refusal }: Input, maxFileBytes: number): Candi
   return refusal ? { id: candidate.id, patch: " ".repeat(maxFileBytes + 1) } : candidate;
 }
 
-function addWhatInputsKnow(reply: VerifyReport | VerifyResponse, inputs: Input[]): void {
-  if (!("results" in reply)) return;
-  for (const [index, result] of reply.results.entries()) {
+function addWhatInputsKnow(results: VerifiedCandidate[], inputs: Input[]): void {
+  for (const [index, result] of results.entries()) {
     const { warnings, refusal } = inputs[index] as Input;
     result.check = withWarnings(result.check, warnings);
     if (!refusal || !result.check.error) continue;
