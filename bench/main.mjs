@@ -19,6 +19,7 @@ import { growth, hook, overHttp, pool } from "./service.mjs";
 import { soak } from "./soak.mjs";
 import { speed } from "./speed.mjs";
 import { start } from "./start.mjs";
+import { verifying } from "./verify.mjs";
 
 const text = (fallback) => ({ type: "string", default: fallback });
 const flags = {
@@ -31,6 +32,7 @@ const flags = {
   chain: text("1"),
   repo: text(""),
   commits: text("30"),
+  tests: text("src/v4/mini"),
   log: text(""),
   // The smaller size of each job of `cost`.
   errors: text("400"),
@@ -83,6 +85,7 @@ const PARTS = {
   soak: () => soak(open("app-92"), options),
   repairs: () => repairs(open("zod"), options),
   gate: () => gate(open("app-10000"), options),
+  verify: () => verifying(open("zod"), values.tests, options),
   hook: () => hook(open("effect"), options),
   cost: () =>
     cost(
