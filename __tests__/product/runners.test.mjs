@@ -1,4 +1,4 @@
-// An old failure excuses nothing else, in each real runner. `RUNNERS=vitest@1,jest@27` picks other majors.
+// An old failure excuses nothing else, in each real runner. `RUNNERS=jest@27,vitest@5+vite@8` picks other majors.
 import assert from "node:assert/strict";
 import test from "node:test";
 import { ADDS, calc, namesOf, outcome, RED, runner, SWAPPED, verifyEach, WRONG } from "../support/runners.mjs";
@@ -26,7 +26,7 @@ const SUITE = [
 
 for (const release of RELEASES) {
   test(`${release}: beside an old failure and bail, each new fault is refused`, () => {
-    const { script, bail, manifest, make, spec, passes } = runner(release);
+    const { script, bail, manifest, make, spec, passes } = runner(...release.split("+"));
     const green = { "test/calc.test.js": spec(...SUITE) };
     const root = make({ ...manifest({ test: script + bail }), "test/calc.test.js": spec(RED, ...SUITE) });
     const { harmless, ...faulty } = verifyEach(

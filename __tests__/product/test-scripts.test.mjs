@@ -35,7 +35,7 @@ test("a step after the old failure runs, and can fail", () => {
 });
 
 test("turbo run test", () => {
-  const turbo = runner("node", ["turbo@2"]);
+  const turbo = runner("node", "turbo@2");
   const top = { name: "top", packageManager: "npm@10.8.2", workspaces: ["lib"] };
   const inLib = (files) => Object.fromEntries(Object.entries(files).map(([file, text]) => [`lib/${file}`, text]));
   const root = turbo.make({

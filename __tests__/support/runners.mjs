@@ -20,7 +20,7 @@ const KINDS = {
 export const plainEnv = { ...process.env, NODE_TEST_CONTEXT: undefined, CI: "true", NO_COLOR: "1" };
 
 /** `release` is `node`, or a package with its major, such as `jest@30`. `more` packages are installed beside it. */
-export function runner(release, more = []) {
+export function runner(release, ...more) {
   const { script, words, bail } = KINDS[release.split("@")[0]];
   const packages = [...(release === "node" ? [] : [release]), ...more];
   const modules =
