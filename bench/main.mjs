@@ -20,6 +20,7 @@ import { soak } from "./soak.mjs";
 import { speed } from "./speed.mjs";
 import { start } from "./start.mjs";
 import { verifying } from "./verify.mjs";
+import { workspace } from "./workspace.mjs";
 
 const text = (fallback) => ({ type: "string", default: fallback });
 const flags = {
@@ -34,6 +35,7 @@ const flags = {
   commits: text("30"),
   tests: text("src/v4/mini"),
   log: text(""),
+  packages: text("30,100,300"),
   // The smaller size of each job of `cost`.
   errors: text("400"),
   exports: text("2000"),
@@ -79,6 +81,7 @@ const PARTS = {
   checkers: () => checkerSpeed(checkerProjects(), options),
   "checkers-agree": () => checkerAgreement(checkerProjects(), { ...options, chain: Number(values.chain) }),
   start: () => start(among(["effect", "app-10000"]), options),
+  workspace: () => workspace(values.packages.split(",").map(Number), values.only, options),
   pool: () => pool(open("effect"), options),
   http: () => overHttp(open("effect"), options),
   growth: () => growth(open("effect"), options),
