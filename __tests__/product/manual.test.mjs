@@ -9,8 +9,8 @@ import { cli, ROOT } from "../support/product.mjs";
 import { commitAll, project, write } from "../support/project.mjs";
 
 const read = (file) => fs.readFileSync(path.join(ROOT, file), "utf8");
-const blocks = (language) =>
-  [...read("README.md").matchAll(/```(\w+)\n(.*?)```/gs)].filter((it) => it[1] === language).map((it) => it[2]);
+const blocks = (language, page = "README.md") =>
+  [...read(page).matchAll(/```(\w+)\n(.*?)```/gs)].filter((it) => it[1] === language).map((it) => it[2]);
 const untimed = (text) => text.replace(/ms=\d+/g, "").trim();
 const env = { ...process.env, NODE_TEST_CONTEXT: undefined };
 
@@ -38,10 +38,21 @@ test("npm run example:agent keeps the patch that it repaired", () => {
   assert.match(printed(ROOT, "npm", "run", "example:agent"), /Keep forgot-import.*import \{ price, withDiscount \}/s);
 });
 
-test("the README's commands give their verdicts", () => {
+function runCommands(root, page) {
+  const commands = blocks("sh", page).flatMap((text) => [...text.matchAll(/^npx veredicto ([^#\n]*)/gm)]);
+  return commands.map(([, line]) => cli(root, line.trim().split(" "), { env }));
+}
+
+test("the example of a search mends its first step, and writes both", () => {
   const root = shop();
-  const commands = blocks("sh").flatMap((text) => [...text.matchAll(/^npx veredicto ([^#\n]*)/gm)]);
-  const runs = commands.map(([, line]) => cli(root, line.trim().split(" "), { env }));
+  write(root, { "search.ndjson": blocks("json", "docs/SEARCH.md")[0] });
+  const [checked, applied] = runCommands(root, "docs/SEARCH.md");
+  assert.match(checked.stdout, /^tax fail .*^mend pass /ms);
+  assert.equal(applied.stdout, "wrote src/cart.ts\nwrote src/price.ts\n");
+});
+
+test("the README's commands give their verdicts", () => {
+  const runs = runCommands(shop(), "README.md");
   assert.deepEqual(
     runs.map(({ status }) => status),
     [0, 2, 2, 0],

@@ -1,5 +1,5 @@
 // The candidates of one request or stream, kept so that a later one can name its `parent`.
-// `src/protocol/lineage.rs` has what a child is given, and `src/engine/parents.rs` what a session keeps.
+// `src/protocol/request.rs` has what a child is given, and `src/engine/parents.rs` what a session keeps.
 import { randomUUID } from "node:crypto";
 import type { Candidate, CandidateResult } from "../../index.js";
 
