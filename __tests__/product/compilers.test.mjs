@@ -28,6 +28,10 @@ test("--typescript wins over the project's", () => {
   assert.deepEqual(judgeOf({}, path.dirname(compilerDir("7.1")), ["--typescript", compilerDir("5.0")]), ["5.0"]);
 });
 
+test("--typescript takes tsrs", () => {
+  assert.deepEqual(judgeOf({}, undefined, ["--typescript", compilerDir("tsrs")]), ["7.1"]);
+});
+
 test("with 6 and 7 side by side, the one behind `tsc` judges", () => {
   const devDependencies = {
     typescript: "npm:@typescript/typescript6@^6",

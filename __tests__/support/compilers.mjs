@@ -7,8 +7,12 @@ import path from "node:path";
 const CACHE = process.env.VEREDICTO_TEST_CACHE ?? path.join(os.tmpdir(), "veredicto-test-packages");
 const RELEASES = { "5.0": "5.0.4", 5.9: "5.9.3", "6.0": "6.0.3", "7.0": "7.0.2", 7.1: "7.1.2" };
 
+/** The Rust port of 7.1. It stands in for that release under TS=tsrs. */
+const TSRS = "tsrs@7.1.0";
+export const CHOSEN = process.env.TS ?? "7.1";
+
 /** The release under test: TS=5.9 in the environment picks another. */
-export const TS = process.env.TS ?? "7.1";
+export const TS = CHOSEN === "tsrs" ? "7.1" : CHOSEN;
 
 /** A folder of the cache, which `fill` makes on first use. */
 export function cached(name, fill) {
@@ -36,8 +40,9 @@ export function installed(name, packages) {
   });
 }
 
-export function compilerDir(release = TS) {
-  if (!RELEASES[release]) throw new Error(`TS must be one of ${Object.keys(RELEASES).join(", ")}`);
+export function compilerDir(release = CHOSEN) {
+  if (release === "tsrs") return path.join(installed("tsrs", [TSRS]), "node_modules/tsrs");
+  if (!RELEASES[release]) throw new Error(`TS must be one of ${Object.keys(RELEASES).join(", ")}, tsrs`);
   const dir = installed(`typescript-${release}`, [`typescript@${RELEASES[release]}`]);
   return path.join(dir, "node_modules/typescript");
 }

@@ -36,8 +36,11 @@ function runNative(executable, cwd, args) {
 
 function runTsc(compiler, cwd, args) {
   const plain = [...args, "--pretty", "false"];
-  const executable = path.join(compiler, `../@typescript/typescript-${process.platform}-${process.arch}/lib/tsc`);
-  return fs.existsSync(executable) ? runNative(executable, cwd, plain) : runJavaScript(compiler, cwd, plain);
+  const machine = `${process.platform}-${process.arch}`;
+  const executable = [`@typescript/typescript-${machine}/lib/tsc`, `@tsrs/${machine}/tsrs`, `@tsrs/${machine}-gnu/tsrs`]
+    .map((name) => path.join(compiler, "..", name))
+    .find((file) => fs.existsSync(file));
+  return executable ? runNative(executable, cwd, plain) : runJavaScript(compiler, cwd, plain);
 }
 
 export class Oracle {

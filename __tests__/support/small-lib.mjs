@@ -2,7 +2,7 @@
 import { createHash } from "node:crypto";
 import fs from "node:fs";
 import path from "node:path";
-import { cached, compilerDir, TS } from "./compilers.mjs";
+import { CHOSEN, cached, compilerDir } from "./compilers.mjs";
 
 /** What random programs use of the browser's globals. */
 export const DOM = "interface Window { name: string }\ndeclare var window: Window & typeof globalThis;\n";
@@ -79,7 +79,7 @@ const LIBS = {
 };
 
 /** The folder of the copy's `typescript` package. Only its `es2020` is small. */
-export function smallLibCompiler(release = TS) {
+export function smallLibCompiler(release = CHOSEN) {
   const digest = createHash("sha256").update(JSON.stringify(LIBS)).digest("hex").slice(0, 8);
   const dir = cached(`typescript-${release}-small-${digest}`, (draft) => {
     fs.cpSync(path.dirname(compilerDir(release)), path.join(draft, "node_modules"), { recursive: true });
@@ -88,5 +88,5 @@ export function smallLibCompiler(release = TS) {
       if (text !== undefined) fs.writeFileSync(path.join(draft, file), text);
     }
   });
-  return path.join(dir, "node_modules/typescript");
+  return path.join(dir, "node_modules", path.basename(compilerDir(release)));
 }

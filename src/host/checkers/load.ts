@@ -23,6 +23,12 @@ function requireFrom(dir: string): (name: string) => unknown {
   return createRequire(path.join(dir, "package.json"));
 }
 
+/** The adapters ask for `typescript/sync` and the like, and a package can load itself only by its own name. */
+function ownModules({ name, path: dir }: Installed): (module: string) => unknown {
+  const load = requireFrom(dir);
+  return (module) => load(module.replace(/^typescript\//, `${name}/`));
+}
+
 const javascriptApi = (dir: string): typeof ts => requireFrom(dir)("./lib/typescript.js") as typeof ts;
 
 /** Node keeps a module that it has loaded, whatever is installed in its place. */
@@ -58,7 +64,7 @@ export function loadCompiler(installed: Judging, files: Files, cwd: string): { a
     const fixes = new FixProvider(() => javascriptApi(major < 7 ? dir : ownCompiler()), files, vue);
     if (major < 7) return { adapter: new JavaScriptAdapter(javascriptApi(dir), files, vue), fixes };
     const Native = major === 7 && minor === 0 ? Native70Adapter : Native71Adapter;
-    return { adapter: new Native(requireFrom(dir), files, cwd), fixes };
+    return { adapter: new Native(ownModules(installed), files, cwd), fixes };
   } catch (error) {
     throw new VeredictoError(
       "unsupported_compiler",

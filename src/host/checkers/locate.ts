@@ -6,6 +6,8 @@ import { VeredictoError } from "../errors.js";
 import { ancestors, readJson } from "../folders.js";
 
 export interface Installed {
+  /** The package's own name, whatever it is installed as. */
+  name: string;
   path: string;
   version: string;
   major: number;
@@ -21,6 +23,8 @@ export interface Manifest {
 }
 
 const NEWEST = { major: 7, minor: 1 };
+/** It has the API of the TypeScript release that it ports, and that release's major and minor number. */
+const RUST_PORT = "tsrs";
 
 const manifestIn = (dir: string): Manifest | undefined => readJson<Manifest>(path.join(dir, "package.json"));
 
@@ -59,7 +63,7 @@ export function locateCompiler(config: string, given?: string): Installed {
   let dir = found ?? ownCompiler();
   if (manifestIn(dir)?.name !== "typescript") dir = aliasedBy(dir) ?? dir;
   const { name, version = "" } = manifestIn(dir) ?? {};
-  if (!name?.includes("typescript")) {
+  if (name !== RUST_PORT && !name?.includes("typescript")) {
     throw new VeredictoError(
       "unsupported_compiler",
       `${dir} is no TypeScript package: pass --typescript the folder that holds its package.json, such as node_modules/typescript`,
@@ -83,5 +87,5 @@ export function locateCompiler(config: string, given?: string): Installed {
       message: `TypeScript ${version} is newer than the releases that veredicto was tested with`,
     });
   }
-  return { path: fs.realpathSync(dir), version, major, minor, notes };
+  return { name, path: fs.realpathSync(dir), version, major, minor, notes };
 }
