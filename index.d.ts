@@ -78,6 +78,8 @@ export interface CheckOptions extends BaselineOptions {
   requireCoverage?: boolean;
   /** Give each new error its `sourceLine`. */
   frames?: boolean;
+  /** Give each new error its `end`. */
+  ends?: boolean;
   /** Take the disk as the new baseline first. */
   refresh?: boolean;
   /** The largest text of one file or patch. Default: 10 MiB. */

@@ -220,7 +220,11 @@ message: string, related?: Array<Diagnostic>,
 /**
  * The text of its line, where code frames were asked for.
  */
-sourceLine?: string, };
+sourceLine?: string,
+/**
+ * Just after its last character, where ends were asked for.
+ */
+end?: Position, };
 
 /**
  * Replaces `oldText` with `newText`, or writes `content` as the whole file.

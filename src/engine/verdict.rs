@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::analysis::Analysis;
 use super::coverage;
 use super::workspace::Workspace;
-use crate::base::lines::LineIndex;
+use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::base::path::{self, FilePath};
 use crate::delta::{self, Context, Delta};
 use crate::language::{self, Finding, Texts};
@@ -122,16 +122,23 @@ impl<'a> Comparison<'a> {
         excluded
     }
 
-    fn with_source_lines(&self, findings: &[&Finding]) -> Vec<Diagnostic> {
+    /// With what only their files' texts can tell, as far as `options` ask for it.
+    fn new_diagnostics(&self, findings: &[&Finding], options: &JudgeOptions) -> Vec<Diagnostic> {
+        if !options.frames && !options.ends {
+            return findings.iter().map(|finding| finding.diagnostic()).collect();
+        }
         let mut indexes: BTreeMap<&str, Option<LineIndex>> = BTreeMap::new();
         let mut diagnostics = Vec::new();
         for finding in findings {
             let index = indexes.entry(finding.place()).or_insert_with_key(|file| {
                 self.analysis.snapshot.peek_text(file).map(|source| LineIndex::new(&source.text))
             });
-            let line = index.as_ref().zip(finding.position).map(|(index, at)| index.line(at.line as usize - 1));
-            diagnostics
-                .push(Diagnostic { source_line: line.map(|line| line.trim_end().to_owned()), ..finding.diagnostic() });
+            let mut diagnostic = finding.diagnostic();
+            if let Some((index, at)) = index.as_ref().zip(finding.position) {
+                diagnostic.source_line = options.frames.then(|| index.line(at.line as usize - 1).trim_end().to_owned());
+                diagnostic.end = options.ends.then(|| index.position(Utf16Offset(finding.start.0 + finding.length)));
+            }
+            diagnostics.push(diagnostic);
         }
         diagnostics
     }
@@ -165,7 +172,7 @@ impl<'a> Comparison<'a> {
                 checked_files: self.analysis.checked_files(),
                 checked_ms: 0.0,
             },
-            new_diagnostics: if options.frames { self.with_source_lines(&delta.new) } else { diagnostics(&delta.new) },
+            new_diagnostics: self.new_diagnostics(&delta.new, options),
             fixed_diagnostics: diagnostics(&delta.fixed),
             changed_diagnostics: delta.reworded.iter().map(reworded).collect(),
             suppressions: delta.suppressions,

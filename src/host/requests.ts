@@ -57,6 +57,7 @@ const ENGINE_SWITCHES = [
   "forbidSuppressions",
   "requireCoverage",
   "frames",
+  "ends",
 ] as const;
 
 /** The options that the engine reads, and no others. */

@@ -42,6 +42,7 @@ export const CHECK_OPTIONS: Names<api.PoolCheckOptions> = {
   forbidSuppressions: true,
   requireCoverage: true,
   frames: true,
+  ends: true,
   refresh: true,
   maxFileBytes: true,
   timeoutMs: true,

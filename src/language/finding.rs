@@ -80,6 +80,7 @@ impl Finding {
             message: self.message.clone(),
             related: (!self.related.is_empty()).then(|| self.related.iter().map(Self::diagnostic).collect()),
             source_line: None,
+            end: None,
         }
     }
 }

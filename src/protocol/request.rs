@@ -140,6 +140,8 @@ pub struct JudgeOptions {
     pub require_coverage: bool,
     /// Show the source line of each new error.
     pub frames: bool,
+    /// Say where each new error ends.
+    pub ends: bool,
     pub max_file_bytes: Option<usize>,
 }
 

@@ -138,6 +138,10 @@ wire! {
         #[serde(default, skip_serializing_if = "Option::is_none")]
         #[ts(optional)]
         pub source_line: Option<String>,
+        /// Just after its last character, where ends were asked for.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        #[ts(optional)]
+        pub end: Option<Position>,
     }
 
     /// What `apply` did. A file that already had its new text is in neither list.

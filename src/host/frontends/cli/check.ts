@@ -58,6 +58,7 @@ function setupFrom(flags: FlagsOf<"check">, format: Format): Setup {
       forbidSuppressions: flags["forbid-suppressions"],
       requireCoverage: flags["require-coverage"],
       frames: format === "pretty",
+      ends: format === "sarif",
       maxFileBytes: flags["max-file-bytes"],
       timeoutMs: flags.timeout,
       refresh: flags.refresh && flags.daemon,
