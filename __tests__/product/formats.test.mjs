@@ -72,3 +72,32 @@ test("no id, path or quoted text poses as a line of ours or as a command", () =>
   }
   assert.ok(!formatted(candidates, "github").includes("\x1b"));
 });
+
+test("SARIF describes each rule, and gives each result a whole region", () => {
+  const text = lines("declare function f(n: number): void;", "f([", '  "🎉"]);', "// @ts-ignore", "f(null);");
+  const wide = { id: "wide", files: { ...stray.files, "src/a.ts": text } };
+  const { runs } = JSON.parse(formatted([wide, unapplied], "sarif"));
+  const regions = runs
+    .flatMap(({ results }) => results)
+    .map(({ ruleId, locations }) => [ruleId, ...Object.values(locations[0].physicalLocation.region)].join(" "));
+  assert.deepEqual(regions, ["TS2345 2 3 3 8", "ts-ignore 4 1 4 2", "no_project 1 1 1 2", "patch_failed 1 1 1 2"]);
+  const rules = runs.flatMap(({ tool }) => tool.driver.rules);
+  assert.equal(new Set(rules.map(({ fullDescription }) => fullDescription.text)).size, 4);
+  for (const { id, shortDescription, help } of rules) assert.ok(shortDescription.text.includes(id) && help.text, id);
+});
+
+test("SARIF has at most 20 runs, and loses no candidate for that", () => {
+  const candidates = Array.from({ length: 21 }, (_, at) => ({ ...unapplied, id: `c${at}` }));
+  assert.equal(JSON.parse(formatted(candidates.slice(1), "sarif")).runs.length, 20);
+  const [run, ...others] = JSON.parse(formatted(candidates, "sarif")).runs;
+  const ids = candidates.map(({ id }) => id);
+  assert.deepEqual(others, []);
+  assert.deepEqual(
+    run.results.map(({ message }) => message.text.split(":")[0]),
+    ids,
+  );
+  assert.deepEqual(
+    run.properties.candidates.map(({ candidate }) => candidate),
+    ids,
+  );
+});
