@@ -60,7 +60,7 @@ pack({ ...manifestIn(`npm/${platform}`), version: main.version }, (dir) => {
 
 // The repository's own manifest lists no binary, so that a clone or a git URL builds from source.
 const files = main.files.filter((name) => name !== "*.node");
-const optionalDependencies = Object.fromEntries(platforms.map((name) => [`veredicto-${name}`, main.version]));
+const optionalDependencies = Object.fromEntries(platforms.map((name) => [`@veredicto/${name}`, main.version]));
 pack({ ...main, files, optionalDependencies }, (_, copy) => {
   for (const name of [...files, "README.md", ...main.bundleDependencies.map((it) => `node_modules/${it}`)]) copy(name);
 });

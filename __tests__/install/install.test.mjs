@@ -42,7 +42,7 @@ for (const [kind, source] of Object.entries({ tarballs: tarballs(), "a git URL":
 test("the binary needs no glibc newer than 2.28", { skip: process.platform !== "linux" }, () => {
   const name = `linux-${process.arch}-gnu`;
   const binary = fs.readFileSync(
-    path.join(emptyProject(tarballs()), `node_modules/veredicto-${name}/veredicto.${name}.node`),
+    path.join(emptyProject(tarballs()), `node_modules/@veredicto/${name}/veredicto.${name}.node`),
     "latin1",
   );
   assert.ok(Math.max(...[...binary.matchAll(/GLIBC_2\.(\d+)/g)].map(([, minor]) => Number(minor))) <= 28);

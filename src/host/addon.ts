@@ -49,12 +49,12 @@ export function addon(): Addon {
 function load(name: string): Addon {
   const built = path.join(__dirname, "..", `veredicto.${name}.node`);
   try {
-    return require(fs.existsSync(built) ? built : `veredicto-${name}`);
+    return require(fs.existsSync(built) ? built : `@veredicto/${name}`);
   } catch (error) {
     const cause = codeOf(error) === "MODULE_NOT_FOUND" ? "is not installed" : `cannot be loaded (${messageOf(error)})`;
     throw new VeredictoError(
       "missing_binary",
-      `the binary of veredicto for ${name} ${cause}. It comes in the optional dependency veredicto-${name}: install again ` +
+      `the binary of veredicto for ${name} ${cause}. It comes in the optional dependency @veredicto/${name}: install again ` +
         "without --omit=optional, and with a lock file that lists it. Where no such package exists, install veredicto " +
         "from its git URL, which builds it with Rust.",
     );
