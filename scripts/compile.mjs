@@ -29,6 +29,9 @@ export function run(command, args, advice, cwd = root) {
 export function compileHost() {
   fs.rmSync(path.join(root, "dist"), { recursive: true, force: true });
   run(process.execPath, [require.resolve("typescript/bin/tsc"), "-p", "."], (errors) => `\n${errors}`);
+  // The fallback compiler is no dependency, so that no package manager hoists it and gives a project a `tsc`.
+  const compiler = path.dirname(require.resolve("typescript/package.json"));
+  fs.cpSync(compiler, path.join(root, "dist/node_modules/typescript"), { recursive: true });
   return require("../dist/platform.js").platform();
 }
 

@@ -62,5 +62,5 @@ pack({ ...manifestIn(`npm/${platform}`), version: main.version }, (dir) => {
 const files = main.files.filter((name) => name !== "*.node");
 const optionalDependencies = Object.fromEntries(platforms.map((name) => [`@veredicto/${name}`, main.version]));
 pack({ ...main, files, optionalDependencies }, (_, copy) => {
-  for (const name of [...files, "README.md", ...main.bundleDependencies.map((it) => `node_modules/${it}`)]) copy(name);
+  for (const name of [...files, "README.md"]) copy(name);
 });

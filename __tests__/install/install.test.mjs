@@ -9,7 +9,7 @@ import { ROOT, tarballs, typed } from "./tarballs.mjs";
 
 const [main] = tarballs().match(/"[^"]*veredicto-\d[^"]*"/);
 const tools = path.join(
-  installed("install-tools", ["pnpm@10", "publint", "@arethetypeswrong/cli"]),
+  installed("installers", ["pnpm@10", "yarn@1", "publint", "@arethetypeswrong/cli"]),
   "node_modules/.bin",
 );
 const env = { PATH: `${tools}${path.delimiter}${process.env.PATH}`, XDG_CACHE_HOME: tempDir() };
@@ -38,6 +38,28 @@ for (const [kind, source] of Object.entries({ tarballs: tarballs(), "a git URL":
     assert.deepEqual(fs.readdirSync(path.join(root, "node_modules/.bin")), ["veredicto"]);
   });
 }
+
+test("under Yarn 1 it brings no tsc either", () => {
+  const root = tempDir();
+  const files = [...tarballs().matchAll(/"([^"]*)"/g)].map(([, file]) => `file:${file}`);
+  const binary = files.find((file) => !/veredicto-\d/.test(path.basename(file)));
+  // Yarn 1 refuses a package whose optional dependencies are not all published.
+  const resolutions = Object.fromEntries(
+    fs.readdirSync(path.join(ROOT, "npm")).map((it) => [`@veredicto/${it}`, binary]),
+  );
+  const manifest = {
+    private: true,
+    resolutions,
+    devDependencies: { veredicto: files.find((file) => file !== binary) },
+  };
+  write(root, { "package.json": json(manifest), "tsconfig.json": tsconfig(), "src/a.ts": "export {};\n" });
+  const registry = typed(root, "npm config get registry").trim();
+  typed(root, `yarn install --non-interactive --registry ${registry} --cache-folder "${tempDir()}"`, {
+    env: { ...env, YARN_DISABLE_SELF_UPDATE_CHECK: "true" },
+  });
+  assert.match(judged(root, "src/a.ts", wrong), /TS2322.*no `typescript` installed/s);
+  assert.deepEqual(fs.readdirSync(path.join(root, "node_modules/.bin")), ["veredicto"]);
+});
 
 test("the binary needs no glibc newer than 2.28", { skip: process.platform !== "linux" }, () => {
   const name = `linux-${process.arch}-gnu`;

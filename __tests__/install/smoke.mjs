@@ -27,7 +27,7 @@ assert.equal(session.baselineErrorCount(), 1);
 session.close();
 for (const flags of [
   ["--workers", "2"],
-  ["--typescript", path.join(installed, "node_modules/typescript")],
+  ["--typescript", path.join(installed, "dist/node_modules/typescript")],
   ["--daemon"],
 ]) {
   assert.deepEqual(
