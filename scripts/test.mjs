@@ -16,6 +16,7 @@ const node = (release, files) => [
 const steps = [
   ["Rust", "cargo", ["test", "--locked"]],
   node("7.1", [...testsIn("compilers"), ...testsIn("product")]),
+  ["Python", process.execPath, ["scripts/python.mjs", "test"]],
   node("6.0", testsIn("compilers")),
   // 5.9 shares its adapter with 6.0. The tests that it skips wait longest for a cold `tsc`.
   node("5.9", some("core", "freshness", "narrowing.property", "narrowing.traps", "references", "repairs")),
