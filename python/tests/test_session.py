@@ -10,7 +10,7 @@ from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import pytest
-from support import GOLD, HIDDEN_TEST, descendants, eventually, make_shop, parents, pricing
+from support import GOLD, HIDDEN_TEST, ROOT, descendants, eventually, make_shop, parents, pricing
 
 from veredicto import Candidate, CheckOptions, Edit, Outcome, Session, TestId, VeredictoError, VerifyOptions
 
@@ -145,3 +145,9 @@ def test_bad_input_is_raised_with_its_cause(shop: Path, tmp_path: Path) -> None:
         Candidate(patch=None)
     with pytest.raises(TypeError, match="must be str, not bytes"):
         Candidate(files={"a.ts": b""})  # type: ignore[dict-item]
+
+
+def test_the_example_of_the_manual(shop: Path) -> None:
+    example = (ROOT / "docs/PYTHON.md").read_text().split("```python\n")[1].split("\n```")[0]
+    printed = subprocess.check_output([sys.executable, "-c", example], cwd=shop, text=True)
+    assert printed.strip() == example.rpartition("# ")[2]
