@@ -167,3 +167,17 @@ test("a pnpm workspace with references", () => {
   );
   assert.match(typed(root, "npx tsc --version"), /7\.1/);
 });
+
+test("the Python client installs from a wheel and from a git URL, and finds the project's command", () => {
+  const root = emptyProject(tarballs());
+  const wheels = tempDir();
+  const program = `import veredicto as v; print(v.Session().check(v.Candidate(files={"src/a.ts": "a"})).outcome.value)`;
+  for (const source of [`"${wheels}"/*.whl`, `"git+file://${ROOT}#subdirectory=python"`]) {
+    const bin = path.join(tempDir(), "bin");
+    typed(root, `python3 -m venv "${path.dirname(bin)}"`);
+    typed(root, `"${bin}/pip" wheel --no-deps --wheel-dir "${wheels}" "${ROOT}/python"`);
+    typed(root, `"${bin}/pip" install ${source}`);
+    assert.equal(typed(root, `"${bin}/python" -`, { input: program }), "failed\n");
+    assert.match(typed(root, `"${bin}/veredicto-grade" --help`), /SWE-bench/);
+  }
+});
