@@ -7,10 +7,12 @@ import { agree } from "./agree.mjs";
 import { chart } from "./chart.mjs";
 import { CHECKER_PROJECTS } from "./checker-projects.mjs";
 import { checkerAgreement, checkerSpeed } from "./checkers.mjs";
+import { pythonClient } from "./client.mjs";
 import { cost } from "./cost.mjs";
 import { gate } from "./gate.mjs";
 import { measureHistory, PEER_NAMES } from "./history.mjs";
 import { UsageError } from "./measure.mjs";
+import { mutants } from "./mutants.mjs";
 import { copyOf, NAMES, open } from "./projects.mjs";
 import { EARLIER, releasesOf } from "./releases.mjs";
 import { repairs } from "./repairs.mjs";
@@ -27,6 +29,7 @@ const flags = {
   project: text(""),
   only: text(""),
   chart: text(""),
+  mutate: text("45"),
   count: text("41"),
   peers: text("5"),
   seed: text("1"),
@@ -85,6 +88,8 @@ const PARTS = {
   pool: () => pool(open("effect"), options),
   http: () => overHttp(open("effect"), options),
   growth: () => growth(open("effect"), options),
+  mutants: () => mutants(open("rxjs"), Number(values.mutate), options),
+  python: () => pythonClient(open("rxjs"), options),
   soak: () => soak(open("app-92"), options),
   repairs: () => repairs(open("zod"), options),
   gate: () => gate(open("app-10000"), options),
