@@ -5,7 +5,10 @@ import fs from "node:fs";
 import path from "node:path";
 import readline from "node:readline";
 import test from "node:test";
-import { candidatesFile, check, cli, conforming, library, start } from "../support/product.mjs";
+import { Client } from "@modelcontextprotocol/client";
+import { StdioClientTransport } from "@modelcontextprotocol/client/stdio";
+import { withDaemon } from "../support/daemon.mjs";
+import { candidatesFile, check, cli, cliPath, conforming, library, output, serve, start } from "../support/product.mjs";
 import { fingerprint, lines, project, write } from "../support/project.mjs";
 
 const files = {
@@ -41,6 +44,26 @@ test("a child fails alone when its line is broken, and says where", () => {
   assert.match(results[0].error.message, /parent "widen" is unknown/);
   assert.match(results[4].error.message, /builds on "missed", which did not apply/);
   assert.deepEqual(Object.keys(results[5].files), [path.join(root, "src/cart.ts"), path.join(root, "src/price.ts")]);
+});
+
+test("HTTP, MCP and the daemon take parents, and give the texts of a line", async (t) => {
+  const { root, run } = withDaemon(t, files);
+  const request = { candidates: [widen, mend], withFiles: true, failFast: true };
+  const client = new Client({ name: "test", version: "1" });
+  const server = { command: process.execPath, args: [cliPath(), "mcp"], cwd: root, env: process.env };
+  await client.connect(new StdioClientTransport(server));
+  t.after(() => client.close());
+  const flags = ["--candidates", candidatesFile(request.candidates), "--with-files", "--fail-fast"];
+  const replies = [
+    await (await serve(t, root, "--workers", "1")).post("/v1/check", request),
+    (await client.callTool({ name: "check", arguments: request })).structuredContent,
+    output(run(["check", "--daemon", ...flags])),
+  ];
+  for (const { results } of replies) {
+    const [parent, child] = results;
+    assert.deepEqual([parent.verdict, child.verdict], ["fail", "pass"]);
+    assert.match(child.files[path.join(root, "src/price.ts")], /count: number/);
+  }
 });
 
 test("an old error follows its file through the renames of a whole line", () => {
