@@ -273,6 +273,7 @@ mod tests {
             category: Category::Error,
             file: file.into(),
             position: None,
+            end: None,
             length: 0,
             message: "wrong".into(),
             related: None,
