@@ -6,7 +6,7 @@ import { messageOf, VeredictoError } from "../errors.js";
 import type { Adapter } from "./checker.js";
 import { FixProvider } from "./fixes.js";
 import { JavaScriptAdapter } from "./javascript.js";
-import { ownCompiler } from "./locate.js";
+import { type Installed, ownCompiler } from "./locate.js";
 import type { InstalledVue, Judging } from "./locate-vue.js";
 import { Native70Adapter } from "./native-7.0.js";
 import { Native71Adapter } from "./native-7.1.js";
