@@ -140,3 +140,14 @@ test("output that no project builds any more is a gap while it is read", { skip:
     [["stale_output"], ["stale_output"], []],
   );
 });
+
+test("an inferred type is printed where `paths` offers a folder's index for it", () => {
+  const root = project({
+    "tsconfig.json": tsconfig({ declaration: true, paths: { "lib/*": ["./src/*"] } }),
+    "src/api/index.ts": 'export type { A } from "../core/a";\n',
+    "src/core/a.ts": lines("export interface A { a: 1 }", "export declare const make: () => A;"),
+    "src/core/c.ts": lines('import { make } from "./a";', "export const c = make();"),
+  });
+  const [result] = check(root, [{ id: "c", files: {} }]).results;
+  assert.deepEqual([result.verdict, result.summary.totalErrors], ["pass", tscErrors(root, ["-p", "."]).length]);
+});

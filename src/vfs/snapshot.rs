@@ -214,6 +214,10 @@ impl Snapshot {
 
     fn follow(&self, path: &str, asker: Asker, links_followed: u8) -> (String, Entry) {
         let (root, rest) = path.split_at(path::root_len(path));
+        if root.is_empty() {
+            // A compiler asks for such a path while it chooses how to spell an import. A snapshot has no current folder.
+            return (path.to_owned(), Entry::Missing);
+        }
         let (mut real, mut found) = (path::resolve("", root), Entry::Dir);
         for name in rest.split('/').filter(|name| !name.is_empty() && *name != ".") {
             if name == ".." {
