@@ -24,7 +24,7 @@ pub struct Tsconfig {
     pub path: FilePath,
     /// The real paths of itself and of all that it extends.
     pub chain: BTreeSet<FilePath>,
-    /// False where something that it extends could not be found.
+    /// False where a compiler may read something that it extends, and this could not.
     pub is_understood: bool,
     /// Its `compilerOptions`, and its lists of files.
     fields: BTreeMap<String, Written>,
@@ -56,7 +56,7 @@ impl Tsconfig {
         for base in strings(&json["extends"]) {
             match find_base(snapshot, dir, base) {
                 Some(base) => self.merge(snapshot, &base, open),
-                None => self.is_understood = false,
+                None => self.is_understood &= is_absent(snapshot, dir, base),
             }
         }
         open.pop();
@@ -155,12 +155,26 @@ fn strings(value: &Value) -> Vec<&str> {
     }
 }
 
+fn is_path(written: &str) -> bool {
+    written.starts_with("./") || written.starts_with("../") || path::root_len(written) > 0
+}
+
+/// Whether no compiler could find a base that `find_base` has not, as when its package is not installed.
+fn is_absent(snapshot: &Snapshot, dir: &str, written: &str) -> bool {
+    let name = package_of(written);
+    let has_package = |above: &str| {
+        snapshot.locate(&path::join(above, &format!("node_modules/{name}"))).1 != Entry::Missing
+            || Package::read(snapshot, above).name() == Some(name)
+    };
+    is_path(written) || (!written.starts_with('#') && !path::ancestors(dir).any(has_package))
+}
+
 fn find_base(snapshot: &Snapshot, dir: &str, written: &str) -> Option<String> {
     let find_file = |named: &String| {
         let names = [named.clone(), format!("{named}.json"), path::join(named, "tsconfig.json")];
         names.into_iter().find(|name| name.ends_with(".json") && snapshot.locate(name).1 == Entry::File)
     };
-    if written.starts_with("./") || written.starts_with("../") || path::root_len(written) > 0 {
+    if is_path(written) {
         return find_file(&path::resolve(dir, written));
     }
     let name = package_of(written);
