@@ -61,7 +61,7 @@ test("packages are found by each tool's own list, and a config outside it is nam
 });
 
 test("a config that a type-check script names is a project", (t) => {
-  const scripts = { "check-types": "tsc --noEmit && tsc -p tsconfig.test.json" };
+  const scripts = { "check-types": "tsc --noEmit && cd test && tsc -p ../tsconfig.test.json" };
   const more = {
     "packages/app/package.json": json({ name: "app", type: "module", scripts }),
     "packages/app/tsconfig.test.json": tsconfig({}, { include: ["test"] }),
@@ -154,4 +154,46 @@ test("taking up or dropping another package's file makes its old error neither n
     const { summary, suppressions } = judge({ [APP]: to });
     assert.deepEqual([summary.newErrors, summary.fixedErrors, suppressions], [0, 0, []]);
   }
+});
+
+test("what only a bundler, a generator or an install would show is a gap", (t) => {
+  const manifest = (more) => json({ name: "lib", type: "module", ...bundled, ...more });
+  const bundled = { exports: { ".": { types: "./dist/index.d.ts" } }, scripts: { build: "tsup" } };
+  const app = { name: "app", type: "module", scripts: { typecheck: "next typegen && tsc" } };
+  const more = {
+    "packages/lib/tsup.config.js": 'export default { entry: ["src/index.ts"], dts: true };\n',
+    "packages/app/package.json": json({ ...app, dependencies: { other: "workspace:*" } }),
+    "node_modules/other/package.json": json({ name: "other" }),
+  };
+  const { judge } = open(t, monorepo(libAndApp([bundled, {}], more), ["lib"]));
+  const changes = [
+    [{ "packages/lib/package.json": manifest({ exports: { ".": { types: "./dist/index.d.mts" } } }) }, /is bundled/],
+    [{ "packages/lib/tsup.config.js": 'export default { entry: ["src/index.ts"] };\n' }, /is bundled/],
+    [{ "packages/lib/package.json": manifest({ name: "renamed" }) }, /renames lib/],
+    [{ "packages/other/src/index.ts": "export {};\n" }, /installed copy of other/],
+    [{ "packages/app/src/page.ts": "export {};\n" }, /`next typegen`/],
+    [{ "packages/lib/package.json": manifest({ description: "new" }), "packages/app/src/index.ts": `${USE}\n` }, /^$/],
+  ];
+  for (const [files, said] of changes)
+    assert.match(
+      judge(files)
+        .gaps.map((gap) => gap.message)
+        .join(),
+      said,
+    );
+});
+
+test("a bundler prints under the tsconfig that it is given", (t) => {
+  const scripts = { build: "tsup src/index.ts --dts --tsconfig tsconfig.build.json" };
+  const more = { "packages/lib/tsconfig.build.json": tsconfig({ stripInternal: true }) };
+  const { newErrors } = open(t, monorepo(libAndApp([{ types: "dist/index.d.ts", scripts }, {}], more), ["lib"]));
+  const hidden = { [LIB]: `export const other = 1;\n/** @internal */\n${VALUE}` };
+  assert.deepEqual(newErrors(hidden), ["packages/app/src/index.ts:1:10 TS2305"]);
+});
+
+test("a project whose base is not installed is not loaded for a change that it cannot read", (t) => {
+  const more = { "packages/other/tsconfig.json": tsconfig({}, { extends: "absent/base.json", include: ["src"] }) };
+  const { judge } = open(t, monorepo(libAndApp(FROM_SOURCES, more), ["lib"]));
+  assert.deepEqual(judge({ [LIB]: `${VALUE}\n` }).gaps, []);
+  assert.equal(judge({ "packages/other/src/index.ts": "export {};\n" }).gaps[0].reason, "config_broken");
 });

@@ -300,7 +300,7 @@ impl OnDemand for Models {
         self.lazy().obey_settings(texts)
     }
 
-    fn stale_outputs(&self, changed: &[&FilePath]) -> Vec<Gap> {
+    fn stale_outputs(&self, changed: &Texts) -> Vec<Gap> {
         self.lazy().stale_outputs(changed)
     }
 

@@ -23,7 +23,7 @@ pub fn gaps(workspace: &Workspace, analysis: &Analysis, applied: &Applied, texts
         }
     }
     if let Some(projects) = analysis.model.on_demand() {
-        gaps.extend(projects.stale_outputs(&texts.keys().collect::<Vec<_>>()));
+        gaps.extend(projects.stale_outputs(texts));
         gaps.extend(installed_before_loading(workspace, &coverage));
     }
     gaps.extend(broken_configs(analysis, &coverage));

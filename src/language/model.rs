@@ -181,8 +181,8 @@ pub trait OnDemand {
     /// Later plans take the repository's settings from these texts. Says whether this model was made with others.
     fn obey_settings(&self, texts: &BTreeMap<FilePath, Source>) -> Result<bool>;
 
-    /// A gap for each of these files that output is made from which could not be made afresh.
-    fn stale_outputs(&self, changed: &[&FilePath]) -> Vec<Gap>;
+    /// A gap for each of these files that reaches other projects through output which could not be made afresh.
+    fn stale_outputs(&self, changed: &Texts) -> Vec<Gap>;
 
     /// What became of each config that was found.
     fn explain(&self) -> Vec<Reason>;

@@ -97,7 +97,7 @@ impl OnDemand for Solution {
         Ok(differ)
     }
 
-    fn stale_outputs(&self, changed: &[&FilePath]) -> Vec<Gap> {
+    fn stale_outputs(&self, changed: &Texts) -> Vec<Gap> {
         reached::stale_outputs(self, self.loaded(), changed)
     }
 

@@ -5,8 +5,9 @@ use std::rc::Rc;
 
 use super::program::Program;
 use super::solution::{Loaded, Solution};
-use super::workspace::{Build, Survey};
+use super::workspace::{Build, Change, Survey};
 use crate::base::path::{self, FilePath};
+use crate::language::Texts;
 use crate::protocol::{Gap, GapReason};
 
 /// The configs of `old` whose errors, or whose output, can be otherwise in `new`.
@@ -38,15 +39,17 @@ fn prints_otherwise(was: &Program, is: &Program) -> bool {
 }
 
 /// The `changed` files of a package whose output its importers see as the disk has it, or only in part.
-pub fn stale_outputs(solution: &Solution, loaded: &Loaded, changed: &[&FilePath]) -> Vec<Gap> {
+pub fn stale_outputs(solution: &Solution, loaded: &Loaded, changed: &Texts) -> Vec<Gap> {
     let mut gaps = Vec::new();
-    for file in changed {
+    for (file, (before, after)) in changed {
         let untold =
             loaded.survey.untold_output_of(file).map(|dir| (dir, "how it is made from the sources cannot be told"));
         if let Some((dir, cause)) = untold.or_else(|| unprinted_output_of(solution, loaded, file)) {
             let shown = path::relative(solution.home(), dir);
             let message = format!("other packages read {shown}, and {cause}: build this package, and check those");
             gaps.push(Gap::new(file, GapReason::StaleOutput, message));
+        } else {
+            gaps.extend(loaded.survey.unfollowed_step(&Change { file, texts: [before.as_ref(), after.as_ref()] }));
         }
     }
     gaps

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::bundlers::Bundler;
 use super::discovery::Discovery;
-use super::package::Package;
+use super::package::{Package, builds};
 use super::tree::Tree;
 use super::tsconfig::Tsconfig;
 use crate::base::path::{self, FilePath};
@@ -77,9 +77,10 @@ impl Builds {
     }
 
     fn add_package(&mut self, inputs: &Inputs, package: &Package) {
-        let commands = package.commands(|name| name.starts_with("build") || name.starts_with("compile"));
-        let mut configs: Vec<FilePath> =
-            commands.iter().flat_map(|it| package.configs_of(inputs.snapshot, it)).collect();
+        let commands = package.build_commands();
+        let mut configs = package.configs_run_by(inputs.snapshot, builds);
+        let bundler = Bundler::of(inputs.snapshot, package, inputs.tree, &commands);
+        configs.extend(bundler.iter().flat_map(Bundler::named_configs));
         let own = inputs.discovery.projects.keys().filter(|config| path::dirname(config) == package.dir);
         configs.extend(own.cloned());
         let configs: Vec<Tsconfig> = configs.iter().map(|config| Tsconfig::read(inputs.snapshot, config)).collect();
@@ -155,7 +156,7 @@ fn by_compiler(
     configs: &[Tsconfig],
     commands: &[ScriptCommand],
 ) -> Option<BTreeMap<FilePath, Build>> {
-    let compiles = commands.iter().any(|command| !package.configs_of(inputs.snapshot, command).is_empty());
+    let compiles = !package.configs_run_by(inputs.snapshot, builds).is_empty();
     let is_bundled = !compiles && Bundler::of(inputs.snapshot, package, inputs.tree, commands).is_some();
     let is_rewritten = commands.iter().any(|it| it.program == "tsc-alias" || it.has(&["--outDir", "--declarationDir"]));
     let is_referenced = |config: &Tsconfig| inputs.discovery.order.is_depended_on(&config.path);

@@ -36,6 +36,13 @@ const BUNDLERS: &[&str] = &[
 /// Folders of the output that stand for a format, and for no folder of the sources.
 const FORMATS: &[&str] = &["esm", "es", "mjs", "cjs", "commonjs", "types", "dts", "src", "modern", "legacy"];
 
+/// `name` is a path from the package's folder, and `commands` are those that build it.
+pub fn is_bundler_config(name: &str, commands: &[ScriptCommand]) -> bool {
+    let mut known = commands.iter().filter(|command| BUNDLERS.contains(&&*command.program));
+    let tool = name.split_once(".config.").map(|(tool, _)| tool);
+    tool.is_some_and(|tool| tool == "build" || known.any(|it| it.program.starts_with(tool)))
+}
+
 pub struct Bundler<'a> {
     package: &'a Package,
     tree: &'a Tree,
@@ -47,11 +54,7 @@ impl<'a> Bundler<'a> {
     pub fn of(snapshot: &Snapshot, package: &'a Package, tree: &'a Tree, commands: &[ScriptCommand]) -> Option<Self> {
         let known: Vec<_> = commands.iter().filter(|command| BUNDLERS.contains(&&*command.program)).collect();
         let mut settings: String = known.iter().flat_map(|it| &it.arguments).map(|word| format!("{word}\n")).collect();
-        let configures = |name: &&String| {
-            let tool = name.split_once(".config.").map(|(tool, _)| tool);
-            tool.is_some_and(|tool| tool == "build" || known.iter().any(|it| it.program.starts_with(tool)))
-        };
-        for name in snapshot.children(&package.dir).files.iter().filter(configures) {
+        for name in snapshot.children(&package.dir).files.iter().filter(|name| is_bundler_config(name, commands)) {
             settings.extend(snapshot.read(&path::join(&package.dir, name)).map(|source| source.text.to_string()));
         }
         for field in ["source", "tsup", "tsdown"].into_iter().filter_map(|field| package.manifest.get(field)) {
@@ -64,10 +67,19 @@ impl<'a> Bundler<'a> {
         self.settings.contains("dts") || self.settings.contains("declaration")
     }
 
+    fn words(&self) -> impl Iterator<Item = &str> {
+        self.settings.split(|letter| !is_word(letter) && !"./-@".contains(letter)).filter(|word| !word.is_empty())
+    }
+
+    /// The tsconfigs that its settings name. It prints under their options.
+    pub fn named_configs(&self) -> Vec<FilePath> {
+        let names = self.words().filter(|word| path::basename(word).starts_with("tsconfig") && word.ends_with(".json"));
+        names.filter_map(|name| self.tree.files.get(&*path::resolve(&self.package.dir, name))).cloned().collect()
+    }
+
     /// The sources that its settings name, each with the word before it, which may be the name of its output.
     fn named_sources(&self) -> Vec<(&str, FilePath)> {
-        let words = self.settings.split(|letter| !is_word(letter) && !"./-@".contains(letter));
-        let words: Vec<&str> = words.filter(|word| !word.is_empty()).collect();
+        let words: Vec<&str> = self.words().collect();
         let source = |at: usize| {
             let file = self.tree.files.get(&*path::resolve(&self.package.dir, words[at]))?;
             let key = at.checked_sub(1).map_or("", |before| words[before].trim_start_matches("--entry."));

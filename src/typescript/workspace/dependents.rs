@@ -16,7 +16,7 @@ impl Survey {
     }
 
     /// For each package, those that import it or list it as a dependency.
-    fn users(&self) -> BTreeMap<&str, BTreeSet<&str>> {
+    pub(super) fn users(&self) -> BTreeMap<&str, BTreeSet<&str>> {
         let owners: Vec<&str> = self.areas.places().map(|(_, place)| self.package_of(&place.dir)).collect();
         let mut users: BTreeMap<&str, BTreeSet<&str>> = BTreeMap::new();
         for (area, user) in owners.iter().enumerate() {

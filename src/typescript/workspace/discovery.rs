@@ -11,6 +11,7 @@ use super::tree::Tree;
 use super::tsconfig::Tsconfig;
 use crate::base::path::{self, FilePath};
 use crate::typescript::config::BuildOrder;
+use crate::typescript::files::in_node_modules;
 use crate::typescript::manifest::{MANIFEST, PNPM_WORKSPACE};
 use crate::vfs::{Entry, Snapshot};
 
@@ -104,7 +105,7 @@ fn members(
     packages.keys().filter(|dir| *dir == top || is_listed(dir) || is_nx_project(dir)).cloned().collect()
 }
 
-fn checks_types(script: &str) -> bool {
+pub fn checks_types(script: &str) -> bool {
     let names_types = script.contains("type") || script.split([':', '-']).any(|word| matches!(word, "tsc" | "ts"));
     (names_types || script == "check") && !["build", "gen", "watch", "dev"].iter().any(|word| script.contains(word))
 }
@@ -145,15 +146,7 @@ impl Search<'_> {
     }
 
     fn run_by_scripts(&self) -> BTreeSet<FilePath> {
-        let mut configs = BTreeSet::new();
-        for package in self.members.iter().map(|dir| &self.packages[dir]) {
-            let commands = package.commands(checks_types);
-            // After a `cd`, which config a command finds is unknown.
-            for command in commands.iter().take_while(|command| command.program != "cd") {
-                configs.extend(package.configs_of(self.snapshot, command));
-            }
-        }
-        configs
+        self.members.iter().flat_map(|dir| self.packages[dir].configs_run_by(self.snapshot, checks_types)).collect()
     }
 
     /// These configs and those that scripts name, but for the ones that are only there to be extended.
@@ -189,4 +182,18 @@ impl Search<'_> {
         };
         config.roots(self.tree).iter().any(|file| !is_anothers(file) && (config.lists_files() || !is_for_tools(file)))
     }
+}
+
+/// The names of the workspace's packages that are installed as a copy and not as a link, as pnpm's `injected` does.
+pub fn installed_as_copies(snapshot: &Snapshot, discovery: &Discovery) -> BTreeSet<String> {
+    let mut names = BTreeSet::new();
+    for user in discovery.members.iter().map(|dir| &discovery.packages[dir]) {
+        let is_copy = |name: &&String| {
+            let places = path::ancestors(&user.dir).map(|dir| path::join(dir, &format!("node_modules/{name}")));
+            let found = places.map(|place| snapshot.locate(&place)).find(|(_, it)| *it == Entry::Dir);
+            found.is_some_and(|(real, _)| in_node_modules(&path::relative(&user.dir, &real)))
+        };
+        names.extend(user.local_dependencies().filter(is_copy).cloned());
+    }
+    names
 }

@@ -16,6 +16,7 @@ mod survey;
 mod target;
 mod tree;
 mod tsconfig;
+mod unfollowed;
 
 pub use builds::{Build, Layout};
 pub use mentions::specifier_places;
@@ -23,3 +24,4 @@ pub use schedule::{Role, Step};
 pub use settings::{Assignment, Settings};
 pub use survey::{Choice, Survey};
 pub use target::{Opening, Target, Wish, top_around};
+pub use unfollowed::Change;

@@ -37,18 +37,51 @@ impl Package {
     }
 
     pub fn dependencies(&self) -> impl Iterator<Item = &String> {
+        self.ranges().map(|(name, _)| name)
+    }
+
+    /// Those that it takes from a folder, and not from a registry.
+    pub fn local_dependencies(&self) -> impl Iterator<Item = &String> {
+        let is_local = |range: &str| range.starts_with("workspace:") || range.starts_with("file:");
+        self.ranges().filter(move |(_, range)| range.as_str().is_some_and(is_local)).map(|(name, _)| name)
+    }
+
+    fn ranges(&self) -> impl Iterator<Item = (&String, &Value)> {
         let fields = ["dependencies", "devDependencies", "peerDependencies", "optionalDependencies"];
-        fields.into_iter().filter_map(|field| self.manifest[field].as_object()).flat_map(|list| list.keys())
+        fields.into_iter().filter_map(|field| self.manifest[field].as_object()).flatten()
     }
 
     /// The commands of the scripts whose names are wanted.
     pub fn commands(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<ScriptCommand> {
-        let names = self.manifest["scripts"].as_object().into_iter().flat_map(|scripts| scripts.keys());
-        names.filter(|name| is_wanted(name)).flat_map(|name| scripts::commands(&self.manifest, name)).collect()
+        self.scripts(is_wanted).flatten().collect()
     }
 
-    /// The configs that a command hands to a compiler; none for any other command.
-    pub fn configs_of(&self, snapshot: &Snapshot, command: &ScriptCommand) -> Vec<FilePath> {
+    pub fn build_commands(&self) -> Vec<ScriptCommand> {
+        self.commands(builds)
+    }
+
+    fn scripts(&self, is_wanted: impl Fn(&str) -> bool) -> impl Iterator<Item = Vec<ScriptCommand>> {
+        let names = self.manifest["scripts"].as_object().into_iter().flat_map(|scripts| scripts.keys());
+        names.filter(move |name| is_wanted(name)).map(|name| scripts::commands(&self.manifest, name))
+    }
+
+    /// The configs that the wanted scripts hand to a compiler.
+    pub fn configs_run_by(&self, snapshot: &Snapshot, is_wanted: impl Fn(&str) -> bool) -> Vec<FilePath> {
+        let mut configs = Vec::new();
+        for script in self.scripts(is_wanted) {
+            let mut dir = self.dir.clone();
+            for command in script {
+                match (&*command.program, &command.arguments[..]) {
+                    ("cd", [to]) => dir = path::resolve(&dir, to),
+                    _ => configs.extend(Self::configs_of(snapshot, &dir, &command)),
+                }
+            }
+        }
+        configs
+    }
+
+    /// The configs that a command in `dir` hands to a compiler; none for any other command.
+    fn configs_of(snapshot: &Snapshot, dir: &str, command: &ScriptCommand) -> Vec<FilePath> {
         if !matches!(&*command.program, "tsc" | "tsgo" | "tsc6" | "tspc" | "vue-tsc") {
             return Vec::new();
         }
@@ -61,7 +94,7 @@ impl Package {
         if named.is_empty() {
             named.push(".");
         }
-        named.into_iter().filter_map(|name| config_at(snapshot, &path::resolve(&self.dir, name))).collect()
+        named.into_iter().filter_map(|name| config_at(snapshot, &path::resolve(dir, name))).collect()
     }
 
     /// Those of `exports`, under these conditions besides the usual ones.
@@ -106,6 +139,10 @@ impl Package {
         gather(&self.manifest["imports"], "#", conditions, &mut found);
         matching(found, specifier)
     }
+}
+
+pub fn builds(script: &str) -> bool {
+    script.starts_with("build") || script.starts_with("compile")
 }
 
 /// The config that a path names, as a file or as its folder.

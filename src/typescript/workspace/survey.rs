@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::areas::{AreaId, Areas, Kind, Mapper, Needs};
 use super::builds::{Build, Builds, Inputs};
-use super::discovery::{Discovery, discover};
+use super::discovery::{Discovery, discover, installed_as_copies};
 use super::mentions::mentions;
 use super::pattern::Pattern;
 use super::settings::Settings;
@@ -42,6 +42,8 @@ pub struct Survey {
     pub(super) untold: BTreeMap<String, BTreeSet<String>>,
     /// For each project, and each config that only builds.
     pub(super) readers: BTreeMap<FilePath, Reader>,
+    /// The names of the packages that are installed as copies.
+    pub(super) copied: BTreeSet<String>,
     ignored: Vec<Pattern>,
     mentions: Mentions,
 }
@@ -93,7 +95,8 @@ impl Survey {
         };
         let builds = told.into_iter().map(|(config, build)| (config, Rc::new(build))).collect();
         let ignored = choice.settings.ignore.iter().map(|glob| Pattern::of_glob(&choice.top, glob)).collect();
-        Self { choice, tree, discovery, areas, builds, untold, readers, ignored, mentions: known }
+        let copied = installed_as_copies(snapshot, &discovery);
+        Self { choice, tree, discovery, areas, builds, untold, readers, copied, ignored, mentions: known }
     }
 
     /// Whether it also serves for `to`, which follows the snapshot `from` that it serves for.
