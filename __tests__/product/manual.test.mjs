@@ -55,9 +55,9 @@ test("the README's commands give their verdicts", () => {
   const runs = runCommands(shop(), "README.md");
   assert.deepEqual(
     runs.map(({ status }) => status),
-    [0, 2, 2, 0],
+    [0, 0, 2, 2],
   );
-  const wanted = [/working-tree pass/, /"typeChanged"/, /KEEP.*REVERT.*KEEP/s, /\.claude\/settings\.json/];
+  const wanted = [/\.claude\/settings\.json/, /working-tree pass/, /"typeChanged"/, /KEEP.*REVERT.*KEEP/s];
   for (const [at, pattern] of wanted.entries()) assert.match(runs[at].stdout, pattern);
 });
 
