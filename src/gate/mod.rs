@@ -1,5 +1,5 @@
 //! `verify`: runs a project's scripts, on the working tree or on a scratch copy for each candidate, and says honestly
-//! what that proved. This is the only module that runs user code or writes files, and it writes only scratch folders.
+//! what that proved. This is the only module that runs users' scripts, and it writes only scratch folders.
 //!
 //! Start with `working_tree` and `candidates`. Each has two gates, types and tests, and `report` sums them up.
 //! For a candidate, `plan` picks the scripts, `tester` runs them in a `scratch` copy under the `probe`, and `trial`
