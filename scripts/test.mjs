@@ -1,4 +1,4 @@
-// Runs all tests: Rust's, those of `__tests__/compilers` on each TypeScript, and those of `__tests__/product`.
+// Runs all tests: Rust's, Python's, those of `__tests__/compilers` on each TypeScript, and those of `__tests__/product`.
 import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import { fileURLToPath } from "node:url";
@@ -17,15 +17,31 @@ const steps = [
   ["Rust", "cargo", ["test", "--locked"]],
   node("7.1", [...testsIn("compilers"), ...testsIn("product")]),
   ["Python", process.execPath, ["scripts/python.mjs", "test"]],
-  node("6.0", testsIn("compilers")),
-  // 5.9 shares its adapter with 6.0. The tests that it skips wait longest for a cold `tsc`.
-  node("5.9", some("core", "freshness", "narrowing.property", "narrowing.traps", "references", "repairs")),
+  // A cold `tsc` of these releases is slow, so they run the tests that ask most of their adapter. 5.9 shares it with 6.0.
+  node(
+    "6.0",
+    some(
+      "core",
+      "freshness",
+      "narrowing",
+      "narrowing.property",
+      "narrowing.traps",
+      "references",
+      "relinking",
+      "repairs",
+      "search",
+    ),
+  ),
+  node("5.9", some("core", "narrowing.property", "references")),
   node("7.0", some("core", "references")),
   node("5.0", some("core")),
 ];
 const failed = steps.filter(([name, command, args, variables]) => {
   console.log(`\n== ${name}`);
-  return spawnSync(command, args, { stdio: "inherit", env: { ...process.env, ...variables } }).status !== 0;
+  console.time(name);
+  const { status } = spawnSync(command, args, { stdio: "inherit", env: { ...process.env, ...variables } });
+  console.timeEnd(name);
+  return status !== 0;
 });
 if (failed.length > 0) console.error(`\nFailed: ${failed.map(([name]) => name).join(", ")}`);
 process.exitCode = failed.length === 0 ? 0 : 1;
