@@ -142,8 +142,9 @@ impl Search<'_> {
             Rc::ptr_eq(&tried.before, analysis) && tried.proposal.declares_name && tried.gone.contains(error)
         };
         let has_a_fix = choices.iter().any(|tried| tried.verifies(error)) || self.tried.iter().any(declares_its_name);
-        if !has_a_fix && !self.options.quick_fixes {
-            self.try_all(analysis, error, FixSource::Checker, &mut choices)?;
+        if !has_a_fix {
+            let source = if self.options.quick_fixes { FixSource::PackageImports } else { FixSource::Checker };
+            self.try_all(analysis, error, source, &mut choices)?;
         }
         Ok(choices)
     }

@@ -15,6 +15,8 @@ pub enum FixSource {
     Derived,
     /// The checker's own fixes, which can take seconds to start.
     Checker,
+    /// Its imports alone, and only where a package is likely to have the missing name.
+    PackageImports,
 }
 
 #[derive(Debug, Default)]

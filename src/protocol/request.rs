@@ -128,7 +128,7 @@ pub struct Ancestor {
 #[serde(rename_all = "camelCase", default)]
 pub struct JudgeOptions {
     pub with_fixes: bool,
-    /// Leave out TypeScript's own providers, which take seconds to start on a large project.
+    /// Ask TypeScript's own providers, which take seconds to start on a large project, only for imports from packages.
     pub quick_fixes: bool,
     pub with_impact: bool,
     pub repair: bool,

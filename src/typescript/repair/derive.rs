@@ -33,6 +33,12 @@ pub fn derive(finding: &Finding, importer: &Importer) -> Vec<RawFix> {
     fixes.into_iter().map(|fix| in_utf16(fix, &module.real, &lines)).collect()
 }
 
+/// The name need not be in the span: `<div />` can lack `React`.
+pub fn unknown_name(finding: &Finding) -> Option<&str> {
+    let is_name = |quoted: &&str| !quoted.is_empty() && quoted.chars().all(is_word);
+    finding.message.split('\'').find(is_name).filter(|_| UNKNOWN_NAME.contains(&number(finding)))
+}
+
 struct ErrorInFile<'a> {
     finding: &'a Finding,
     code: u32,
@@ -46,9 +52,7 @@ impl ErrorInFile<'_> {
         if !UNKNOWN_NAME.contains(&self.code) {
             return Vec::new();
         }
-        // The name need not be in the span: `<div />` can lack `React`.
-        let is_name = |quoted: &&str| !quoted.is_empty() && quoted.chars().all(is_word);
-        let name = self.finding.message.split('\'').find(is_name).unwrap_or(self.text(&self.span));
+        let name = unknown_name(self.finding).unwrap_or(self.text(&self.span));
         importer.imports_of(name, &self.site(self.span.start))
     }
 

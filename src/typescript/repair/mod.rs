@@ -6,6 +6,7 @@ mod derive;
 mod fix;
 mod import_statement;
 mod imports;
+mod package_names;
 mod proposal;
 
 pub use proposal::propose;

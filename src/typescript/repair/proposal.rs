@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::derive::derive;
+use super::derive::{derive, unknown_name};
 use super::imports::Importer;
+use super::package_names::may_be_in_a_package;
 use crate::base::error::Result;
 use crate::base::hash::mix;
 use crate::base::lines::Utf16Offset;
@@ -50,7 +51,12 @@ pub fn propose(solution: &Solution, error: &Finding, source: FixSource, workspac
             let importer = Importer { graph, module, follows_node: program.project.follows_node() };
             Suggestions { fixes: derive(error, &importer), failure: None }
         }
-        FixSource::Checker => {
+        FixSource::PackageImports
+            if !unknown_name(error).is_some_and(|name| may_be_in_a_package(&program.graph, name)) =>
+        {
+            return Ok(Proposals::default());
+        }
+        FixSource::Checker | FixSource::PackageImports => {
             let (config, file) = (program.config().clone(), module.path.clone());
             let request = FixRequest {
                 config,
@@ -67,7 +73,8 @@ pub fn propose(solution: &Solution, error: &Finding, source: FixSource, workspac
             program.view.compiler().ask_showing(&files, &CheckerCall::Fixes(request))?
         }
     };
-    let honest = fixes.into_iter().filter(|fix| !fix.changes.is_empty() && !suppresses(fix));
+    let wanted = fixes.into_iter().filter(|fix| source != FixSource::PackageImports || fix.name == "import");
+    let honest = wanted.filter(|fix| !fix.changes.is_empty() && !suppresses(fix));
     Ok(Proposals { list: honest.filter_map(|fix| proposal(solution, fix, workspace)).collect(), failure })
 }
 
