@@ -14,6 +14,7 @@ use crate::render::{self, Style, one_line};
 
 /// With the gaps, this stays below what agents take: about 2,500 tokens in Codex, 10,000 characters in Claude Code.
 const LONGEST_FINDINGS: usize = 6000;
+const MOST_CAUSES: usize = 3;
 const COULD_NOT_CHECK: &str = "veredicto could not check the types:";
 
 message! {
@@ -173,6 +174,7 @@ impl<'f> Findings<'f> {
         add_new(&mut all.fixes, account.fixes);
         add_new(&mut all.generated, account.generated);
         add_new(&mut all.suppressions, account.suppressions);
+        add_new(&mut all.causes, account.causes);
         all.gaps.extend(account.gaps);
         if let Some(unread) = &check.unread_result {
             match &unread.error {
@@ -200,7 +202,7 @@ impl<'f> Findings<'f> {
 
     /// Errors are said again once a file has changed, and at the end of a turn. All else is said when it appears.
     fn describe_news(&self, facts: &HookFacts, style: &Style, memory: &mut HookMemory) -> Vec<String> {
-        let Account { errors, fixes, generated, suppressions, .. } = &self.account;
+        let Account { errors, fixes, generated, suppressions, causes, .. } = &self.account;
         let disk = format!("{:x}", mix(self.checks.iter().map(|check| &check.disk).collect::<Vec<_>>()));
         let error_keys: Vec<String> = errors.iter().map(error_key).collect();
         let generated_keys: Vec<String> = generated.iter().map(error_key).collect();
@@ -216,6 +218,7 @@ impl<'f> Findings<'f> {
                 count => format!("veredicto: {count} type errors are new since this task began:"),
             };
             paragraphs.push(heading + &render::errors_to_fix(errors, style) + &render::fixes_as_code(fixes, style));
+            paragraphs.extend(causes.iter().take(MOST_CAUSES).map(|cause| format!("veredicto: {}", one_line(cause))));
         }
         // The end of a turn tells the person, who has not seen the advice.
         if has_unseen(&suppression_keys) || (is_end && !suppressions.is_empty()) {

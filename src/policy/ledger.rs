@@ -18,6 +18,8 @@ pub struct Account {
     pub generated: Vec<Diagnostic>,
     pub suppressions: Vec<Suppression>,
     pub gaps: Vec<Gap>,
+    /// What may be behind the errors, such as packages that are not installed.
+    pub causes: Vec<String>,
     /// Why the disk could not be judged.
     pub failure: Option<Failure>,
 }

@@ -5,18 +5,21 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::trail::Trail;
 use crate::base::error::{Error, Result};
 use crate::base::lines::{LineIndex, Utf16Offset};
+use crate::base::path::FilePath;
 use crate::engine::session::Session;
 use crate::engine::task_calls::{Blame, Blamed};
 use crate::engine::workspace::Workspace;
 use crate::policy::ledger::{Account, Tally, error_key, suppression_key};
-use crate::protocol::{CandidateResult, Diagnostic, RepairAction, RepairEdit};
+use crate::protocol::{CandidateResult, Diagnostic, RepairAction, RepairEdit, Warning};
 use crate::render::{FixAsCode, FixedLines};
 use crate::vfs::commit::History;
 
 pub fn blame(session: &mut Session, Blame { result, trail }: Blame) -> Result<Blamed> {
     let workspace = &*session.workspace();
     let mut trail = Trail::read(&trail).ok_or_else(|| Error::InvalidRequest("the task has no trail".into()))?;
-    let CandidateResult { new_diagnostics: mut errors, mut suppressions, fixes, gaps, error: failure, .. } = result;
+    let CandidateResult {
+        new_diagnostics: mut errors, mut suppressions, fixes, gaps, warnings, error: failure, ..
+    } = result;
     let mut excused = Tally::of(&trail.excused);
     errors.retain(|error| !excused.take(&error_key(error)));
     suppressions.retain(|suppression| !excused.take(&suppression_key(suppression)));
@@ -31,8 +34,17 @@ pub fn blame(session: &mut Session, Blame { result, trail }: Blame) -> Result<Bl
     if failure.is_none() {
         trail.blamed = errors.iter().map(error_key).collect();
     }
-    let account = Account { errors, fixes, generated, suppressions, gaps, failure };
+    let causes = causes_of(workspace, &errors, warnings);
+    let account = Account { errors, fixes, generated, suppressions, gaps, causes, failure };
     Ok(Blamed { account: serde_json::to_string(&account).expect("an account is plain data"), trail: trail.write() })
+}
+
+/// A fresh worktree has no packages, and no edit mends an import of one.
+fn causes_of(workspace: &Workspace, errors: &[Diagnostic], mut warnings: Vec<Warning>) -> Vec<String> {
+    let files: BTreeSet<FilePath> = errors.iter().map(|error| error.file.as_str().into()).collect();
+    warnings.extend(workspace.disk.model.warnings(&files.iter().collect::<Vec<_>>(), &workspace.disk.findings));
+    warnings.retain(|warning| matches!(&*warning.code, "fallback_compiler" | "package_not_installed"));
+    warnings.into_iter().map(|warning| warning.message).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
 /// The disk's errors that have one of these keys, and are not `listed` yet.
