@@ -12,7 +12,7 @@ use super::log;
 use super::reply::{reply, survive};
 use crate::base::error::{Error, Result};
 use crate::checkers::{Mixed, Target};
-use crate::engine::{Answers, Begin, EngineCall, Judge, Outcome, Session, Starting, task};
+use crate::engine::{Answers, Begin, EngineCall, Judge, Outcome, Session, Starting, inventory, task};
 use crate::language::Language;
 use crate::protocol::{Warning, typed};
 use crate::typescript::checker::Toolbox;
@@ -126,7 +126,8 @@ impl Engine {
             EngineCall::ReachedPackages(candidate) => value(self.session()?.reached_packages(&candidate)),
             EngineCall::Projects(()) => value(self.session()?.projects()),
             EngineCall::Foreign(files) => value(self.session()?.foreign(files)),
-            EngineCall::DiskId(()) => value(self.session()?.disk_id()),
+            EngineCall::Inventory(()) => reply(inventory(self.session()?)),
+            EngineCall::DiskState(()) => value(self.session()?.disk_state()),
             EngineCall::StartTask(start) => reply(task::start(self.session()?, &start)),
             EngineCall::FollowTask(request) => reply(task::follow(self.session()?, &request)),
             EngineCall::Blame(request) => reply(task::blame(self.session()?, *request)),

@@ -29,14 +29,17 @@ pub fn gaps(workspace: &Workspace, analysis: &Analysis, applied: &Applied, texts
     gaps.extend(broken_configs(analysis, &coverage));
     gaps.extend(abandoned_outputs(workspace, analysis));
     gaps.extend(not_applied(workspace, applied));
-    for (file, cause) in analysis.snapshot.unreadable() {
-        gaps.insert(Gap::new(
-            &file,
-            GapReason::Unreadable,
-            format!("it could not be read, and so was not checked: {cause}"),
-        ));
-    }
+    gaps.extend(unreadable(analysis));
     gaps.into_iter().collect()
+}
+
+pub fn unreadable(analysis: &Analysis) -> Vec<Gap> {
+    let mut gaps = Vec::new();
+    for (file, cause) in analysis.snapshot.unreadable() {
+        let message = format!("it could not be read, and so was not checked: {cause}");
+        gaps.push(Gap::new(&file, GapReason::Unreadable, message));
+    }
+    gaps
 }
 
 /// Whether the part of the file that matters differs from the baseline's, with nothing to make up for that.
@@ -97,7 +100,7 @@ fn not_applied(workspace: &Workspace, applied: &Applied) -> Vec<Gap> {
 }
 
 /// Under a config with errors of its own, the options in force are not those that its author meant.
-fn broken_configs(analysis: &Analysis, coverage: &BTreeMap<&FilePath, Coverage>) -> Vec<Gap> {
+pub fn broken_configs(analysis: &Analysis, coverage: &BTreeMap<&FilePath, Coverage>) -> Vec<Gap> {
     let model = &analysis.model;
     let is_about_config = |finding: &&Finding| {
         finding.stage == Stage::Project && finding.file.as_ref().is_none_or(|file| model.holders(file).is_empty())

@@ -8,6 +8,7 @@ mod commits;
 mod coverage;
 mod fail_fast;
 mod fixes;
+mod inventory;
 mod judge;
 mod loading;
 mod parents;
@@ -23,6 +24,7 @@ mod verdict;
 mod watch;
 mod workspace;
 
+pub use inventory::inventory;
 pub use requests::{AtCommit, Begin, CacheSettings, EngineCall, Judge, ReachOf, SavedFile, Sync};
 pub use session::Session;
 pub use sharing::{Answers, Outcome, Sharing};

@@ -1,13 +1,13 @@
 //! What the host can ask of a session.
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use super::sharing::{Answers, Outcome, Sharing};
-use super::task_calls::{Blame, Blamed, Follow, Followed, Started, TaskStart};
+use super::task_calls::{Blame, Blamed, DiskState, Follow, Followed, Started, TaskStart};
 use crate::language::{Reach, Share};
 use crate::patch::Roots;
-use crate::protocol::{BaselineInfo, Candidate, Diagnostic, JudgeOptions};
+use crate::protocol::{BaselineInfo, Candidate, Diagnostic, Gap, JudgeOptions, Reason, Warning};
 
 crate::calls! {
     #[derive(Deserialize)]
@@ -38,8 +38,9 @@ crate::calls! {
         Roots(()) -> Roots,
         /// Those of these files that are in none of the session's projects.
         Foreign(Vec<String>) -> Vec<String>,
-        /// Differs between two states of the disk.
-        DiskId(()) -> String,
+        /// Loads every project, and tells what is checked and what is not.
+        Inventory(()) -> Inventory,
+        DiskState(()) -> DiskState,
         /// Takes the first baseline of an agent's task.
         StartTask(TaskStart) -> Started,
         /// Moves the baseline, which is a task's, over what the agent did not do.
@@ -113,4 +114,22 @@ pub struct ReachOf {
     pub candidate: Candidate,
     /// The folder whose tests are meant.
     pub cwd: String,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct Inventory {
+    pub projects: Vec<ProjectSummary>,
+    /// The configs of a workspace that are no project.
+    pub left_out: Vec<Reason>,
+    /// The gap that a change to each of these files would be.
+    pub gaps: Vec<Gap>,
+    pub warnings: Vec<Warning>,
+}
+
+#[derive(Serialize, TS)]
+pub struct ProjectSummary {
+    pub config: String,
+    pub files: u32,
+    pub errors: u32,
 }

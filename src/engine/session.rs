@@ -9,6 +9,7 @@ use super::loading::{Loader, unloaded_witnesses};
 use super::parents::Parents;
 use super::requests::{AtCommit, SavedFile};
 use super::sharing::{Answers, Outcome, Sharing, answers_about};
+use super::task_calls::DiskState;
 use super::workspace::Workspace;
 use super::{commits, saved, stored};
 use crate::base::error::{Error, Result};
@@ -24,11 +25,13 @@ pub struct Session {
     /// A wide candidate whose shipments are out.
     offered: Option<Trial>,
     parents: Parents,
+    /// How often a sweep has found a change.
+    changes_seen: u32,
 }
 
 impl Session {
     pub(super) fn new(language: Box<dyn Language>, workspace: Workspace, cache: Option<Cache>) -> Self {
-        Self { language, workspace, cache, offered: None, parents: Parents::default() }
+        Self { language, workspace, cache, offered: None, parents: Parents::default(), changes_seen: 0 }
     }
 
     /// The checker has died or was interrupted. It is asked everything anew.
@@ -39,6 +42,7 @@ impl Session {
     /// Brings the session up to date with the disk, re-checking what that affects.
     pub fn sync(&mut self) -> Result<()> {
         if self.workspace.sync()? {
+            self.changes_seen += 1;
             self.offered = None;
             self.parents = Parents::default();
         }
@@ -233,9 +237,8 @@ impl Session {
         &mut self.workspace
     }
 
-    /// Differs between two states of the disk.
-    pub fn disk_id(&self) -> String {
-        self.workspace.disk_id()
+    pub fn disk_state(&self) -> DiskState {
+        DiskState { id: self.workspace.disk_id(), changes_seen: self.changes_seen }
     }
 
     pub fn roots(&self) -> &Roots {

@@ -24,6 +24,15 @@ pub enum TaskStart {
 }
 
 #[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub struct DiskState {
+    /// Equal for equal sources, in any session. That of a workspace leaves generated files out.
+    pub id: String,
+    /// Within one session, this differs after a change to any file that was read.
+    pub changes_seen: u32,
+}
+
+#[derive(Serialize, TS)]
 pub struct Started {
     pub trail: String,
     /// What the agent must know about this baseline.

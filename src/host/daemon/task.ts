@@ -17,7 +17,7 @@ export class Task {
   private stored: StoredTask | undefined;
   private trail: string | undefined;
   /** The last check. It holds while neither the disk nor the baseline moves. */
-  private last: { disk: string; account: string } | undefined;
+  private last: { version: string; account: string } | undefined;
   private queue: Promise<unknown> = Promise.resolve();
 
   constructor(stem: string) {
@@ -52,10 +52,10 @@ export class Task {
     return this.inTurn(async () => {
       await this.load(pool, question.beganAt);
       this.files.markUsed();
-      const disk = await pool.ask("diskId", null);
+      const { id: disk, version } = await pool.ask("diskState", null);
       // A commit changes no file, so the end of a turn always looks at git.
-      if (disk !== this.last?.disk || question.endsTurn) await this.follow(pool, "agent", question.otherStems);
-      const account = disk === this.last?.disk ? this.last.account : await this.judge(pool, disk, signal);
+      if (version !== this.last?.version || question.endsTurn) await this.follow(pool, "agent", question.otherStems);
+      const account = version === this.last?.version ? this.last.account : await this.judge(pool, version, signal);
       const unread = await judgeUnread(pool, question.edited, this.baseline, signal);
       return { account, disk, note: this.stored?.note ?? null, ...unread };
     });
@@ -122,12 +122,12 @@ export class Task {
     this.keepTrail(followed.trail);
   }
 
-  private async judge(pool: Pool, disk: string, signal: AbortSignal): Promise<string> {
+  private async judge(pool: Pool, version: string, signal: AbortSignal): Promise<string> {
     const options = { against: this.baseline, withFixes: true, quickFixes: true, frames: true, signal };
     const result = await (await pool.request(options)).judge({ id: "disk", files: {} }, "withRequest");
     const { account, trail } = await pool.ask("blame", { result, trail: this.trail as string });
     this.keepTrail(trail);
-    this.last = result.error ? undefined : { disk, account };
+    this.last = result.error ? undefined : { version, account };
     return account;
   }
 

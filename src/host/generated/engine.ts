@@ -1,6 +1,6 @@
 // Generated from the Rust types by `npm run generate`.
 
-import type { BaselineInfo, Candidate, CandidateResult, Category, Diagnostic, Warning } from "../../../protocol.js";
+import type { BaselineInfo, Candidate, CandidateResult, Category, Diagnostic, Gap, Reason, Warning } from "../../../protocol.js";
 
 /**
  * What one process has checked, for another to take over. Only the engine looks inside.
@@ -75,6 +75,16 @@ export type Derivation = { parent: ViewId, notice: Notice, };
 
 export type Description = { "kind": "intrinsic", name: string, id: number, } | { "kind": "literal", flags: number, value: string, isFresh: boolean, } | { "kind": "union", members: Array<number>, } | { "kind": "composite", form: string, parts: Array<number>, } | { "kind": "named", form: string, symbol: NamedSymbol, arguments: Array<number>, } | { "kind": "parameter", label: string, } | { "kind": "property", key: string, flags: string, isMapped: boolean, hasSetter: boolean, value: number, } | { "kind": "signature", form: string, parts: Array<number>, result: number, } | { "kind": "other", flags: number, };
 
+export type DiskState = {
+/**
+ * Equal for equal sources, in any session. That of a workspace leaves generated files out.
+ */
+id: string,
+/**
+ * Within one session, this differs after a change to any file that was read.
+ */
+changesSeen: number, };
+
 export type FixRequest = { config: string,
 /**
  * Equal for requests about the same snapshot.
@@ -131,6 +141,16 @@ export type ImportsOf = { file: string, specifiers: Array<string>,
  * The file may import one specifier both as an ES module and as CommonJS.
  */
 mixedModes: boolean, };
+
+export type Inventory = { projects: Array<ProjectSummary>,
+/**
+ * The configs of a workspace that are no project.
+ */
+leftOut: Array<Reason>,
+/**
+ * The gap that a change to each of these files would be.
+ */
+gaps: Array<Gap>, warnings: Array<Warning>, };
 
 export type Judge = { candidate: Candidate, options: object, sharing: Sharing, };
 
@@ -196,6 +216,8 @@ options: object, roots: Array<string>,
  * In program order, without the compiler's own libraries.
  */
 files: Array<string>, libs: Array<string>, };
+
+export type ProjectSummary = { config: string, files: number, errors: number, };
 
 export type RawDiagnostic = { stage: Stage, code: number, category: Category, file: string | null, start: Utf16Offset, length: number, message: string, related: Array<RawDiagnostic>, };
 
@@ -354,8 +376,9 @@ export interface EngineCall {
   roots(argument: null): Roots;
   /** Those of these files that are in none of the session's projects. */
   foreign(argument: Array<string>): Array<string>;
-  /** Differs between two states of the disk. */
-  diskId(argument: null): string;
+  /** Loads every project, and tells what is checked and what is not. */
+  inventory(argument: null): Inventory;
+  diskState(argument: null): DiskState;
   /** Takes the first baseline of an agent's task. */
   startTask(argument: TaskStart): Started;
   /** Moves the baseline, which is a task's, over what the agent did not do. */

@@ -11,7 +11,7 @@ import { addon } from "../addon.js";
 import { namesBaseline } from "../baselines.js";
 import { Engine, type EngineOptions } from "../engine.js";
 import { thrown } from "../errors.js";
-import type { Answers, Loading, Outcome, Reach, Roots, Share, Sharing } from "../generated/engine.js";
+import type { Answers, Inventory, Loading, Outcome, Reach, Roots, Share, Sharing } from "../generated/engine.js";
 import type { Thrown } from "../generated/stateless.js";
 import type { Target } from "../target.js";
 import { taskOperations } from "./task-operations.js";
@@ -103,6 +103,8 @@ const operations = {
     };
     return { baseline, seed: engine.call("answers", null), extent: extent() };
   },
+
+  inventory: (_: null): Inventory => engine.call("inventory", null),
 
   foreign: (files: string[]): string[] => engine.call("foreign", files),
 

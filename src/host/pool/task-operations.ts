@@ -27,7 +27,11 @@ export function taskOperations(current: () => Engine) {
     diagnostics: engine.call("diagnostics", null),
   });
   return {
-    diskId: (_: null): string => synced().call("diskId", null),
+    /** `version` is this worker's own, and differs after any change to what a checker reads. */
+    diskState(_: null): { id: string; version: string } {
+      const { id, changesSeen } = synced().call("diskState", null);
+      return { id, version: `${id} ${process.pid} ${changesSeen}` };
+    },
 
     startTask(start: TaskStart): Started & { baseline: Exported } {
       const engine = synced();
