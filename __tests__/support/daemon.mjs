@@ -5,8 +5,8 @@ import { project, tempDir } from "./project.mjs";
 
 export const FILES = { "src/a.ts": "export const a: number = 1;\n", "src/old.ts": "export const old: string = 1;\n" };
 
-export function withDaemon(t, files = FILES, variables = {}) {
-  const [root, cache] = [project(files), tempDir()];
+export function withDaemon(t, files = FILES, variables = {}, root = project(files)) {
+  const cache = tempDir();
   const env = { ...process.env, XDG_CACHE_HOME: cache, HOME: tempDir(), ...variables };
   const run = (args, options) => cli(root, args, { env, ...options });
   t.after(() => run(["daemon", "stop"]));
