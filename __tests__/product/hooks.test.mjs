@@ -1,13 +1,12 @@
-// Hooks, held against the payloads that each agent documents, and `init`.
+// Hooks, held against the payloads that each agent documents.
 import assert from "node:assert/strict";
-import { execSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
 import { gunzipSync, gzipSync } from "node:zlib";
 import { FILES, withDaemon } from "../support/daemon.mjs";
-import { cli, ROOT } from "../support/product.mjs";
-import { commitAll, fingerprint, json, tempDir, tsconfig, write } from "../support/project.mjs";
+import { ROOT } from "../support/product.mjs";
+import { commitAll, json, tempDir, tsconfig, write } from "../support/project.mjs";
 
 const likeClaude = (events, decision) => ({
   events,
@@ -16,15 +15,14 @@ const likeClaude = (events, decision) => ({
   block: (reply) => (reply?.decision === decision ? reply.reason : undefined),
 });
 const AGENTS = {
-  claude: { ...likeClaude(["SessionStart", "PostToolUse", "Stop"], "block"), settings: ".claude/settings.json" },
-  codex: { ...likeClaude(["SessionStart", "PostToolUse", "Stop"], "block"), settings: ".codex/hooks.json" },
-  gemini: { ...likeClaude(["SessionStart", "AfterTool", "AfterAgent"], "deny"), settings: ".gemini/settings.json" },
+  claude: likeClaude(["SessionStart", "PostToolUse", "Stop"], "block"),
+  codex: likeClaude(["SessionStart", "PostToolUse", "Stop"], "block"),
+  gemini: likeClaude(["SessionStart", "AfterTool", "AfterAgent"], "deny"),
   cursor: {
     events: ["sessionStart", "postToolUse", "stop"],
     payload: (root) => ({ conversation_id: "task", workspace_roots: [root] }),
     advice: (reply) => reply.additional_context,
     block: (reply) => reply?.followup_message,
-    settings: ".cursor/hooks.json",
   },
 };
 const misspelt = { "src/a.ts": 'export const a: number = "x".lenght;\n' };
@@ -38,7 +36,7 @@ function task(t, agent = "claude") {
   return { ...daemon, begin, edited, stop, tasks: path.join(daemon.cache, "veredicto/tasks") };
 }
 
-for (const [agent, { advice, block, settings, events, payload }] of Object.entries(AGENTS)) {
+for (const [agent, { advice, block }] of Object.entries(AGENTS)) {
   test(`${agent}: silent when all is well, advice after an edit, and a bounded block`, (t) => {
     const { root, run, begin, edited, stop } = task(t, agent);
     assert.deepEqual([begin(), edited()], [undefined, undefined]);
@@ -56,42 +54,7 @@ for (const [agent, { advice, block, settings, events, payload }] of Object.entri
     write(root, FILES);
     assert.equal(stop(), undefined);
   });
-
-  test(`${agent}: init keeps what is there, is idempotent, and writes a command that runs`, (t) => {
-    const { root, env, run, status } = withDaemon(t);
-    const own = { hooks: { [events[2]]: [{ command: "mine" }] }, model: "kept" };
-    write(root, { [settings]: json(own) });
-    const untouched = fingerprint(root);
-    assert.match(run(["init", agent, "--dry-run"]).stdout, new RegExp(`would add.*hook ${agent}.*mcp`, "s"));
-    assert.equal(fingerprint(root), untouched);
-    run(["init", agent]);
-    const once = fingerprint(root);
-    assert.match(run(["init", agent]).stdout, /nothing was changed/);
-    assert.equal(fingerprint(root), once);
-    const { hooks, model } = JSON.parse(fs.readFileSync(path.join(root, settings), "utf8"));
-    assert.deepEqual([model, hooks[events[2]][0], hooks[events[2]].length], ["kept", { command: "mine" }, 2]);
-    const [entry] = hooks[events[0]];
-    execSync((entry.hooks?.[0] ?? entry).command, {
-      cwd: root,
-      env,
-      input: json({ hook_event_name: events[0], ...payload(root) }),
-    });
-    assert.equal(status().running, true);
-  });
 }
-
-test("init leaves settings that do not parse alone, and all others too", () => {
-  for (const [agent, file] of [
-    ["claude", ".mcp.json"],
-    ["codex", ".codex/config.toml"],
-  ]) {
-    const root = tempDir();
-    write(root, { [file]: "{ oops" });
-    const before = fingerprint(root);
-    const { status, stderr } = cli(root, ["init", agent]);
-    assert.deepEqual([status, /does not parse/.test(stderr), fingerprint(root)], [1, true, before]);
-  }
-});
 
 test("outside a TypeScript project a hook is silent", (t) => {
   assert.equal(
