@@ -61,7 +61,8 @@ export const DIALECTS: Record<Agent, Dialect> = {
     perSecond: 1,
     trustStep:
       "Start Codex here, trust the project, and then trust these hooks with /hooks. Until then it runs none of them, " +
-      "and `codex exec` does not say so.",
+      "and `codex exec` does not say so. Codex asks before verify and refresh, so `codex exec` refuses those two: to allow " +
+      `one there, pass -c 'mcp_servers.veredicto.tools.verify.approval_mode="approve"'.`,
   },
   gemini: {
     ...likeClaude("deny"),
