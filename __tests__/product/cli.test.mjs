@@ -17,7 +17,7 @@ const formatted = (candidates, flags, options) =>
   cli(root, ["check", "--candidates", candidatesFile(candidates), ...flags], options).stdout;
 
 test("--help and --version serve every command", () => {
-  for (const command of ["check", "verify", "serve", "mcp", "hook", "init", "daemon"]) {
+  for (const command of ["check", "verify", "serve", "mcp", "hook", "init", "doctor", "refresh", "daemon"]) {
     assert.match(cli(root, [command, "--help"]).stdout, new RegExp(`usage: veredicto ${command}`));
     assert.match(cli(root, [command, "--version"]).stdout, /^\d+\.\d+\.\d+\n$/);
   }

@@ -171,6 +171,14 @@ export const COMMANDS = {
       "dry-run": { help: "Show what would change, and write nothing" },
     },
   },
+  doctor: {
+    about: "Show the projects, compilers and hooks that are found, what cannot be checked, and how to mend each fault",
+    flags: {
+      ...project,
+      json: { help: "Print JSON" },
+      timeout: { value: "MS", help: "The time for loading one project (default: as for check)" },
+    },
+  },
   refresh: {
     about: "Take the disk as the baseline of the agents' tasks in this workspace",
     flags: {

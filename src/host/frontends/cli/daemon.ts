@@ -25,7 +25,7 @@ export async function run(flags: FlagsOf<"daemon">, action: "status" | "stop"): 
 }
 
 /** Here, `check --daemon` uses the nearest tsconfig's daemon, and a hook that of the workspace around it. */
-function projectsMeant({ project: named, workspace }: FlagsOf<"daemon">): string[] {
+export function projectsMeant({ project: named, workspace }: FlagsOf<"daemon">): string[] {
   if (workspace) return [findTarget(named, true).project];
   const folders = (dir: string): string[] => {
     const top = nearest(".git", dir) ?? "";

@@ -2,10 +2,9 @@ import path from "node:path";
 import { cacheDirFrom } from "../../cache.js";
 import { invalid } from "../../errors.js";
 import { exists } from "../../folders.js";
+import { counted } from "../counted.js";
 import { refreshTasks, tasksAround } from "../hooks/refresh.js";
 import type { FlagsOf } from "./commands.js";
-
-const counted = (count: number, name: string): string => `${count} ${name}${count === 1 ? "" : "s"}`;
 
 export async function run(flags: FlagsOf<"refresh">): Promise<number> {
   const folder = path.resolve(flags.cwd ?? ".");

@@ -1,4 +1,5 @@
 // How an agent starts us: by one command that holds in every clone, folder and shell.
+import { spawnSync } from "node:child_process";
 import fs from "node:fs";
 import os from "node:os";
 import path from "node:path";
@@ -42,6 +43,13 @@ export function mcpServer(flags: string[] = []): Server {
   const fail = `(console.error('${NOT_INSTALLED}'),process.exitCode=1)`;
   const form = flags.includes("--text") ? [] : ["--text"];
   return { command: "node", args: ["-e", script(fail), "veredicto", "mcp", ...form, ...flags] };
+}
+
+/** The release that the script finds from `root`, if it finds one that starts. */
+export function launchedVersion(root: string): string | undefined {
+  const words = ["-e", script("process.exit(1)"), "veredicto", "--version"];
+  const { status, stdout } = spawnSync(process.execPath, words, { cwd: root, encoding: "utf8" });
+  return status === 0 ? stdout.trim() : undefined;
 }
 
 /** `text` with the script left out, for a person to read. */

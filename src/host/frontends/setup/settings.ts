@@ -32,6 +32,12 @@ export class AgentSettings {
     return (this.isToml ? tomlServer(this.mcpFile) : this.mcpFile.get(SERVER)) !== undefined;
   }
 
+  /** The setting that keeps the agent from running any hook. */
+  get hooksSwitchedOffBy(): string | undefined {
+    if (this.hooksFile.get(["disableAllHooks"]) === true) return "disableAllHooks";
+    return this.hooksFile.get(["hooksConfig", "enabled"]) === false ? "hooksConfig.enabled" : undefined;
+  }
+
   /** Adds what is missing, and updates what an earlier release wrote. Returns the files that this changes. */
   add(): SettingsFile[] {
     addHooks(this.hooksFile, this.agent);
