@@ -51,7 +51,8 @@ impl FixedLines {
             1 => format!("\n    In {file}, replace line {line} with:"),
             count => format!("\n    In {file}, replace lines {line} to {} with:", line + count - 1),
         };
-        text.extend(self.new_lines.iter().map(|code| quoted(code, 0)));
+        let end = self.new_lines.iter().rposition(|code| !code.is_empty()).map_or(self.new_lines.len(), |at| at + 1);
+        text.extend(self.new_lines[..end].iter().map(|code| quoted(code, 0)));
         text
     }
 }
@@ -111,7 +112,7 @@ mod tests {
 
     #[test]
     fn a_fix_names_only_the_lines_that_it_changes() {
-        assert_eq!(shown("use(a);", "import a;\nuse(a);"), "\n    In a.ts, add before line 3:\n    | import a;");
+        assert_eq!(shown("use(a);", "import a;\n\nuse(a);"), "\n    In a.ts, add before line 3:\n    | import a;");
         assert_eq!(shown("import a;", "import a;\nimport b;"), "\n    In a.ts, add before line 4:\n    | import b;");
         assert_eq!(shown("a.lenght", "a.length"), "\n    In a.ts, replace line 3 with:\n    | a.length");
     }

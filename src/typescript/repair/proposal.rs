@@ -1,6 +1,6 @@
 //! Gathers the fixes for one error, and says of each how plainly it follows from the code.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use super::derive::{derive, unknown_name};
 use super::imports::Importer;
@@ -12,7 +12,7 @@ use crate::base::path::{self, FilePath};
 use crate::language::{Edits, Finding, FixSource, Nature, Proposal, Proposals, TextChange};
 use crate::typescript::checker::{CheckerCall, FixRequest, RawFix, Suggestions};
 use crate::typescript::codes::number;
-use crate::typescript::files::is_dependency;
+use crate::typescript::files::{is_dependency, package_of};
 use crate::typescript::graph::Module;
 use crate::typescript::shown::ShownFiles;
 use crate::typescript::solution::Solution;
@@ -73,8 +73,8 @@ pub fn propose(solution: &Solution, error: &Finding, source: FixSource, workspac
             program.view.compiler().ask_showing(&files, &CheckerCall::Fixes(request))?
         }
     };
-    let wanted = fixes.into_iter().filter(|fix| source != FixSource::PackageImports || fix.name == "import");
-    let honest = wanted.filter(|fix| !fix.changes.is_empty() && !suppresses(fix));
+    let wanted = if source == FixSource::PackageImports { best_imports(fixes) } else { fixes };
+    let honest = wanted.into_iter().filter(|fix| !fix.changes.is_empty() && !suppresses(fix));
     Ok(Proposals { list: honest.filter_map(|fix| proposal(solution, fix, workspace)).collect(), failure })
 }
 
@@ -95,6 +95,16 @@ fn in_own_text(solution: &Solution, change: TextChange) -> Option<TextChange> {
     let Some(component) = module.and_then(|(_, module)| module.facts.component.get()) else { return Some(change) };
     let start = component.to_original(change.start..Utf16Offset(change.start.0 + change.length))?;
     Some(TextChange { start, ..change })
+}
+
+/// One from each package. The checker lists a public entry before the inner files that have the name too.
+fn best_imports(mut fixes: Vec<RawFix>) -> Vec<RawFix> {
+    let mut packages = BTreeSet::new();
+    fixes.retain(|fix| {
+        let specifier = fix.description.rsplit('"').nth(1).unwrap_or_default();
+        fix.name == "import" && packages.insert(package_of(specifier).to_owned())
+    });
+    fixes
 }
 
 fn suppresses(fix: &RawFix) -> bool {
