@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::failure::Thrown;
 use super::gaps;
-use super::generators::generator_of;
+use super::generators::{generator_behind, generator_of};
 use super::ledger::{self, Account, Tally, error_key, suppression_key};
 use super::task::{self, DAMAGED_NOTES};
 use crate::base::hash::mix;
@@ -219,9 +219,13 @@ impl<'f> Findings<'f> {
             };
             paragraphs.push(heading + &render::errors_to_fix(errors, style) + &render::fixes_as_code(fixes, style));
             paragraphs.extend(causes.iter().take(MOST_CAUSES).map(|cause| format!("veredicto: {}", one_line(cause))));
+            paragraphs.extend(suggest_generators(errors));
         }
         // The end of a turn tells the person, who has not seen the advice.
-        if has_unseen(&suppression_keys) || (is_end && !suppressions.is_empty()) {
+        let tells = is_end
+            && !suppressions.is_empty()
+            && (facts.forbid_suppressions || memory.known_gaps.insert(format!("told {:x}", mix(&suppression_keys))));
+        if has_unseen(&suppression_keys) || tells {
             let heading = "veredicto: these changes silence the checker, and are new since this task began:";
             paragraphs.push(heading.to_owned() + &render::suppressions_in_words(suppressions, style));
         }
@@ -249,10 +253,19 @@ fn add_new<T: PartialEq>(all: &mut Vec<T>, more: Vec<T>) {
     }
 }
 
-fn describe_generated(errors: &[Diagnostic], style: &Style) -> String {
-    let commands: BTreeSet<&str> = errors.iter().filter_map(|error| generator_of(&error.file)).collect();
+fn listed(commands: BTreeSet<&str>) -> Option<String> {
     let commands: Vec<String> = commands.iter().map(|command| format!("`npx {command}`")).collect();
-    let how = if commands.is_empty() { "their generator".to_owned() } else { commands.join(" and ") };
+    (!commands.is_empty()).then(|| commands.join(" and "))
+}
+
+fn suggest_generators(errors: &[Diagnostic]) -> Option<String> {
+    let how = listed(errors.iter().filter_map(|error| generator_behind(&error.message)).collect())?;
+    Some(format!("veredicto: some of this may come from generated types that are out of date: run {how} first."))
+}
+
+fn describe_generated(errors: &[Diagnostic], style: &Style) -> String {
+    let how = listed(errors.iter().filter_map(|error| generator_of(&error.file)).collect());
+    let how = how.unwrap_or_else(|| "their generator".to_owned());
     format!(
         "veredicto: these errors are in generated files, which git ignores, so they do not keep you from finishing. \
          Do not edit those files; run {how} to bring them up to date:{}",
@@ -378,12 +391,24 @@ mod tests {
     }
 
     #[test]
+    fn an_error_that_names_a_generated_type_blocks_and_names_the_generator() {
+        let message = "Type '\"/new\"' does not satisfy the constraint 'AppRoutes'.".into();
+        let check =
+            check_of(&Account { errors: vec![Diagnostic { message, ..error_in("/p/a") }], ..Account::default() });
+        let mut task = Task::default();
+        assert!(task.after_edit(check.clone()).contains("run `npx next typegen` first"));
+        assert!(task.is_blocked(checked(check)));
+    }
+
+    #[test]
     fn each_further_suppression_is_said() {
         let suppression = Suppression { kind: SuppressionKind::AnyCast, file: "/p/a".into(), position: None };
         let with = |count| check_of(&Account { suppressions: vec![suppression.clone(); count], ..Account::default() });
         let mut task = Task::default();
         assert_eq!([1, 1, 2].map(|count| task.after_edit(with(count)).contains("a adds a cast")), [true, false, true]);
-        assert!(!task.is_blocked(checked(with(2))));
+        let [first, second] = [(); 2].map(|()| task.at(Moment::Stop, vec![checked(with(2))]));
+        assert!(matches!(first, HookAction::Tell(_)));
+        assert_eq!(second, HookAction::Silence);
     }
 
     #[test]

@@ -13,7 +13,7 @@ macro_rules! message {
 
 pub mod failure;
 mod gaps;
-mod generators;
+pub mod generators;
 pub mod hook;
 pub mod ledger;
 pub mod task;
