@@ -128,13 +128,22 @@ test("a stale generated file is advice with its generator, a suppression is ment
   assert.match(agent.edit("src/quiet.ts", `// @ts-ignore\n${wrong("quiet")}`), /^veredicto: these changes silence/);
   assert.equal(agent.ran(), "");
   assert.deepEqual(agent.blamed(), []);
+  assert.equal(agent.edit(".next/types/routes.ts", `// @ts-ignore\n${wrong("generated")}`), "");
 });
 
-test("advice has an import from a package as code, and names a package that is not installed", (t) => {
-  const types = "export declare function slug(text: string): string;\n";
-  const own = { "package.json": json({ dependencies: { words: "1" } }), "src/a.ts": 'export * from "words";\n' };
-  const agent = begin(repository(t, { ...packageOf("words", types), ...own }));
-  assert.match(agent.edit("src/b.ts", 'export const b = slug("a");\n'), /\| import \{ slug \} from "words";/);
+test("advice has one import from a package as code, and names a package that is not installed", (t) => {
+  const agent = begin(
+    repository(t, {
+      ...packageOf("words", 'export * from "./inner/slug";\n'),
+      "node_modules/words/inner/slug.d.ts": "export declare function slug(text: string): string;\n",
+      "package.json": json({ dependencies: { words: "1" } }),
+      // With this, as in a Next.js app, the checker's search asks for relative paths.
+      "tsconfig.json": tsconfig({ paths: { "@/*": ["./*"] } }),
+      "src/a.ts": 'import "words";\n',
+    }),
+  );
+  const advice = agent.edit("src/b.ts", 'export const b = slug("a");\n');
+  assert.match(advice, /add before line 1:\n {4}\| import \{ slug \} from "words";$/);
   assert.match(agent.edit("src/b.ts", 'export * from "absent";\n'), /"absent", which is not installed/);
 });
 
@@ -142,12 +151,9 @@ test("an install that a merge needs is not the agent's, and an upgrade of its ow
   const manifest = (version) => ({ "package.json": json({ dependencies: { words: version } }) });
   const install = (type) => write(made.root, packageOf("words", `export declare const word: ${type};\n`));
   const made = repository(t, FILES);
-  const use = lines(
-    'import { word } from "words";',
-    'export const a: "theirs" = word;',
-    'export const b: "mine" = word;',
-  );
+  const use = lines('import { word } from "words";', 'export const b: "mine" = word;');
   branch(made.root, "theirs", { ...manifest("1"), "src/use.ts": use });
+  branch(made.root, "later", { "src/later.ts": wrong("later") });
   const agent = begin(made, ...MANY_BLOCKS);
   git(made.root, "merge", "theirs");
   agent.ran();
@@ -155,7 +161,11 @@ test("an install that a merge needs is not the agent's, and an upgrade of its ow
   assert.deepEqual(agent.blamed(), []);
   write(made.root, manifest("2"));
   install("number");
-  assert.ok(agent.blamed().includes("mine"));
+  assert.deepEqual(agent.blamed(), ["mine"]);
+  git(made.root, "merge", "later");
+  const { reason } = agent.send("Stop");
+  assert.match(reason, /^veredicto: 1 type error.*"mine"/s);
+  assert.doesNotMatch(reason, /dependencies_changed/);
 });
 
 test("in a workspace one daemon holds every package, and sees a generated file change", (t) => {

@@ -9,6 +9,7 @@ use crate::base::path::FilePath;
 use crate::engine::session::Session;
 use crate::engine::task_calls::{Blame, Blamed};
 use crate::engine::workspace::Workspace;
+use crate::policy::generators::generator_of;
 use crate::policy::ledger::{Account, Tally, error_key, suppression_key};
 use crate::protocol::{CandidateResult, Diagnostic, RepairAction, RepairEdit, Warning};
 use crate::render::{FixAsCode, FixedLines};
@@ -18,14 +19,27 @@ pub fn blame(session: &mut Session, Blame { result, trail }: Blame) -> Result<Bl
     let workspace = &*session.workspace();
     let mut trail = Trail::read(&trail).ok_or_else(|| Error::InvalidRequest("the task has no trail".into()))?;
     let CandidateResult {
-        new_diagnostics: mut errors, mut suppressions, fixes, gaps, warnings, error: failure, ..
+        new_diagnostics: mut errors,
+        mut suppressions,
+        fixes,
+        mut gaps,
+        warnings,
+        error: failure,
+        ..
     } = result;
     let mut excused = Tally::of(&trail.excused);
     errors.retain(|error| !excused.take(&error_key(error)));
     suppressions.retain(|suppression| !excused.take(&suppression_key(suppression)));
     errors.extend(owed_errors(workspace, &trail.owed, &errors));
 
-    let ignored = ignored_files(workspace, &errors);
+    // Generators write `@ts-ignore`. In any other ignored file, it may be the agent's.
+    let in_generated = suppressions.iter().map(|it| &*it.file).filter(|file| generator_of(file).is_some());
+    let ignored = ignored_files(workspace, errors.iter().map(|error| &*error.file).chain(in_generated).collect());
+    suppressions.retain(|it| generator_of(&it.file).is_none() || !ignored.contains(&it.file));
+    let is_as_installed = |(manifest, digest): (&FilePath, &Option<u64>)| {
+        *digest == workspace.digest_in(&workspace.disk.snapshot, manifest)
+    };
+    gaps.retain(|gap| !trail.installed.get_key_value(&*gap.file).is_some_and(is_as_installed));
     let (generated, errors): (Vec<_>, Vec<_>) = errors.into_iter().partition(|error| ignored.contains(&error.file));
     let is_wanted = |fix: &&RepairAction| {
         fix.verified && errors.iter().any(|error| error.code == fix.for_code && error.file == fix.file)
@@ -66,10 +80,11 @@ fn owed_errors(workspace: &Workspace, keys: &[String], listed: &[Diagnostic]) ->
     found
 }
 
-fn ignored_files(workspace: &Workspace, errors: &[Diagnostic]) -> BTreeSet<String> {
-    let Some(top) = workspace.roots.git.as_deref().filter(|_| !errors.is_empty()) else { return BTreeSet::new() };
+fn ignored_files<'w>(workspace: &'w Workspace, mut files: BTreeSet<&'w str>) -> BTreeSet<String> {
+    let Some(top) = workspace.roots.git.as_deref().filter(|_| !files.is_empty()) else { return BTreeSet::new() };
     let home = &*workspace.roots.project;
-    let ignored = History::of(top).ignored(&errors.iter().map(|error| &*error.file).chain([home]).collect());
+    files.insert(home);
+    let ignored = History::of(top).ignored(&files);
     // A project that lies in an ignored folder of some other repository is not generated for that.
     if ignored.contains(home) { BTreeSet::new() } else { ignored.into_iter().map(str::to_owned).collect() }
 }

@@ -10,8 +10,10 @@ use super::trail::{OwnCommit, Trail, Work};
 use crate::base::error::Result;
 use crate::base::path::FilePath;
 use crate::delta::merge::{Version, merge, same};
+use crate::engine::analysis::Analysis;
 use crate::engine::session::Session;
 use crate::engine::task_calls::{Follow, Followed};
+use crate::engine::watch::Digests;
 use crate::engine::workspace::Workspace;
 use crate::language::Coverage;
 use crate::policy::ledger::{self, keys_of};
@@ -34,7 +36,9 @@ pub fn follow(session: &mut Session, request: &Follow) -> Result<Followed> {
         (Some(history), Some(tip)) => made_since(history, &trail, &moves, tip)?,
         _ => Vec::new(),
     };
-    let has_installed = has_installed_its_own(session.workspace());
+    let installed = installed_by_agent(session.workspace());
+    let installation = session.workspace().disk.model.installation();
+    let was_install_checked = trail.work.as_ref().is_some_and(|work| work.installation == installation);
     let moved = match (request.turn, trail.work.take()) {
         (Turn::Person, Some(work)) => {
             if let (Some(history), Some(tip)) = (&mut history, &tip) {
@@ -47,7 +51,9 @@ pub fn follow(session: &mut Session, request: &Follow) -> Result<Followed> {
             follow_others(session, &trail, &request.other_trails, history.as_mut().zip(tip.as_ref()))?
         }
     };
-    if moved && has_installed {
+    if moved && !installed.is_empty() {
+        // An install that came in one step with others' changes is lost among them, and stays a gap.
+        trail.installed = if was_install_checked { installed } else { Digests::new() };
         // The new baseline was checked against the agent's packages, so it has the errors that those cause.
         let still_new = keys_of(&judge_disk(session)?);
         trail.owed = ledger::without(&trail.blamed, &still_new);
@@ -60,11 +66,13 @@ pub fn follow(session: &mut Session, request: &Follow) -> Result<Followed> {
     Ok(Followed { trail: trail.write(), moved, note })
 }
 
-fn has_changed_dependencies(workspace: &Workspace) -> bool {
-    let model = &workspace.disk.model;
+/// Each with the digest that it has on the disk.
+fn changed_manifests(workspace: &Workspace) -> Digests {
+    let Analysis { model, snapshot, .. } = &workspace.disk;
     let is_manifest =
-        |file: &FilePath| matches!(model.coverage(file), Coverage::Gap(GapReason::DependenciesChanged, _));
-    workspace.changed_digests.keys().any(is_manifest)
+        |file: &&FilePath| matches!(model.coverage(file), Coverage::Gap(GapReason::DependenciesChanged, _));
+    let manifests = workspace.changed_digests.keys().filter(is_manifest);
+    manifests.map(|file| (file.clone(), workspace.digest_in(snapshot, file))).collect()
 }
 
 fn has_other_installation(workspace: &Workspace) -> bool {
@@ -75,8 +83,9 @@ fn has_other_installation(workspace: &Workspace) -> bool {
         .is_some_and(|then| then.installation != workspace.disk.model.installation())
 }
 
-fn has_installed_its_own(workspace: &Workspace) -> bool {
-    has_changed_dependencies(workspace) && has_other_installation(workspace)
+fn installed_by_agent(workspace: &Workspace) -> Digests {
+    let manifests = changed_manifests(workspace);
+    if !manifests.is_empty() && has_other_installation(workspace) { manifests } else { Digests::new() }
 }
 
 /// Those of the person's `commits` that lead to `tip` and take the agent's `work` in, and so are the agent's too.
@@ -137,7 +146,7 @@ fn follow_others(
 ) -> Result<bool> {
     let workspace = &*session.workspace();
     let mut next = State::of_baseline(workspace);
-    let has_caught_up = !has_changed_dependencies(workspace) && has_other_installation(workspace);
+    let has_caught_up = changed_manifests(workspace).is_empty() && has_other_installation(workspace);
     let mut has_brought = false;
     if let (Some((history, tip)), Some(followed)) = (git, &trail.followed)
         && (tip != followed || has_caught_up)

@@ -29,6 +29,9 @@ pub struct Trail {
     pub excused: Vec<String>,
     /// The keys of errors that the agent caused by installing, which a rebuilt baseline has too.
     pub owed: Vec<String>,
+    /// The manifests as the agent had installed them when the baseline was rebuilt, which hides that install.
+    #[serde(default)]
+    pub installed: Digests,
 }
 
 /// How far `HEAD`'s reflog has been read.
