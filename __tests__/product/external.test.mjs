@@ -179,6 +179,10 @@ test("a hook blocks for a new Python error, and not for an old one", (t) => {
   );
 });
 
+test("doctor names the checker of a Python project", () => {
+  assert.match(cli(shop("ty"), ["doctor", "--checker", "ty"]).stdout, /^ +ok +\.: ty [\d.]+, \d+ files, 1 error/m);
+});
+
 test("MCP checks under ty", async (t) => {
   const client = new Client({ name: "test", version: "1" });
   const server = { command: process.execPath, args: [cliPath(), "mcp", "--checker", "ty"], cwd: shop("ty") };

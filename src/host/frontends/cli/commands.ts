@@ -175,6 +175,7 @@ export const COMMANDS = {
     about: "Show the projects, compilers and hooks that are found, what cannot be checked, and how to mend each fault",
     flags: {
       ...project,
+      ...checker,
       json: { help: "Print JSON" },
       timeout: { value: "MS", help: "The time for loading one project (default: as for check)" },
     },

@@ -12,8 +12,15 @@ import { projectsMeant } from "./daemon.js";
 const HEADINGS = { projects: "Projects", unchecked: "Not checked", agents: "Agents", machine: "This machine" };
 
 export async function run(flags: FlagsOf<"doctor">): Promise<number> {
-  const { project, workspace, typescript, timeout: timeoutMs } = flags;
-  const options = { workspace, typescript, timeoutMs, cacheDir: cacheDirFrom(flags), maxMemory: flags["max-memory"] };
+  const { project, workspace, checker, typescript, timeout: timeoutMs } = flags;
+  const options = {
+    workspace,
+    checker,
+    typescript,
+    timeoutMs,
+    cacheDir: cacheDirFrom(flags),
+    maxMemory: flags["max-memory"],
+  };
   if (!flags.json) console.log(`veredicto ${ownVersion()}, Node ${process.versions.node}, ${platform()}`);
   const topics = {
     ...(await examineProjects(project, options)),

@@ -1,11 +1,11 @@
 // The projects that a hook would open here, and what in them no checker reads.
 import path from "node:path";
 import type { Gap, Warning } from "../../../../index.js";
-import { locateCompiler } from "../../checkers/locate.js";
+import { locateJudging } from "../../checkers/locate-vue.js";
 import { codeOf, messageOf } from "../../errors.js";
 import type { Inventory } from "../../generated/engine.js";
 import { type OpenOptions, Pool } from "../../pool/pool.js";
-import { findWideTarget } from "../../target.js";
+import { checkerOf, findWideTarget, type Target } from "../../target.js";
 import { counted } from "../counted.js";
 import { type Finding, fault, note, ok } from "./finding.js";
 
@@ -16,6 +16,7 @@ const NEXT_FOR_ERROR: Record<string, string> = {
   missing_config: "run this in a TypeScript project, or make one with `npx tsc --init`",
   no_inputs: "correct `include` or `files` in the tsconfig",
   unsupported_compiler: "npm install --save-dev typescript@latest",
+  missing_checker: "install that checker in the project",
   missing_binary: "install veredicto again, with its optional dependencies",
   timeout: "raise --timeout, or name one project with --project",
 };
@@ -33,23 +34,41 @@ export async function examineProjects(
   options: OpenOptions,
 ): Promise<{ projects: Finding[]; unchecked: Finding[] }> {
   try {
-    const pool = await Pool.open(findWideTarget(named, options.workspace), { ...options, workers: 1 });
+    const pool = await Pool.open(findWideTarget(named, options.workspace, ".", options), { ...options, workers: 1 });
     const inventory = await pool.ask("inventory", null).finally(() => pool.close());
     const top = pool.target.isWorkspace ? [ok(`the workspace's top is ${pool.project}`)] : [];
-    return { projects: [...top, ...ofProjects(inventory, options.typescript)], unchecked: ofGaps(inventory.gaps) };
+    return {
+      projects: [...top, ...ofProjects(inventory, pool.target, options.typescript)],
+      unchecked: ofGaps(inventory.gaps),
+    };
   } catch (error) {
     const next = NEXT_FOR_ERROR[codeOf(error) ?? ""] ?? "mend that, and run veredicto doctor again";
     return { projects: [fault(messageOf(error), next)], unchecked: [] };
   }
 }
 
-function ofProjects({ projects, leftOut, warnings }: Inventory, typescript: string | undefined): Finding[] {
+function judgeOf(config: string, target: Target, typescript: string | undefined): { title: string; notes: Warning[] } {
+  // Such a checker has no config of its own, so the engine names its project after it.
+  const external = target.external.find(({ folder, checker }) => config === path.posix.join(folder, `(${checker})`));
+  if (external) {
+    const { name, version } = checkerOf({ ...target, hasTsconfigs: false, external: [external] }, undefined);
+    return { title: `${shown(external.folder)}: ${name} ${version}`, notes: [] };
+  }
+  const { version, vue, notes } = locateJudging(config, target.compilers, typescript);
+  return { title: `${shown(config)}: ${vue ? `vue-tsc ${vue.version} on ` : ""}TypeScript ${version}`, notes };
+}
+
+function ofProjects(
+  { projects, leftOut, warnings }: Inventory,
+  target: Target,
+  typescript: string | undefined,
+): Finding[] {
   const found: Finding[] = [];
   const all = [...warnings];
   for (const { config, files, errors } of projects) {
-    const { version, notes } = locateCompiler(config, typescript);
+    const { title, notes } = judgeOf(config, target, typescript);
     const old = errors === 0 ? "no errors" : `${counted(errors, "error")}, for which no new task is blamed`;
-    found.push(ok(`${shown(config)}: TypeScript ${version}, ${counted(files, "file")}, ${old}`));
+    found.push(ok(`${title}, ${counted(files, "file")}, ${old}`));
     all.push(...notes);
   }
   const others = grouped(leftOut, ({ reason }) => reason).map((configs) =>
