@@ -1,11 +1,10 @@
-// What a long-lived session costs: wide changes, memory over time, the pool, HTTP and hooks.
+// What a long-lived session costs: wide changes, memory over time, the pool and HTTP.
 import { once } from "node:events";
 import http from "node:http";
 import path from "node:path";
-import { cliPath, library } from "../__tests__/support/product.mjs";
-import { json, tempDir } from "../__tests__/support/project.mjs";
-import { candidates, mixed, whileApplied } from "./edits.mjs";
-import { awaited, coldTimes, figure, median, memoryOf, ms, node, repeat, table, timed, times } from "./measure.mjs";
+import { library } from "../__tests__/support/product.mjs";
+import { candidates, mixed } from "./edits.mjs";
+import { awaited, coldTimes, figure, median, memoryOf, ms, table, times } from "./measure.mjs";
 
 const { Session, openSession, createServer } = library();
 
@@ -106,33 +105,4 @@ export function growth(project, { seed }) {
     ["At candidate 500", "At candidate 5,000", "Change"],
     [`${figure(early)} MiB`, `${figure(late)} MiB`, `${((late / early - 1) * 100).toFixed(1)}%`],
   ]);
-}
-
-export function hook(project, { count, seed }) {
-  const cold = median(coldTimes(project));
-  const options = { cwd: project.root, env: { ...process.env, XDG_CACHE_HOME: tempDir() } };
-  const call = (event, input) => {
-    const payload = json({ hook_event_name: event, session_id: "bench", cwd: project.root, tool_input: input });
-    const reply = node([cliPath(), "hook", "claude", "--typescript", project.typescript], {
-      ...options,
-      input: payload,
-    });
-    if (reply.includes("could not check")) throw new Error(reply);
-  };
-  try {
-    call("SessionStart");
-    const took = candidates(project, "body", count, seed).map((candidate) => {
-      const edited = () => call("PostToolUse", { file_path: Object.keys(candidate.files)[0] });
-      const time = whileApplied(candidate, () => timed(edited));
-      edited();
-      return time;
-    });
-    const empty = median(repeat(count, () => timed(() => node(["-e", "0"]))));
-    table(`A warm hook after a body edit of ${project.name}, as a whole process`, [
-      ["Cold `tsc`", "Hook", "Of which starting Node", "Faster than cold"],
-      [ms(cold), ms(median(took)), ms(empty), times(cold / median(took))],
-    ]);
-  } finally {
-    node([cliPath(), "daemon", "stop"], options);
-  }
 }
