@@ -11,7 +11,7 @@ import { awaited, mean, ms, node, table, timed, times, tscArguments } from "./me
 
 const BATCH = 20;
 const CONFIG = `export default {
-  resolve: { alias: [{ find: /^zod(.*)$/, replacement: new URL("src$1/index.ts", import.meta.url).pathname }] },
+  resolve: { alias: [{ find: /^zod(.*)$/, replacement: import.meta.dirname + "/src$1/index.ts" }] },
 };
 `;
 
