@@ -51,6 +51,8 @@ interface View {
   similar?: ts.Program;
   /** Its program's checker has worked, and so would not meet things in the order of `tsc`. */
   isUsed: boolean;
+  /** The file that its checker began with. The program has kept that file's errors, as a new checker would find them. */
+  checkedFirst?: string;
 }
 
 /** Whether a component's `lang` is no longer what it was in `parent`. Its importers must then resolve it again. */
@@ -170,7 +172,8 @@ export class JavaScriptAdapter implements Adapter {
   private forgetOverwrittenResolutions(config: string): void {
     if (!/^5\.[0-2]$/.test(this.api.versionMajorMinor)) return;
     for (const other of this.views.values()) {
-      if (other.config === config) Object.assign(other, { program: undefined, similar: undefined, isUsed: false });
+      if (other.config === config)
+        Object.assign(other, { program: undefined, similar: undefined, isUsed: false, checkedFirst: undefined });
     }
   }
 
@@ -178,7 +181,7 @@ export class JavaScriptAdapter implements Adapter {
   freeChecker(id: ViewId): void {
     const view = viewIn(this.views, id);
     if (!view.isUsed) return;
-    Object.assign(view, { similar: view.program, program: undefined, isUsed: false });
+    Object.assign(view, { similar: view.program, program: undefined, isUsed: false, checkedFirst: undefined });
     this.program(view);
   }
 
@@ -233,7 +236,8 @@ export class JavaScriptAdapter implements Adapter {
   }
 
   check({ view, files: names, declarations, globals }: CheckFiles): RawDiagnostic[] {
-    const needsChecker = names.length > 0 || globals;
+    const isKept = !declarations && names.every((name) => name === viewIn(this.views, view).checkedFirst);
+    const needsChecker = (names.length > 0 && !isKept) || globals;
     const program = needsChecker ? this.unusedProgram(view) : this.program(viewIn(this.views, view));
     const files = names.map((name) => this.file(program, name));
     const stages: [Stage, readonly ts.Diagnostic[]][] = [
@@ -286,6 +290,13 @@ export class JavaScriptAdapter implements Adapter {
 
   declarations({ view: id, files }: PrintFiles): Printed[] {
     const view = viewIn(this.views, id);
+    // An edited component is printed and then checked. In the other order, one checker does for both.
+    const [only = "", ...others] = files;
+    if (!view.isUsed && isComponent(only) && others.length === 0) {
+      const unused = this.unusedProgram(id);
+      unused.getSemanticDiagnostics(this.file(unused, only));
+      view.checkedFirst = only;
+    }
     const program = this.program(view);
     view.isUsed = true;
     // The last argument emits declarations whatever the options say, as the builder does for its signatures.
