@@ -19,7 +19,7 @@ function npm(args, cwd) {
   );
 }
 
-/** A linker for glibc 2.17, so that the binary does not ask for this machine's newer one. */
+/** A C compiler and linker for glibc 2.17, so that the binary does not ask for this machine's newer one. */
 function oldLinker(cpu, triple) {
   const dir = path.join(root, "target", "toolchains", triple);
   const linker = path.join(dir, "bin", `${triple}-gcc`);
@@ -54,7 +54,10 @@ fs.mkdirSync(artifacts, { recursive: true });
 
 pack({ ...manifestIn(`npm/${platform}`), version: main.version }, (dir) => {
   const target = platform === own ? [] : ["--target", triple];
-  const linker = abi === "gnu" ? ["-C", `linker=${oldLinker(cpu, triple)}`] : [];
+  const gcc = abi === "gnu" && oldLinker(cpu, triple);
+  // tree-sitter and its grammars are C.
+  if (gcc) process.env[`CC_${triple.replaceAll("-", "_")}`] = gcc;
+  const linker = gcc ? ["-C", `linker=${gcc}`] : [];
   compileAddon(path.join(dir, `veredicto.${platform}.node`), ["--release", ...target], linker);
 });
 
