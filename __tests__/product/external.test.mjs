@@ -90,6 +90,7 @@ test("an old Python error moves, is mended, or is hidden by a suppression", (t) 
   const old = (from, to) => outcome(edited("shop/old.py", from, to));
   assert.deepEqual(old("def", '"""Dates."""\n\ndef'), [0, 0, 0]);
   assert.deepEqual(old('"1999"', "1999"), [0, 1, 0]);
+  assert.deepEqual(old(/.*/s, "def year(:").slice(1), [0, 1]);
   assert.deepEqual(old('"1999"', '"1999"  # ty: ignore'), [0, 0, 1, "type-ignore"]);
   assert.deepEqual(old("def", "import typing\n@typing.no_type_check\ndef"), [0, 0, 1, "no-type-check"]);
   assert.deepEqual(old(/(.*)"1999"/s, 'from typing import Any, cast\n$1cast(Any, "1999")'), [0, 0, 1, "any-cast"]);
@@ -101,6 +102,15 @@ test("what ty leaves out is a gap, and what it cannot do is a warning", (t) => {
   const candidate = { id: "c", files: { "scripts/run.py": 'x: int = ""\n' } };
   const { gaps, warnings } = session.checkCandidate(candidate, { withFixes: true, withImpact: true });
   assert.deepEqual([kinds(gaps), kinds(warnings)], [["no_project"], ["unsupported_option", "unsupported_option"]]);
+});
+
+test("a candidate that leaves nothing to check, or breaks the settings, does not pass", (t) => {
+  const session = sessionOn(t, shop("ty"), { checker: "ty" });
+  const failure = (text) => session.checkCandidate({ id: "c", files: { "ty.toml": text } }).error?.code;
+  assert.deepEqual(
+    [failure('[src]\nexclude = ["shop"]\n'), failure("[[["), failure("")],
+    ["no_inputs", "checker_crashed", undefined],
+  );
 });
 
 test("an editable install leads to the mirror", (t) => {

@@ -161,11 +161,12 @@ impl Model for Project {
         let is_error = |report: &Report| counts_warnings || report.severity != Severity::Warning;
         let (errors, lesser) = self.checker.check(&tree)?.into_iter().partition(is_error);
         self.lesser_reports.replace(lesser);
-        Ok(reports::place(errors, &tree, snapshot))
+        Ok(reports::place(self.tool(), errors, &tree, snapshot))
     }
 
     fn review(&self, _job: &Job, found: Vec<Found>, _earlier: &ProjectErrors) -> Review {
-        self.has_stopped.set(found.iter().any(|it| it.finding.stage == Stage::Syntax));
+        let is_fatal = |it: &Finding| it.stage == Stage::Syntax && !(self.tool().is_syntax_error)(&it.code);
+        self.has_stopped.set(found.iter().any(|it| is_fatal(&it.finding)));
         Review::Accept(found)
     }
 

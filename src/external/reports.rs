@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::tool::{Columns, Point, Report, Severity};
+use super::tool::{Columns, Point, Report, Severity, Tool};
 use super::tree::{Kind, Tree};
 use crate::base::lines::LineIndex;
 use crate::base::path::FilePath;
@@ -11,13 +11,14 @@ use crate::protocol::Category;
 use crate::vfs::Snapshot;
 
 /// The paths of `reports` are the project's.
-pub fn place(reports: Vec<Report>, tree: &Tree, snapshot: &Snapshot) -> Vec<Found> {
+pub fn place(tool: &Tool, reports: Vec<Report>, tree: &Tree, snapshot: &Snapshot) -> Vec<Found> {
     let mut texts: FxHashMap<FilePath, Option<Text>> = FxHashMap::default();
     let mut found = Vec::new();
     for Report { file, span, code, message, severity } in reports {
         let file: Option<FilePath> = file.map(|file| snapshot.peek(&file).0.into());
+        let is_about_syntax = severity == Severity::Fatal || (tool.is_syntax_error)(&code);
         let mut finding = Finding {
-            stage: if severity == Severity::Fatal { Stage::Syntax } else { Stage::Semantic },
+            stage: if is_about_syntax { Stage::Syntax } else { Stage::Semantic },
             code,
             category: Category::Error,
             file: file.clone(),

@@ -15,6 +15,8 @@ pub struct Tool {
     pub arguments: fn(&Call) -> Vec<String>,
     /// `None` where the output is not that of a finished check.
     pub parse: fn(&Output) -> Option<Vec<Report>>,
+    /// Whether an error of this code means that its file does not parse, though the others are checked.
+    pub is_syntax_error: fn(&str) -> bool,
     /// Its language server, if that answers `workspace/diagnostic` as the command would.
     pub server: Option<ServerSetup>,
     /// Whether these settings make its warnings count as errors.

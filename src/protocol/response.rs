@@ -262,7 +262,9 @@ impl From<Error> for Failure {
         let code = match error {
             Error::PatchFailed(_) => FailureCode::PatchFailed,
             Error::InvalidPath(_) => FailureCode::InvalidPath,
-            Error::NoInputs(_) | Error::MissingConfig(_) | Error::NoProjects(_) => FailureCode::NoInputs,
+            Error::NoInputs(_) | Error::NothingToCheck { .. } | Error::MissingConfig(_) | Error::NoProjects(_) => {
+                FailureCode::NoInputs
+            }
             Error::ParentFailed(_) => FailureCode::ParentFailed,
             Error::TooLarge(_) => FailureCode::TooLarge,
             _ => FailureCode::CheckerCrashed,

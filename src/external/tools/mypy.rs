@@ -18,6 +18,7 @@ pub const TOOL: Tool = Tool {
     prepare: None,
     arguments,
     parse,
+    is_syntax_error: |_| false,
     server: None,
     fails_on_warnings: |_| false,
 };

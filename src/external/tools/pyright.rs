@@ -4,6 +4,9 @@ use serde::Deserialize;
 
 use crate::external::tool::*;
 
+/// The code of syntax errors, and of a few others that belong to no rule.
+const NO_RULE: &str = "error";
+
 pub const TOOL: Tool = Tool {
     name: "pyright",
     family: Family::Python,
@@ -18,6 +21,7 @@ pub const TOOL: Tool = Tool {
         None => strings(&["--outputjson"]),
     },
     parse,
+    is_syntax_error: |code| code == NO_RULE,
     server: None,
     fails_on_warnings: |_| false,
 };
@@ -43,8 +47,7 @@ fn parse(output: &Output) -> Option<Vec<Report>> {
     let report = |Diagnostic { file, message, range, rule, .. }| Report {
         file: Some(file),
         span: range.map(Span::from),
-        // Syntax errors and a few others belong to no rule.
-        code: rule.unwrap_or_else(|| "error".to_owned()),
+        code: rule.unwrap_or_else(|| NO_RULE.to_owned()),
         message,
         severity: Severity::Error,
     };

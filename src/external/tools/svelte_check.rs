@@ -18,9 +18,15 @@ pub const TOOL: Tool = Tool {
     prepare: Some(("@sveltejs/kit", &["sync"])),
     arguments,
     parse,
+    is_syntax_error,
     server: None,
     fails_on_warnings: |_| false,
 };
+
+/// TypeScript's have the numbers from 1000 on. Any error of Svelte's own compiler ends its work on the file.
+fn is_syntax_error(code: &str) -> bool {
+    code.strip_prefix("TS").is_none_or(|number| number.len() == 4 && number.starts_with('1'))
+}
 
 fn arguments(call: &Call) -> Vec<String> {
     let config = CONFIGS.into_iter().find(|name| call.settings.contains_key(*name));

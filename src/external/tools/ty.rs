@@ -15,6 +15,7 @@ pub const TOOL: Tool = Tool {
     prepare: None,
     arguments: |call| [&strings(&["check", "--output-format", "gitlab", "--force-exclude", "--"]), call.only].concat(),
     parse,
+    is_syntax_error: |code| code == "invalid-syntax",
     server: Some(ServerSetup { arguments: &["server"], configuration: r#"{ "diagnosticMode": "workspace" }"# }),
     fails_on_warnings: |settings| settings.values().any(|part| part["terminal"]["error-on-warning"] == true),
 };
