@@ -77,3 +77,7 @@ export function checkerChanged(known: CheckerInfo, target: Target, typescript: s
     return false;
   }
 }
+
+/** As people write it. */
+export const titleOf = ({ name, version }: CheckerInfo): string =>
+  `${name === "typescript" ? "TypeScript" : name} ${version}`;

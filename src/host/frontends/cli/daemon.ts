@@ -3,7 +3,7 @@ import { homeOf, realConfig } from "../../daemon/places.js";
 import type { Status } from "../../daemon/wire.js";
 import { codeOf, VeredictoError } from "../../errors.js";
 import { ancestors, exists, nearest } from "../../folders.js";
-import { findTarget } from "../../target.js";
+import { findTarget, titleOf } from "../../target.js";
 import type { FlagsOf } from "./commands.js";
 
 export async function run(flags: FlagsOf<"daemon">, action: "status" | "stop"): Promise<number> {
@@ -42,8 +42,7 @@ export function projectsMeant({ project: named, workspace }: FlagsOf<"daemon">):
 }
 
 function described({ project, pid, checker, files, socket }: Status): string {
-  const name = checker?.name === "typescript" ? "TypeScript" : checker?.name;
-  const state = checker ? `${name} ${checker.version}, ${files} files` : "starting";
+  const state = checker ? `${titleOf(checker)}, ${files} files` : "starting";
   return `running for ${project}: pid ${pid}, ${state}, on ${socket}`;
 }
 

@@ -1,4 +1,5 @@
 // Results on standard output, and progress on a terminal.
+
 import { once } from "node:events";
 import fs from "node:fs";
 import type { CandidateResult, CheckOptions, CheckResponse } from "../../../../index.js";
@@ -6,6 +7,7 @@ import { nearest } from "../../folders.js";
 import type { Style } from "../../generated/stateless.js";
 import { baselineLine, wantsColour } from "../../render.js";
 import { askRust } from "../../stateless.js";
+import { titleOf } from "../../target.js";
 import type { FORMATS } from "./commands.js";
 
 export type Format = (typeof FORMATS)[number];
@@ -52,8 +54,7 @@ export class Output {
   private async showBaseline({ baseline, checker }: CheckResponse): Promise<void> {
     if (baseline.id === "") return; // There is none, and each result says why.
     if (this.format === "compact") await print(baselineLine(baseline.errorCount));
-    if (this.format === "pretty")
-      await print(`TypeScript ${checker.version}; errors in the baseline: ${baseline.errorCount}`);
+    if (this.format === "pretty") await print(`${titleOf(checker)}; errors in the baseline: ${baseline.errorCount}`);
   }
 
   async add(index: number, result: CandidateResult): Promise<void> {

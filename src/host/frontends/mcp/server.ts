@@ -24,7 +24,7 @@ export interface McpOptions {
   refreshTasks(): Promise<unknown>;
 }
 
-const CHECK = `Type-checks proposed changes to this TypeScript project in milliseconds, without writing them. Use it in place of running tsc.
+const CHECK = `Type-checks proposed changes to this project in milliseconds, without writing them. Use it in place of running tsc or the project's other checker.
 Give each candidate an id and one of: edits (exact text replacements), patch (a unified diff), or files (whole texts; null deletes). Paths start at the tsconfig's folder. To check edits that are already on disk, call it with no arguments.
 Each candidate is judged alone, and fails only for errors that are new since the baseline. In the reply, + is a new error, - a fixed one, * a fix, # a suppression, ? a warning or a change that was not checked, and ~ a changed export.`;
 
