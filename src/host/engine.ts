@@ -49,7 +49,8 @@ export class Engine {
   begin(share: Share | null, cacheDir?: string, workers = 1): Answers {
     const { compilerOptions, maxMemory = null } = this.options;
     // What an external checker finds also depends on what no snapshot shows, such as the system's Python.
-    const cache = cacheDir === undefined || !this.main ? null : this.cacheSettings(this.main, cacheDir, workers);
+    const main = this.target.external.length === 0 ? this.main : undefined;
+    const cache = cacheDir === undefined || !main ? null : this.cacheSettings(main, cacheDir, workers);
     return this.call("begin", { target: this.target, share, cache, compilerOptions, maxMemory });
   }
 
