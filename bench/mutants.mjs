@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import { pathToFileURL } from "node:url";
+import { tscErrors } from "../__tests__/support/compilers.mjs";
 import { tempDir } from "../__tests__/support/project.mjs";
 import { random } from "../__tests__/support/random.mjs";
 import { PLUGIN, runStryker, strykerModules } from "../__tests__/support/stryker.mjs";
@@ -43,8 +44,15 @@ function measure(root, mutate, plugin, options) {
   return { took: took.reduce((sum, time) => sum + Number(time), 0), count: run.mutants.length, refused };
 }
 
+/** Stryker's own checker refuses a project that has any error. */
+function silenceOldErrors(root) {
+  const files = new Set(tscErrors(root, ["-p", "."], "6.0").map((label) => path.join(root, label.split(":")[0])));
+  for (const file of files) fs.writeFileSync(file, `// @ts-nocheck\n${fs.readFileSync(file, "utf8")}`);
+}
+
 /** The whole project is checked, and `fileCount` of its files are drawn to be mutated. */
 export function mutants({ name, root, typescript }, fileCount, { seed }) {
+  silenceOldErrors(root);
   const dice = random(seed);
   const sources = fs.readdirSync(path.join(root, "src"), { recursive: true }).filter((file) => file.endsWith(".ts"));
   const mutate = new Set();
