@@ -53,3 +53,12 @@ impl Mark {
         Ok(Trail::new(Some(self.tip), self.reflog))
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_mark_of_format_1_is_read_whole() {
+        let stored = include_str!("../../../__tests__/fixtures/task-mark-1.json").trim_end();
+        assert_eq!(serde_json::to_string(&super::Mark::read(stored).unwrap()).unwrap(), stored);
+    }
+}

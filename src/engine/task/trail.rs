@@ -86,3 +86,12 @@ impl Trail {
         serde_json::to_string(self).expect("a trail is plain data")
     }
 }
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_trail_of_format_1_is_read_whole() {
+        let stored = include_str!("../../../__tests__/fixtures/task-trail-1.json").trim_end();
+        assert_eq!(super::Trail::read(stored).unwrap().write(), stored);
+    }
+}
