@@ -68,15 +68,39 @@ function watchFile() {
   }
   // The runner takes a file that exits early for one that has no more tests.
   wrap(process, "exit", (exit, ...given) => {
-    const callers = new Error().stack.split("\n").slice(1);
-    const caller = callers.find((line) => !line.includes(__dirname)) ?? "";
-    if (!caller.includes("node:internal/test_runner")) {
+    if (!isCalledByRunner()) {
       record.cutShort.push(file);
       if (Number(given[0] ?? 0) !== 0) record.fault(file, ["(exit)"], `process.exit(${given[0]})`);
       record.save();
     }
     exit(...given);
   });
+  // Nor does it tell how a file's process ended, once a test in that file has failed.
+  wrap(process, "emit", (emit, event, ...rest) => {
+    if (event !== "exit") return emit(event, ...rest);
+    const blame = (cause) => {
+      record.fault(file, ["(exit)"], cause);
+      record.save();
+    };
+    try {
+      return emit(event, ...rest);
+    } catch (error) {
+      blame(error);
+      throw error;
+    } finally {
+      if (Number(process.exitCode) > 1) blame("its process set an exit code of its own");
+    }
+  });
 }
 
-module.exports = { watchFile, watchRunner };
+function isCalledByRunner() {
+  const callers = new Error().stack.split("\n").slice(1);
+  return (callers.find((line) => !line.includes(__dirname)) ?? "").includes("node:internal/test_runner");
+}
+
+/** A file of node:test that is run by itself is judged by its exit code, which an early exit makes worthless. */
+function noteEarlyExit() {
+  if (!isCalledByRunner()) new Record().save();
+}
+
+module.exports = { noteEarlyExit, watchFile, watchRunner };

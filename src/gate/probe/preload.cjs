@@ -20,6 +20,11 @@ function attach() {
   // Yarn puts a `node` of its own first on the PATH, which starts this path.
   const ourNode = `${__dirname}/bin/node`;
   if (/\/yarn[^/]*$/.test(main) && fs.existsSync(ourNode)) process.execPath = ourNode;
+  const { exit } = process;
+  process.exit = (...given) => {
+    if (process.moduleLoadList.includes("NativeModule test")) require("./node.cjs").noteEarlyExit();
+    exit.apply(process, given);
+  };
   // Other programs start Jest too, as react-scripts does.
   require("./jest.cjs").watch();
 }

@@ -1,4 +1,4 @@
-// What one runner did, written where `test_run.rs` reads it. `probe.rs` writes the settings.
+// What one runner did, written where `test_run.rs` reads it. `mod.rs` writes the settings.
 const fs = require("node:fs");
 const path = require("node:path");
 
