@@ -109,3 +109,24 @@ test("in a workspace, the packages that the change reaches are built and tested,
   for (const cwd of [root, path.join(root, "packages/app")])
     assert.deepEqual(outcomes(verifyEach(cwd, { harmless: inLib(SWAPPED), wrong: inLib(WRONG) })), JUDGED_RIGHT);
 });
+
+test("tests that the code under test no longer gives rise to leave it unproven, with no flag", () => {
+  const root = node.make({
+    "test/a.test.js": node.spec(ADDS, "for (const name of calc.names ?? ['one']) test(name, () => {});"),
+  });
+  const results = verifyEach(root, { harmless: SWAPPED, fewer: calc({ names: "[]" }) });
+  assert.deepEqual(outcomes(results), { harmless: "verified", fewer: "unproven" });
+});
+
+test("an early exit from a test file that is run by itself proves nothing", () => {
+  const root = node.make({ ...node.manifest({ test: "node test/a.test.js" }), "test/a.test.js": node.spec(ADDS) });
+  const results = verifyEach(root, { harmless: SWAPPED, exits: calc({ add: "() => process.exit(0)" }) });
+  assert.deepEqual(outcomes(results), { harmless: "verified", exits: "unproven" });
+});
+
+test("an old failure does not excuse a fault at the exit of its file", () => {
+  const atExit = (code) => calc({}, `process.on("exit", () => { ${code}; });`);
+  const changes = { throws: atExit('throw new Error("late")'), setsCode: atExit("process.exitCode = 3") };
+  const results = verifyEach(node.make({ "test/a.test.js": node.spec(RED, ADDS) }), changes, "--test-baseline");
+  assert.deepEqual(outcomes(results), { throws: "refused", setsCode: "refused" });
+});

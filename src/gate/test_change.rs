@@ -84,18 +84,6 @@ impl<'a> TestChange<'a> {
         self.changed.iter().filter(steers_tests).map(|file| &**file).collect()
     }
 
-    /// Whether a test that was there may be gone from `run`, because a file that was there has changed.
-    pub fn may_drop_tests(&self, run: &TestRun) -> bool {
-        let mut old_files = self.changed.iter().filter_map(|file| Some((file, self.before.peek_text(file)?)));
-        old_files.any(|(file, text)| {
-            self.is_test_material(file)
-                || self.after.peek_text(file).is_none()
-                || path::basename(file) == "package.json"
-                || has_in_source_tests(&text.text)
-                || run.tests.iter().any(|test| *test.file == **file)
-        })
-    }
-
     /// Puts the baseline's tests, snapshots, configs and scripts back. A new test file stays, with its own snapshots.
     pub fn undo(&self, edits: &mut Edits, baseline: Option<&TestRun>) {
         let ran_as_tests: BTreeSet<&str> = baseline.iter().flat_map(|run| &run.tests).map(|test| &*test.file).collect();

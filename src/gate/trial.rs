@@ -9,7 +9,7 @@ use super::request::{CheckedCandidate, Setup};
 use super::runs::Runs;
 use super::test_change::TestChange;
 use super::test_gate::TestGate;
-use super::test_run::{Outcome, TestRun};
+use super::test_run::TestRun;
 use super::tester::{Halt, Job, Round, Tester};
 use super::{must_pass, report, script_run};
 use crate::base::error::{Error, Result};
@@ -166,7 +166,7 @@ impl<'a> Trial<'a> {
         Ok(gate)
     }
 
-    /// No failure is forgiven. The baseline runs only where there is a sign that a test may have dropped out.
+    /// No failure is forgiven. A pass is held against the baseline, since any change to the code can make tests drop out.
     fn by_exit_code(&self, runs: &Runs, change: &TestChange) -> Result<TestGate, Halt> {
         let mut gate = TestGate::of(runs, &self.tester.setup.options.cwd);
         if let Some(doubt) = script_run::ignored_failures(&runs.scripts).filter(|_| gate.passes()) {
@@ -174,9 +174,7 @@ impl<'a> Trial<'a> {
         }
         let mut baseline = None;
         if let Some(tests) = &runs.tests {
-            let may_lack_tests =
-                change.may_drop_tests(tests) || (tests.has(Outcome::Skipped) && !change.changed.is_empty());
-            if gate.passes() && may_lack_tests {
+            if gate.passes() && !change.changed.is_empty() {
                 baseline = Some(self.baseline(Round::First)?);
             }
             match baseline.as_ref().and_then(|baseline| baseline.tests.as_ref()) {
