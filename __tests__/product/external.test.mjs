@@ -218,3 +218,16 @@ test("one workspace mixes TypeScript and Python, under the settings of its basel
   const [{ newDiagnostics, gaps }] = output(check(root, files)).results;
   assert.deepEqual([kinds(newDiagnostics).sort(), gaps], [["TS2322", "missing-argument"], []]);
 });
+
+test("ty sees an edit to a file that is imported through a link", (t) => {
+  const root = shop("ty", {
+    "by_file.py": "from weight import GRAM\n",
+    "by_folder.py": "from store.unit import GRAM\n",
+  });
+  fs.symlinkSync("shop/unit.py", path.join(root, "weight.py"));
+  fs.symlinkSync("shop", path.join(root, "store"));
+  const files = { "shop/unit.py": "OUNCE = 28\n" };
+  const { newDiagnostics } = sessionOn(t, root, { checker: "ty" }).checkCandidate({ id: "c", files });
+  const broken = new Set(newDiagnostics.map(({ file }) => path.relative(root, file)));
+  assert.deepEqual([...broken].sort(), ["by_file.py", "by_folder.py", "shop/scale.py"]);
+});

@@ -106,7 +106,22 @@ impl Mirror {
             }
         }
         self.shown = tree.clone();
+        changes.extend(self.through_links(&changes));
         Ok(changes)
+    }
+
+    /// The same changes under the other names that links give them. A server knows a file by the name it was found under.
+    fn through_links(&self, changes: &[(String, Change)]) -> Vec<(String, Change)> {
+        let mut found = Vec::new();
+        for (link, item) in &self.shown.items {
+            let Item::Alias(target) = item else { continue };
+            let (link, target) = (self.place_of(link), self.place_of(target));
+            for (place, change) in changes {
+                let rest = place.strip_prefix(&target).filter(|rest| rest.is_empty() || rest.starts_with('/'));
+                found.extend(rest.map(|rest| (format!("{link}{rest}"), *change)));
+            }
+        }
+        found
     }
 
     fn write(&self, place: &str, item: &Item) -> io::Result<()> {
