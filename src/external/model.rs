@@ -231,7 +231,9 @@ impl Model for Project {
     }
 
     fn could_read(&self, file: &str) -> bool {
-        self.tool().kind_of(file).is_some() || matches!(path::extension(file), "json" | "toml")
+        self.tool().kind_of(file).is_some()
+            || matches!(path::extension(file), "json" | "toml")
+            || self.snapshot.was_read(file)
     }
 
     fn coverage(&self, file: &str) -> Coverage {

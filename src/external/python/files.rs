@@ -22,7 +22,7 @@ const PROBE: &str = "probe: int = \"\"\n";
 const NOTEBOOK_PROBE: &str = r#"{"cells":[{"cell_type":"code","execution_count":null,"metadata":{},"outputs":[],"source":["probe: int = \"\""]}],"metadata":{},"nbformat":4,"nbformat_minor":4}"#;
 
 pub fn is_code(file: &str) -> bool {
-    matches!(extension(file), "py" | "pyi")
+    matches!(extension(file), "py" | "pyi" | "pyw")
 }
 
 pub fn is_notebook(file: &str) -> bool {
