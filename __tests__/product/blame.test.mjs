@@ -75,6 +75,63 @@ test("the person's edit and commit between turns forgive only the person's lines
   assert.deepEqual(agent.blamed(), []);
 });
 
+test("the agent's error stays its own when its pull request comes back as a squash", (t) => {
+  const made = repository(t, FILES);
+  const mine = { "src/shared.ts": SHARED + wrong("mine") };
+  // What the forge will make of it, beside a teammate's work.
+  branch(made.root, "upstream", { ...mine, "src/theirs.ts": wrong("theirs") });
+  const agent = begin(made);
+  git(made.root, "checkout", "-qb", "feature");
+  commit(made.root, mine);
+  assert.deepEqual(agent.blamed(), ["mine"]);
+  git(made.root, "checkout", "-q", "main");
+  assert.deepEqual(agent.blamed(), []);
+  git(made.root, "pull", "--ff-only", ".", "upstream");
+  assert.deepEqual(agent.blamed(), ["mine"]);
+  agent.edit("src/shared.ts", SHARED);
+  assert.deepEqual(agent.blamed(), []);
+});
+
+const BETWEEN_TURNS = {
+  "stashes and restores it": [
+    ["stash", "--include-untracked"],
+    ["stash", "pop"],
+  ],
+  "renames its file": [
+    ["add", "."],
+    ["mv", "src/mine.ts", "src/renamed.ts"],
+    ["mv", "src/renamed.ts", "src/again.ts"],
+  ],
+};
+for (const [name, commands] of Object.entries(BETWEEN_TURNS)) {
+  test(`the agent's error stays its own when the person ${name}`, (t) => {
+    const made = repository(t, FILES);
+    const agent = begin(made, ...MANY_BLOCKS);
+    agent.edit("src/mine.ts", wrong("mine"));
+    for (const command of commands) {
+      agent.blamed();
+      git(made.root, ...command);
+      agent.prompt();
+    }
+    agent.blamed();
+    write(made.root, { "src/persons.ts": wrong("persons") });
+    agent.prompt();
+    assert.deepEqual(agent.blamed(), ["mine"]);
+  });
+}
+
+test("an error that the agent has mended is not held against it where a teammate makes the same", (t) => {
+  const made = repository(t, FILES);
+  branch(made.root, "theirs", { "src/theirs.ts": wrong("same") });
+  const agent = begin(made, ...MANY_BLOCKS);
+  agent.edit("src/mine.ts", wrong("same"));
+  assert.deepEqual(agent.blamed(), ["same"]);
+  agent.prompt();
+  write(made.root, { "src/mine.ts": "export {};\n" });
+  git(made.root, "merge", "theirs");
+  assert.deepEqual(agent.blamed(), []);
+});
+
 test("a block that comes back as a prompt resets no count, and a person's prompt does", (t) => {
   const agent = begin(repository(t, FILES), "--max-blocks", "1");
   agent.edit("src/mine.ts", wrong("mine"));

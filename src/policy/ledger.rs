@@ -30,6 +30,11 @@ pub fn error_key(error: &Diagnostic) -> String {
     format!("{} {} {:x}", error.file, error.code, hash(format!("{}\n{line}", error.message).as_bytes()))
 }
 
+/// The code, and the hash of the error's words.
+pub fn key_without_file(key: &str) -> &str {
+    key.rmatch_indices(' ').nth(1).map_or(key, |(at, _)| &key[at..])
+}
+
 pub fn suppression_key(suppression: &Suppression) -> String {
     format!("{} {}", suppression.file, word(suppression.kind))
 }

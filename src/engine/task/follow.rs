@@ -4,6 +4,7 @@
 use std::collections::BTreeSet;
 
 use super::authors::{made_since, place_after};
+use super::debts;
 use super::others::OthersWork;
 use super::states::{State, judge_disk, work_on_disk};
 use super::trail::{OwnCommit, Trail, Work};
@@ -36,6 +37,11 @@ pub fn follow(session: &mut Session, request: &Follow) -> Result<Followed> {
         (Some(history), Some(tip)) => made_since(history, &trail, &moves, tip)?,
         _ => Vec::new(),
     };
+    let has_committed = !made.is_empty() || !trail.own_commits.is_empty();
+    if request.turn == Turn::Person || (has_committed && tip != trail.followed) {
+        debts::remember(&mut trail);
+    }
+    let new_before = if trail.debts.is_empty() { Vec::new() } else { keys_of(&judge_disk(session)?) };
     let installed = installed_by_agent(session.workspace());
     let installation = session.workspace().disk.model.installation();
     let was_install_checked = trail.work.as_ref().is_some_and(|work| work.installation == installation);
@@ -57,6 +63,9 @@ pub fn follow(session: &mut Session, request: &Follow) -> Result<Followed> {
         // The new baseline was checked against the agent's packages, so it has the errors that those cause.
         let still_new = keys_of(&judge_disk(session)?);
         trail.owed = ledger::without(&trail.blamed, &still_new);
+    }
+    if moved && !new_before.is_empty() {
+        debts::keep_owing(&mut trail, request.turn, &new_before, &keys_of(&judge_disk(session)?));
     }
     let workspace = session.workspace();
     trail.baseline = workspace.baseline.id.clone();

@@ -5,6 +5,7 @@
 
 mod authors;
 mod blame;
+mod debts;
 mod follow;
 mod mark;
 mod others;

@@ -27,7 +27,10 @@ pub struct Trail {
     pub blamed: Vec<String>,
     /// The keys of what the person caused within the agent's own code, where no baseline can hold it.
     pub excused: Vec<String>,
-    /// The keys of errors that the agent caused by installing, which a rebuilt baseline has too.
+    /// The keys of the agent's errors that stood when a turn ended, or when `HEAD` moved after it had committed.
+    #[serde(default)]
+    pub debts: Vec<String>,
+    /// The keys of the agent's errors that the baseline has too: debts that came back, and those of an install.
     pub owed: Vec<String>,
     /// The manifests as the agent had installed them when the baseline was rebuilt, which hides that install.
     #[serde(default)]
