@@ -39,6 +39,18 @@ for (const [name, commands] of Object.entries(ARRIVALS)) {
   });
 }
 
+test("a squash that is committed in the same command is its authors', be that a teammate or the agent", (t) => {
+  const made = repository(t, FILES);
+  branch(made.root, "theirs", { "src/shared.ts": wrong("theirs") + SHARED });
+  const agent = begin(made);
+  branch(made.root, "mine", { "src/shared.ts": SHARED + wrong("mine") });
+  for (const name of ["mine", "theirs"]) {
+    git(made.root, "merge", "--squash", name);
+    commit(made.root);
+    assert.deepEqual(agent.blamed(), ["mine"]);
+  }
+});
+
 test("a checkout forgives that branch's errors, and the way back forgives none of the agent's", (t) => {
   const made = repository(t, FILES);
   branch(made.root, "theirs", { "src/theirs.ts": wrong("theirs") });

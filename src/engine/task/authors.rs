@@ -60,7 +60,9 @@ pub fn made_since(history: &History, trail: &Trail, moves: &[Move], tip: &Tip) -
             Action::Amend => index.checked_sub(1).map(|before| Tip { head: moves[before].to.clone(), pending: None }),
             // A squashed merge or a pick leaves no trace in its commit.
             Action::Commit | Action::Resolve => {
-                trail.followed.clone().filter(|seen| seen.pending.is_some() && commit.parents == [&*seen.head])
+                let seen = trail.followed.clone();
+                let seen = seen.filter(|seen| seen.pending.is_some() && commit.parents == [&*seen.head]);
+                seen.or_else(|| history.before_squash(commit))
             }
         };
         made.push(own(commit, from));

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 
 use super::checkout::{self, Blob, Content};
 use super::git::{Repository, run};
-use super::listing;
+use super::{listing, squash};
 use crate::base::error::Result;
 use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
@@ -127,6 +127,13 @@ impl History {
 
     pub fn merge_base(&self, one: &str, other: &str) -> Option<String> {
         Some(self.repository.text(&["merge-base", one, other]).ok()?.trim().to_owned())
+    }
+
+    /// What the working tree was made from, if `commit` is all that `git merge --squash` had put there.
+    pub fn before_squash(&self, commit: &LoggedCommit) -> Option<Tip> {
+        let [parent] = &commit.parents[..] else { return None };
+        let branch = squash::squashed_branch(&self.repository, &commit.id, parent)?;
+        Some(Tip { head: parent.clone(), pending: Some(Pending::Merge(branch)) })
     }
 
     /// What a checkout of `commit` would hold in each of `files`.

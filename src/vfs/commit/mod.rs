@@ -9,6 +9,7 @@ mod git;
 mod history;
 mod ignores;
 mod listing;
+mod squash;
 #[cfg(test)]
 mod tests;
 
