@@ -94,7 +94,7 @@ const PARTS = {
   soak: () => soak(open("app-92"), options),
   repairs: () => repairs(open("zod"), options),
   gate: () => gate(open("app-10000"), options),
-  verify: () => verifying(open("zod"), values.tests, options),
+  verify: () => verifying(open("zod"), open("zod"), values.tests, options),
   hook: () => hook(open("effect"), options),
   cost: () =>
     cost(

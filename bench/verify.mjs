@@ -34,19 +34,20 @@ function batchOf(project, seed) {
 
 const isSound = (_, at) => at % 2 === 0;
 
-export async function verifying(project, tests, { seed }) {
+/** The peer has a copy of its own, since a write to the session's tree would end its baseline. */
+export async function verifying(project, peer, tests, { seed }) {
   const { root, config, typescript } = project;
-  addVitest(project, tests);
-  const batch = batchOf(project, seed);
-  const runTests = () => execFileSync("npm", ["test"], { cwd: root, env: { ...process.env, CI: "true" } });
+  for (const copy of [project, peer]) addVitest(copy, tests);
+  const [batch, peersBatch] = [batchOf(project, seed), batchOf(peer, seed)];
+  const runTests = () => execFileSync("npm", ["test"], { cwd: peer.root, env: { ...process.env, CI: "true" } });
   const session = new (library().Session)(config, { typescript });
   const verifyOne = (candidate) => library().verify({ cwd: root, session, candidates: [candidate] });
   runTests();
-  await verifyOne({ id: "first", files: {} });
+  await verifyOne(candidates(project, "new-export", 1, seed + 1)[0]);
 
   const rows = [];
   for (const [at, candidate] of batch.entries()) {
-    const [tsc, alone] = whileApplied(candidate, () => [() => node(tscArguments(project)), runTests].map(timed));
+    const [tsc, alone] = whileApplied(peersBatch[at], () => [() => node(tscArguments(peer)), runTests].map(timed));
     const warm = await awaited(async () => assert.equal((await verifyOne(candidate)).results[0].ok, isSound(0, at)));
     rows.push({ tsc, alone, warm });
   }
