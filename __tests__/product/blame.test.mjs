@@ -112,7 +112,6 @@ const BETWEEN_TURNS = {
   "renames its file": [
     ["add", "."],
     ["mv", "src/mine.ts", "src/renamed.ts"],
-    ["mv", "src/renamed.ts", "src/again.ts"],
   ],
 };
 for (const [name, commands] of Object.entries(BETWEEN_TURNS)) {

@@ -62,7 +62,7 @@ pub fn made_since(history: &History, trail: &Trail, moves: &[Move], tip: &Tip) -
             Action::Commit | Action::Resolve => {
                 let seen = trail.followed.clone();
                 let seen = seen.filter(|seen| seen.pending.is_some() && commit.parents == [&*seen.head]);
-                seen.or_else(|| history.before_squash(commit))
+                seen.or_else(|| history.before_squash(commit, &moves[index..]))
             }
         };
         made.push(own(commit, from));

@@ -130,9 +130,11 @@ impl History {
     }
 
     /// What the working tree was made from, if `commit` is all that `git merge --squash` had put there.
-    pub fn before_squash(&self, commit: &LoggedCommit) -> Option<Tip> {
+    /// The `later` moves may have made copies of it, which are not its source.
+    pub fn before_squash(&self, commit: &LoggedCommit, later: &[Move]) -> Option<Tip> {
         let [parent] = &commit.parents[..] else { return None };
-        let branch = squash::squashed_branch(&self.repository, &commit.id, parent)?;
+        let later: Vec<&str> = later.iter().map(|entry| &*entry.to).collect();
+        let branch = squash::squashed_branch(&self.repository, &commit.id, parent, &later)?;
         Some(Tip { head: parent.clone(), pending: Some(Pending::Merge(branch)) })
     }
 

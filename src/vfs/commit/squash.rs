@@ -5,8 +5,8 @@ use super::git::{Repository, run};
 /// How many branches are tried, the youngest first.
 const MOST_BRANCHES: &str = "--count=30";
 
-/// The tip of a branch whose changes are exactly those that `commit` makes to its `parent`.
-pub fn squashed_branch(repository: &Repository, commit: &str, parent: &str) -> Option<String> {
+/// The tip of a branch whose changes are exactly those that `commit` makes to its `parent`, but none of the `later` ones.
+pub fn squashed_branch(repository: &Repository, commit: &str, parent: &str, later: &[&str]) -> Option<String> {
     // A merge notes where it started, so most commits need no search.
     if repository.find_commit("ORIG_HEAD")? != parent {
         return None;
@@ -19,7 +19,7 @@ pub fn squashed_branch(repository: &Repository, commit: &str, parent: &str) -> O
         let base = repository.text(&["merge-base", parent, tip]);
         base.is_ok_and(|base| patch_id(repository, base.trim(), tip).as_ref() == Some(&wanted))
     };
-    branches.ok()?.lines().find(makes_same_change).map(str::to_owned)
+    branches.ok()?.lines().filter(|tip| !later.contains(tip)).find(makes_same_change).map(str::to_owned)
 }
 
 /// A hash of the changed lines alone, which holds wherever in their files they lie.
