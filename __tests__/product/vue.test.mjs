@@ -88,6 +88,18 @@ test("an edit that keeps a component's type re-checks it alone, also where it is
     assert.equal(judge(files).summary.checkedFiles, 1);
 });
 
+test("a component is re-checked alone although another file has named its props first, in another order", (t) => {
+  const script = "withDefaults(defineProps<{ wide?: number; tall?: number }>(), { wide: 1, tall: 2 });";
+  const root = vueProject({
+    "src/a.ts": 'export const first: "tall" = "tall";\n',
+    "src/Box.vue": component(script, "<p />"),
+    "src/Shelf.vue": component('import Box from "./Box.vue";', '<Box :wide="3" />'),
+  });
+  const files = { "src/Box.vue": component(`${script}\nconst inner: string = 1;`, "<p />") };
+  const { summary } = sessionOn(t, root).checkCandidate({ id: "c", files });
+  assert.deepEqual([summary.newErrors, summary.checkedFiles], [1, 1]);
+});
+
 test("an old error moves, is mended, or is hidden by a suppression", () => {
   const outcome = (from, to) => {
     const { summary, suppressions } = judge(edited("src/Old.vue", from, to));

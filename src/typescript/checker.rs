@@ -199,6 +199,16 @@ pub struct GenerateCode {
 pub struct PrintFiles {
     pub view: ViewId,
     pub files: Vec<FilePath>,
+    pub by: PrintedBy,
+}
+
+/// Before 7, the members of a union or a mapped type are printed in the order in which the checker first met them.
+#[derive(Debug, Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum PrintedBy {
+    AnyChecker,
+    /// For one component: a checker that has met nothing before it.
+    NewChecker,
 }
 
 #[derive(Debug, Clone, Serialize, Deserialize, TS)]

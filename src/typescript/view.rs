@@ -189,20 +189,27 @@ impl View {
         Ok(errors.map(|raw| Found { file: raw.file.clone(), finding: placer.place(raw) }).collect())
     }
 
-    #[tracing::instrument(skip_all, fields(files = files.len()))]
     pub fn declarations(&self, files: Vec<FilePath>) -> Result<Vec<Printed>> {
+        self.print(files, PrintedBy::AnyChecker)
+    }
+
+    #[tracing::instrument(skip_all, fields(files = files.len()))]
+    fn print(&self, files: Vec<FilePath>, by: PrintedBy) -> Result<Vec<Printed>> {
         if files.is_empty() || !self.0.compiler.release.has_full_api() {
             return Ok(Vec::new());
         }
-        self.call(CheckerCall::Declarations(PrintFiles { view: self.open()?, files }))
+        self.call(CheckerCall::Declarations(PrintFiles { view: self.open()?, files, by }))
     }
 
     /// `None` where the file's declarations cannot be printed, or only in part.
     pub fn declaration_hash(&self, file: &FilePath) -> Result<Option<u64>> {
-        if let Some(known) = self.0.declaration_hashes.borrow().get(file) {
-            return Ok(*known);
-        }
-        let printed = self.declarations(vec![file.clone()])?.pop().filter(|it| !it.text.contains("/*elided*/"));
+        let known = self.0.declaration_hashes.borrow().get(file).copied();
+        known.map_or_else(|| self.hash_declarations(file, PrintedBy::AnyChecker), Ok)
+    }
+
+    /// Prints them again, and keeps that hash from here on.
+    pub fn hash_declarations(&self, file: &FilePath, by: PrintedBy) -> Result<Option<u64>> {
+        let printed = self.print(vec![file.clone()], by)?.pop().filter(|it| !it.text.contains("/*elided*/"));
         let hash = printed.map(|it| hash(it.text.as_bytes()));
         self.0.declaration_hashes.borrow_mut().insert(file.clone(), hash);
         Ok(hash)

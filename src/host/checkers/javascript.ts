@@ -288,11 +288,11 @@ export class JavaScriptAdapter implements Adapter {
     return components.map(([file, text]) => forEngine(generator.codeOf(file, text)));
   }
 
-  declarations({ view: id, files }: PrintFiles): Printed[] {
+  declarations({ view: id, files, by }: PrintFiles): Printed[] {
     const view = viewIn(this.views, id);
     // An edited component is printed and then checked. In the other order, one checker does for both.
     const [only = "", ...others] = files;
-    if (!view.isUsed && isComponent(only) && others.length === 0) {
+    if ((!view.isUsed || by === "newChecker") && isComponent(only) && others.length === 0) {
       const unused = this.unusedProgram(id);
       unused.getSemanticDiagnostics(this.file(unused, only));
       view.checkedFirst = only;

@@ -196,13 +196,18 @@ released: Array<ViewId>, };
 
 export type Outcome = { "result": CandidateResult } | { "wide": Array<Shipment> } | { "part": Answers };
 
-export type PrintFiles = { view: ViewId, files: Array<string>, };
+export type PrintFiles = { view: ViewId, files: Array<string>, by: PrintedBy, };
 
 export type Printed = { source: string,
 /**
  * Where a build would write it.
  */
 output: string, text: string, };
+
+/**
+ * Before 7, the members of a union or a mapped type are printed in the order in which the checker first met them.
+ */
+export type PrintedBy = "anyChecker" | "newChecker";
 
 /**
  * One tsconfig, as the compiler understood it.

@@ -9,6 +9,7 @@ use rustc_hash::FxHashSet;
 use super::transition::Transition;
 use crate::base::error::Result;
 use crate::base::path::FilePath;
+use crate::typescript::checker::PrintedBy;
 use crate::typescript::graph::Module;
 use crate::typescript::syntax::Def;
 
@@ -35,8 +36,10 @@ pub fn with_same_declarations(Transition { old, new, .. }: &Transition) -> Resul
         return Ok(same);
     }
     for file in edited {
-        let before = old.view.declaration_hash(file)?;
-        if before.is_some() && before == new.view.declaration_hash(file)? {
+        let Some(before) = old.view.declaration_hash(file)? else { continue };
+        let Some(after) = new.view.declaration_hash(file)? else { continue };
+        // The old checker has met the whole project, so its text can differ in order alone.
+        if before == after || old.view.hash_declarations(file, PrintedBy::NewChecker)? == Some(after) {
             same.insert(file.clone());
         }
     }
