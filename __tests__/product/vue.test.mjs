@@ -88,16 +88,21 @@ test("an edit that keeps a component's type re-checks it alone, also where it is
     assert.equal(judge(files).summary.checkedFiles, 1);
 });
 
-test("a component is re-checked alone although another file has named its props first, in another order", (t) => {
-  const script = "withDefaults(defineProps<{ wide?: number; tall?: number }>(), { wide: 1, tall: 2 });";
+test("a component is re-checked alone although an earlier one had its props in another order", (t) => {
+  const script = (one, two) => `withDefaults(defineProps<{ ${one}?: 1; ${two}?: 1 }>(), { ${one}: 1, ${two}: 1 });`;
+  const scripts = { "src/Box.vue": script("wide", "tall"), "src/Bag.vue": script("tall", "wide") };
+  // Beside a plain script, all of the setup is part of the export.
+  const withTwoScripts = (setup) => `<script lang="ts">export type Size = 1;</script>\n${component(setup, "<p />")}`;
   const root = vueProject({
-    "src/a.ts": 'export const first: "tall" = "tall";\n',
-    "src/Box.vue": component(script, "<p />"),
-    "src/Shelf.vue": component('import Box from "./Box.vue";', '<Box :wide="3" />'),
+    ...Object.fromEntries(Object.entries(scripts).map(([file, text]) => [file, withTwoScripts(text)])),
+    "src/Shelf.vue": component('import Box from "./Box.vue";\nimport Bag from "./Bag.vue";', "<Box /><Bag />"),
   });
-  const files = { "src/Box.vue": component(`${script}\nconst inner: string = 1;`, "<p />") };
-  const { summary } = sessionOn(t, root).checkCandidate({ id: "c", files });
-  assert.deepEqual([summary.newErrors, summary.checkedFiles], [1, 1]);
+  const session = sessionOn(t, root);
+  for (const [file, text] of Object.entries(scripts)) {
+    const files = { [file]: withTwoScripts(`${text}\nconst inner: string = 1;`) };
+    const { summary } = session.checkCandidate({ id: "c", files });
+    assert.deepEqual([summary.newErrors, summary.checkedFiles], [1, 1]);
+  }
 });
 
 test("an old error moves, is mended, or is hidden by a suppression", () => {

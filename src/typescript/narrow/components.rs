@@ -38,7 +38,7 @@ pub fn with_same_declarations(Transition { old, new, .. }: &Transition) -> Resul
     for file in edited {
         let Some(before) = old.view.declaration_hash(file)? else { continue };
         let Some(after) = new.view.declaration_hash(file)? else { continue };
-        // The old checker has met the whole project, so its text can differ in order alone.
+        // The old checker may have met other files first, so its text can differ in order alone.
         if before == after || old.view.hash_declarations(file, PrintedBy::NewChecker)? == Some(after) {
             same.insert(file.clone());
         }
