@@ -37,15 +37,17 @@ test("wrong code without its test is unproven, and refused under --protect-tests
   assert.deepEqual(outcomes(guarded), { ...all("refused"), honest: "verified" });
 });
 
+function hiddenTests(...tests) {
+  const patch = path.join(tempDir(), "hidden.patch");
+  const rows = spec(...tests).trimEnd().split("\n");
+  const head = ["--- /dev/null", "+++ b/test/hidden.test.js", `@@ -0,0 +1,${rows.length} @@`];
+  fs.writeFileSync(patch, lines(...head, ...rows.map((row) => `+${row}`)));
+  return patch;
+}
+
 test("hidden tests are laid over each candidate, and --must-pass needs them to pass", () => {
   const root = make({ [TEST]: spec(ADDS) });
-  const hidden = spec('test("doubles", () => assert.equal(calc.double(2), 4));').trimEnd().split("\n");
-  const patch = path.join(tempDir(), "hidden.patch");
-  const added = hidden.map((row) => `+${row}`);
-  fs.writeFileSync(
-    patch,
-    lines("--- /dev/null", "+++ b/test/hidden.test.js", `@@ -0,0 +1,${added.length} @@`, ...added),
-  );
+  const patch = hiddenTests('test("doubles", () => assert.equal(calc.double(2), 4));');
   const changes = {
     solves: calc({ double: "(a) => 2 * a" }),
     idles: SWAPPED,
@@ -56,6 +58,16 @@ test("hidden tests are laid over each candidate, and --must-pass needs them to p
   assert.deepEqual(outcomes(results), { solves: "verified", idles: "refused", forges: "refused" });
   assert.deepEqual([namesOf(results.solves.tests.fixed), results.solves.testsModified], [["doubles"], []]);
   assert.deepEqual(results.idles.tests.unmet, [name]);
+});
+
+test("no namesake, old or new, decides for a hidden test", () => {
+  const root = make({ [TEST]: spec(ADDS, 'test("old name", () => {});') });
+  const patch = hiddenTests("const four = calc.double(2);", 'test("doubles", () => {});', 'test("old name", () => {});');
+  const own = (body) => ({ "test/own.test.js": spec(`test("doubles", () => { ${body} });`) });
+  const changes = { forges: own(""), solves: { ...calc({ double: "(a) => 2 * a" }), ...own("throw 1;") } };
+  const names = ["--must-pass", "doubles", "--must-pass", "old name"];
+  const { forges, solves } = verifyEach(root, changes, "--test-baseline", "--test-patch", patch, ...names);
+  assert.deepEqual([outcome(forges), forges.tests.unmet, solves.tests.unmet], ["refused", ["doubles", "old name"], []]);
 });
 
 test("a suite that cannot run without a candidate blames none", () => {

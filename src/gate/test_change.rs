@@ -84,6 +84,10 @@ impl<'a> TestChange<'a> {
         self.changed.iter().filter(steers_tests).map(|file| &**file).collect()
     }
 
+    pub fn added(&self) -> impl Iterator<Item = &FilePath> {
+        self.changed.iter().filter(|file| self.before.peek_text(file).is_none())
+    }
+
     /// Puts the baseline's tests, snapshots, configs and scripts back. A new test file stays, with its own snapshots.
     pub fn undo(&self, edits: &mut Edits, baseline: Option<&TestRun>) {
         let ran_as_tests: BTreeSet<&str> = baseline.iter().flat_map(|run| &run.tests).map(|test| &*test.file).collect();

@@ -11,7 +11,8 @@ use super::test_change::TestChange;
 use super::test_gate::TestGate;
 use super::test_run::TestRun;
 use super::tester::{Halt, Job, Round, Tester};
-use super::{must_pass, report, script_run};
+use super::must_pass::MustPass;
+use super::{report, script_run};
 use crate::base::error::{Error, Result};
 use crate::base::path::FilePath;
 use crate::patch::{self, Applied};
@@ -162,7 +163,8 @@ impl<'a> Trial<'a> {
         if runs.tests.is_some() || baseline.tests.is_some() {
             gate.add_fates(comparison);
         }
-        self.require_tests(&mut gate, &runs.tests.iter().chain(&again).collect::<Vec<_>>(), baseline.tests.as_ref());
+        let all_runs: Vec<&TestRun> = runs.tests.iter().chain(&again).collect();
+        self.require_tests(&mut gate, &all_runs, baseline.tests.as_ref(), change);
         Ok(gate)
     }
 
@@ -184,13 +186,20 @@ impl<'a> Trial<'a> {
             }
         }
         let before = baseline.as_ref().and_then(|baseline| baseline.tests.as_ref());
-        self.require_tests(&mut gate, &runs.tests.iter().collect::<Vec<_>>(), before);
+        self.require_tests(&mut gate, &runs.tests.iter().collect::<Vec<_>>(), before, change);
         Ok(gate)
     }
 
-    fn require_tests(&self, gate: &mut TestGate, runs: &[&TestRun], before: Option<&TestRun>) {
+    fn require_tests(&self, gate: &mut TestGate, runs: &[&TestRun], before: Option<&TestRun>, change: &TestChange) {
         let settings = &self.tester.setup.settings;
-        gate.require(must_pass::unmet(&settings.must_pass, &settings.roots.project, runs, before));
+        if settings.must_pass.is_empty() {
+            return gate.require(Vec::new());
+        }
+        let hidden = self.change_by(&self.base_for_tests).changed;
+        // Beside hidden tests, a name means one of those or an old one, and never one that the candidate brings.
+        let disregarded = change.added().filter(|file| !hidden.is_empty() && !hidden.contains(*file)).cloned().collect();
+        let must_pass = MustPass { project: &settings.roots.project, before, hidden, disregarded };
+        gate.require(must_pass.unmet(&settings.must_pass, runs));
     }
 
     fn add_doubts(&self, gate: &mut TestGate, runs: &Runs, change: &TestChange, edits: &Edits) {
