@@ -104,6 +104,7 @@ test("compiler options that cannot be used are refused by name", () => {
   assert.match(refusal("[]"), /must be an object/);
   assert.match(refusal('{"noUnusedLocal": false}'), /noUnusedLocal\b/);
   assert.match(refusal('{"strict": "no"}'), /strict.*boolean/);
+  assert.match(refusal('{"noCheck": null}'), /noCheck cannot be null/);
 });
 
 test("apply writes a line's texts, and keeps modes and bytes that are no UTF-8", () => {

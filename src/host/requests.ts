@@ -40,9 +40,12 @@ export function validateCandidate(value: unknown): Candidate {
 /** A session's `compilerOptions`, if it has any. */
 export function compilerOptionsOf({ compilerOptions }: { compilerOptions?: unknown }): object | undefined {
   if (compilerOptions === undefined) return undefined;
-  if (typeof compilerOptions === "object" && compilerOptions !== null && !Array.isArray(compilerOptions))
-    return compilerOptions;
-  throw invalid('the compiler options must be an object as in a tsconfig, such as {"noUnusedLocals": false}');
+  if (typeof compilerOptions !== "object" || compilerOptions === null || Array.isArray(compilerOptions))
+    throw invalid('the compiler options must be an object as in a tsconfig, such as {"noUnusedLocals": false}');
+  // They are written after the project's own, and TypeScript 7 does not let a later `null` undo a value.
+  const [unset] = Object.entries(compilerOptions).find(([, value]) => value === null) ?? [];
+  if (unset !== undefined) throw invalid(`the compiler option ${unset} cannot be null: give the value that it should have`);
+  return compilerOptions;
 }
 
 const ENGINE_SWITCHES = [
