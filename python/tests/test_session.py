@@ -81,6 +81,15 @@ def test_verify_runs_hidden_tests(shop: Path) -> None:
     assert (mistyped.failed, mistyped.check.failed) == (True, True)
 
 
+def test_verify_is_as_strict_as_the_session(shop: Path) -> None:
+    options = CheckOptions(compiler_options={"noUnusedParameters": True}, forbid_suppressions=True)
+    silenced = Candidate(files={"src/quiet.ts": "// @ts-ignore\nexport const quiet: string = 1;\n"})
+    with Session(shop, options) as session:
+        unused = session.verify(pricing("cents * 2"), VerifyOptions(forbid_suppressions=True))
+        assert [error.code for error in unused.check.new_diagnostics] == ["TS6133"]
+        assert session.verify(silenced).check.failed
+
+
 def test_verify_tests_a_child_with_its_parent(shop: Path) -> None:
     with Session(shop) as session:
         parent = session.check(pricing("0"))

@@ -23,6 +23,14 @@ class CheckOptions:
     extra_flags: Sequence[str] = ()
     """Any other flags of `veredicto check`, word by word."""
 
+    def deciding_the_verdict(self) -> CheckOptions:
+        """The part that `verify` shares, so that it keeps nothing that `check` fails."""
+        return CheckOptions(
+            forbid_suppressions=self.forbid_suppressions,
+            require_coverage=self.require_coverage,
+            compiler_options=self.compiler_options,
+        )
+
 
 @dataclass(frozen=True, kw_only=True)
 class VerifyOptions:

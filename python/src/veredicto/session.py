@@ -46,7 +46,9 @@ class Session:
             "--baseline": baseline and Path(baseline).absolute(),
         }
         self._shared_flags = [f"{flag}={value}" for flag, value in shared.items() if value is not None]
-        self._checks = self._channel("check", options or CheckOptions())
+        options = options or CheckOptions()
+        self._checks = self._channel("check", options)
+        self._verdict_flags = flags_of(options.deciding_the_verdict())
         self._verifies: Channel | None = None
         self._verify_options: VerifyOptions | None = None
         self._scratch = tempfile.TemporaryDirectory(prefix="veredicto-python-")
@@ -104,8 +106,8 @@ class Session:
         if self._is_closed:
             raise VeredictoError("the session is closed")
 
-    def _channel(self, name: str, options: CheckOptions | VerifyOptions) -> Channel:
-        return Channel([*self._command, name, *self._shared_flags, *flags_of(options)], self._folder)
+    def _channel(self, name: str, options: CheckOptions | VerifyOptions, *more_flags: str) -> Channel:
+        return Channel([*self._command, name, *self._shared_flags, *more_flags, *flags_of(options)], self._folder)
 
     def _verify_channel(self, options: VerifyOptions) -> Channel:
         self._require_open()
@@ -116,7 +118,7 @@ class Session:
             if self._verifies:
                 self._verifies.close()
             self._verify_options = None
-            self._verifies = self._channel("verify", self._with_test_patch_in_file(options))
+            self._verifies = self._channel("verify", self._with_test_patch_in_file(options), *self._verdict_flags)
             self._verify_options = options
         # `close` may have looked for a channel before this one was made.
         self._require_open()

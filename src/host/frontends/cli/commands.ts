@@ -114,6 +114,7 @@ export const COMMANDS = {
       workers: { value: "N", help: "Test this many candidates at once (default: 1)" },
       ...project,
       ...checker,
+      ...compilerOptions,
       "output-lines": { value: "N", help: "The lines of a gate's output to keep (default: 80)" },
       "output-bytes": { value: "BYTES", help: "The bytes of a gate's output to keep (default: 64 KiB)" },
       ...fileLimit,

@@ -1,6 +1,7 @@
 import type { Candidate, VerifiedCandidate, VerifyReport, VerifyResponse } from "../../../../index.js";
 import { namesBaseline } from "../../baselines.js";
 import { cacheDirFrom } from "../../cache.js";
+import { invalid } from "../../errors.js";
 import { DEFAULT_MAX_FILE_BYTES } from "../../generated/stateless.js";
 import { inLanes } from "../../pool/lanes.js";
 import { renderVerified, wantsColour } from "../../render.js";
@@ -10,7 +11,7 @@ import { withWarnings } from "../../warnings.js";
 import type { FlagsOf } from "./commands.js";
 import { oneOf } from "./flags.js";
 import { type Input, readAllInputs, readInputs } from "./input.js";
-import { baselineFrom } from "./options.js";
+import { baselineFrom, compilerOptionsFrom } from "./options.js";
 import { print, progress } from "./output.js";
 import { interruption } from "./signals.js";
 
@@ -19,6 +20,8 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
   const chosen = baselineFrom(flags);
   const format = oneOf("--format", flags.format ?? (flags.json ? "json" : "pretty"), ["pretty", "json", "ndjson"]);
   const hasCandidates = flags.candidates || flags.patch || namesBaseline(chosen);
+  if (flags["compiler-options"] !== undefined && !hasCandidates)
+    throw invalid("--compiler-options needs candidates or a baseline: the working tree is checked by its own script");
   const inputs = hasCandidates && format !== "ndjson" ? await readAllInputs(flags) : undefined;
   const candidates = inputs?.map((input) => candidateOf(input, flags["max-file-bytes"] ?? DEFAULT_MAX_FILE_BYTES));
   const { signal, exitCode } = interruption();
@@ -28,6 +31,7 @@ export async function run(flags: FlagsOf<"verify">): Promise<number> {
     project: flags.project,
     workspace: flags.workspace,
     checker: flags.checker,
+    compilerOptions: compilerOptionsFrom(flags),
     maxMemory: flags["max-memory"],
     typecheckScript: flags["typecheck-script"],
     testScript: flags["test-script"],
