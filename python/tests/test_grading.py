@@ -78,6 +78,11 @@ def test_multi_swe_bench_needs_the_checkout_at_its_commit(shop: Path, tmp_path: 
     report = reports_in(tmp_path / "out")["model/final_report.json"]
     assert (report["resolved_ids"], report["error_ids"]) == (["acme/shop:pr-1"], ["acme/shop:pr-2"])
 
+    with (shop / "src/price.ts").open("a") as source:
+        source.write("// left behind\n")
+    dirty = grade(instances, predictions, checkouts=f"{tmp_path}/the {{name}}", output=tmp_path / "dirty")
+    assert dirty["model"]["error_ids"] == ["acme/shop:pr-1", "acme/shop:pr-2"]
+
 
 def test_an_interrupted_run_goes_on_where_it_was(tmp_path: Path, compiler: Path) -> None:
     make_shop(tmp_path / "acme__shop/c1", compiler)

@@ -28,11 +28,23 @@ def require_commit(checkout: Path, commit: str) -> None:
         raise VeredictoError(f"there is no checkout at {checkout}")
     if not (checkout / ".git").exists():
         return
+    head = _git(checkout, "rev-parse", "HEAD").strip()
+    if not commit or not head.startswith(commit):
+        raise VeredictoError(f"{checkout} is at {head}, not at {commit}")
+    # A fix that was left behind would resolve every prediction.
+    changed = _git(checkout, "--no-optional-locks", "status", "--porcelain", "--untracked-files=no").splitlines()
+    if changed:
+        raise VeredictoError(
+            f"{checkout} differs from its commit, as in {changed[0][3:]}: undo that, or mark a change that belongs to "
+            "its setup with `git update-index --assume-unchanged FILE`"
+        )
+
+
+def _git(checkout: Path, *words: str) -> str:
     try:
-        git = subprocess.run(["git", "rev-parse", "HEAD"], cwd=checkout, capture_output=True, text=True)
+        git = subprocess.run(["git", *words], cwd=checkout, capture_output=True, text=True)
     except OSError as error:
         raise VeredictoError(f"git cannot be run: {error.strerror}") from None
     if git.returncode != 0:
         raise VeredictoError(f"git cannot read {checkout}: {git.stderr.strip()}")
-    if not commit or not git.stdout.startswith(commit):
-        raise VeredictoError(f"{checkout} is at {git.stdout.strip()}, not at {commit}")
+    return git.stdout
