@@ -64,6 +64,13 @@ def test_swe_bench_in_and_out(tmp_path: Path, compiler: Path) -> None:
     assert not prose["acme__shop-1"]["patch_successfully_applied"]
 
 
+def test_an_instance_without_tests_resolves_nothing(shop: Path, tmp_path: Path) -> None:
+    instance = {**swe_instance(1, "c1"), "FAIL_TO_PASS": [], "PASS_TO_PASS": []}
+    idle = prediction(1, "idle", pricing("count * cents"))
+    summaries = grade([instance], [idle], checkouts=f"{tmp_path}/the {{name}}", output=tmp_path / "out")
+    assert summaries["idle"]["error_ids"] == ["acme__shop-1"]
+
+
 def test_multi_swe_bench_needs_the_checkout_at_its_commit(shop: Path, tmp_path: Path) -> None:
     (shop / ".gitignore").write_text("node_modules\n")
     git = ["git", "-c", "user.name=test", "-c", "user.email=test@example.invalid"]

@@ -61,6 +61,8 @@ class Grader:
         wanted = {
             name: _FILE_BEFORE_NAME.sub(r"\1::", name) for names in task.instance.tests.values() for name in names
         }
+        if not wanted:
+            return replace(blank, reason="the instance names no test that has to pass")
         options = VerifyOptions(
             test_baseline=True,
             protect_tests=True,
@@ -78,7 +80,7 @@ class Grader:
         unmet = set(wanted.values() if result.unmet is None else result.unmet)
         return replace(
             blank,
-            status=_status(result, has_named_tests=bool(wanted)),
+            status=_status(result),
             reason=result.check.reason or result.reason or "",
             applied=result.check.applied,
             new_type_errors=len(result.check.new_diagnostics),
@@ -96,12 +98,9 @@ class Grader:
         return self._session
 
 
-def _status(result: VerifyResult, has_named_tests: bool) -> Status:
+def _status(result: VerifyResult) -> Status:
     """As in the benchmarks, only the named tests count. A type check alone never resolves an instance."""
     if not result.judged:
         return Status.NOT_JUDGED
-    if has_named_tests:
-        is_resolved = result.unmet == [] and bool(result.passed_tests)
-    else:
-        is_resolved = result.passed and result.behavior_verified
+    is_resolved = result.unmet == [] and bool(result.passed_tests)
     return Status.RESOLVED if is_resolved else Status.UNRESOLVED
