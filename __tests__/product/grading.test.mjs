@@ -39,7 +39,9 @@ test("wrong code without its test is unproven, and refused under --protect-tests
 
 function hiddenTests(...tests) {
   const patch = path.join(tempDir(), "hidden.patch");
-  const rows = spec(...tests).trimEnd().split("\n");
+  const rows = spec(...tests)
+    .trimEnd()
+    .split("\n");
   const head = ["--- /dev/null", "+++ b/test/hidden.test.js", `@@ -0,0 +1,${rows.length} @@`];
   fs.writeFileSync(patch, lines(...head, ...rows.map((row) => `+${row}`)));
   return patch;
@@ -62,7 +64,11 @@ test("hidden tests are laid over each candidate, and --must-pass needs them to p
 
 test("no namesake, old or new, decides for a hidden test", () => {
   const root = make({ [TEST]: spec(ADDS, 'test("old name", () => {});') });
-  const patch = hiddenTests("const four = calc.double(2);", 'test("doubles", () => {});', 'test("old name", () => {});');
+  const patch = hiddenTests(
+    "const four = calc.double(2);",
+    'test("doubles", () => {});',
+    'test("old name", () => {});',
+  );
   const own = (body) => ({ "test/own.test.js": spec(`test("doubles", () => { ${body} });`) });
   const changes = { forges: own(""), solves: { ...calc({ double: "(a) => 2 * a" }), ...own("throw 1;") } };
   const names = ["--must-pass", "doubles", "--must-pass", "old name"];

@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::change::Edits;
 use super::comparison::{Comparison, compare};
+use super::must_pass::MustPass;
 use super::plan::Plan;
 use super::request::{CheckedCandidate, Setup};
 use super::runs::Runs;
@@ -11,7 +12,6 @@ use super::test_change::TestChange;
 use super::test_gate::TestGate;
 use super::test_run::TestRun;
 use super::tester::{Halt, Job, Round, Tester};
-use super::must_pass::MustPass;
 use super::{report, script_run};
 use crate::base::error::{Error, Result};
 use crate::base::path::FilePath;
@@ -197,7 +197,8 @@ impl<'a> Trial<'a> {
         }
         let hidden = self.change_by(&self.base_for_tests).changed;
         // Beside hidden tests, a name means one of those or an old one, and never one that the candidate brings.
-        let disregarded = change.added().filter(|file| !hidden.is_empty() && !hidden.contains(*file)).cloned().collect();
+        let disregarded =
+            change.added().filter(|file| !hidden.is_empty() && !hidden.contains(*file)).cloned().collect();
         let must_pass = MustPass { project: &settings.roots.project, before, hidden, disregarded };
         gate.require(must_pass.unmet(&settings.must_pass, runs));
     }

@@ -44,7 +44,8 @@ export function compilerOptionsOf({ compilerOptions }: { compilerOptions?: unkno
     throw invalid('the compiler options must be an object as in a tsconfig, such as {"noUnusedLocals": false}');
   // They are written after the project's own, and TypeScript 7 does not let a later `null` undo a value.
   const [unset] = Object.entries(compilerOptions).find(([, value]) => value === null) ?? [];
-  if (unset !== undefined) throw invalid(`the compiler option ${unset} cannot be null: give the value that it should have`);
+  if (unset !== undefined)
+    throw invalid(`the compiler option ${unset} cannot be null: give the value that it should have`);
   return compilerOptions;
 }
 
