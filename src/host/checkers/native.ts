@@ -26,7 +26,8 @@ export interface NativeProgram {
 
 export type FileStage = "getSyntacticDiagnostics" | "getSemanticDiagnostics" | "getDeclarationDiagnostics";
 
-const OWN_LIBRARY = /(^bundled:\/\/\/libs|\/typescript-[a-z0-9]+-[a-z0-9]+\/lib)\/lib(\.[\w.]+)?\.d\.ts$/;
+const OWN_LIBRARY =
+  /(^bundled:\/\/\/libs|\/typescript-[a-z0-9]+-[a-z0-9]+\/lib|\/@tsrs\/[a-z0-9-]+)\/lib(\.[\w.]+)?\.d\.ts$/;
 
 /** `fromDisk` and `missing` are the API's words for "read it yourself" and "there is none". */
 export function callbacks(
