@@ -70,6 +70,16 @@ test("an error about a circular type is where one checker puts it", async () => 
   assert.deepEqual([before, after.includes("TS7023")], [[], true]);
 });
 
+test("a circle that shows only as a use before a declaration has the errors of one checker", async () => {
+  const circle = lines(
+    "const early = rest.k;",
+    "export function guard(x: unknown): x is typeof early { return !!x; }",
+    "export const { z, ...rest } = { k: ([] as unknown[]).filter(guard)[0], z: 0 };",
+  );
+  const files = cycle(circle, "export const entry = a.rest.k;");
+  assert.deepEqual(await codesAfter({ ...files, "tsconfig.json": tsconfig({ noImplicitAny: false }) }), [["TS2448"]]);
+});
+
 test("a private member that only a file in another lane reads is used", async () => {
   const box = "export class Box { private size = b; }";
   const files = { "tsconfig.json": tsconfig({ noUnusedLocals: true }) };

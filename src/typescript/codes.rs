@@ -13,6 +13,8 @@ pub fn number(finding: &Finding) -> u32 {
 
 /// Circular types: `const a = b; const b = a;`
 pub const CIRCULAR: &[u32] = &[2303, 2310, 2313, 2456, 2502, 2506, 2577, 2615, 2716, 4109, 4110, 7022, 7023, 7024];
+/// "Used before its declaration". It can be the only sign of a circle of inferences that the checker gets through.
+pub const USED_EARLY: &[u32] = &[2448, 2449, 2450, 2729];
 /// The checker gave up at some depth, which counts what it has not worked out before.
 const TOO_DEEP: &[u32] = &[2321, 2589, 2590, 2859, 5088];
 

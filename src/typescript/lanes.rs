@@ -70,7 +70,10 @@ fn owners_of_quoted_members<'p>(program: &'p Program, job: &Job) -> FxHashSet<&'
 
 fn depends_on_order(Found { file, finding }: &Found, contested: &FxHashSet<&FilePath>) -> bool {
     let is_contested = file.as_ref().is_some_and(|file| contested.contains(file));
-    codes::depends_on_order(finding) || (is_contested && codes::UNUSED.contains(&codes::number(finding)))
+    let number = codes::number(finding);
+    codes::depends_on_order(finding)
+        || codes::USED_EARLY.contains(&number)
+        || (is_contested && codes::UNUSED.contains(&number))
 }
 
 /// A project that has such an error would otherwise be checked twice for every candidate.
