@@ -41,7 +41,9 @@ pub fn follow(session: &mut Session, request: &Follow) -> Result<Followed> {
     if request.turn == Turn::Person || (has_committed && tip != trail.followed) {
         debts::remember(&mut trail);
     }
-    let new_before = if trail.debts.is_empty() { Vec::new() } else { keys_of(&judge_disk(session)?) };
+    // Most hooks follow a plain edit, which moves no baseline and so needs no check here.
+    let may_move = request.turn == Turn::Person || tip != trail.followed || has_other_installation(session.workspace());
+    let new_before = if may_move && !trail.debts.is_empty() { keys_of(&judge_disk(session)?) } else { Vec::new() };
     let installed = installed_by_agent(session.workspace());
     let installation = session.workspace().disk.model.installation();
     let was_install_checked = trail.work.as_ref().is_some_and(|work| work.installation == installation);
@@ -57,15 +59,15 @@ pub fn follow(session: &mut Session, request: &Follow) -> Result<Followed> {
             follow_others(session, &trail, &request.other_trails, history.as_mut().zip(tip.as_ref()))?
         }
     };
-    if moved && !installed.is_empty() {
-        // An install that came in one step with others' changes is lost among them, and stays a gap.
-        trail.installed = if was_install_checked { installed } else { Digests::new() };
-        // The new baseline was checked against the agent's packages, so it has the errors that those cause.
+    if moved && !(installed.is_empty() && new_before.is_empty()) {
         let still_new = keys_of(&judge_disk(session)?);
-        trail.owed = ledger::without(&trail.blamed, &still_new);
-    }
-    if moved && !new_before.is_empty() {
-        debts::keep_owing(&mut trail, request.turn, &new_before, &keys_of(&judge_disk(session)?));
+        if !installed.is_empty() {
+            // An install that came in one step with others' changes is lost among them, and stays a gap.
+            trail.installed = if was_install_checked { installed } else { Digests::new() };
+            // The new baseline was checked against the agent's packages, so it has the errors that those cause.
+            trail.owed = ledger::without(&trail.blamed, &still_new);
+        }
+        debts::keep_owing(&mut trail, request.turn, &new_before, &still_new);
     }
     let workspace = session.workspace();
     trail.baseline = workspace.baseline.id.clone();
