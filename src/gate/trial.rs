@@ -193,9 +193,9 @@ impl<'a> Trial<'a> {
     fn require_tests(&self, gate: &mut TestGate, runs: &[&TestRun], before: Option<&TestRun>, change: &TestChange) {
         let settings = &self.tester.setup.settings;
         if settings.must_pass.is_empty() {
-            return gate.require(Vec::new());
+            return;
         }
-        let hidden = self.change_by(&self.base_for_tests).changed;
+        let hidden = self.base_for_tests.differences(self.base);
         // Beside hidden tests, a name means one of those or an old one, and never one that the candidate brings.
         let disregarded =
             change.added().filter(|file| !hidden.is_empty() && !hidden.contains(*file)).cloned().collect();
