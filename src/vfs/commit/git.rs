@@ -46,6 +46,10 @@ impl Repository {
         Some(id.trim().to_owned())
     }
 
+    pub fn merge_base(&self, one: &str, other: &str) -> Option<String> {
+        Some(self.text(&["merge-base", one, other]).ok()?.trim().to_owned())
+    }
+
     pub fn is_set(&self, setting: &str, value: &str) -> bool {
         self.text(&["config", "--type=bool", setting]).is_ok_and(|found| found.trim() == value)
     }

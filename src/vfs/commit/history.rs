@@ -126,7 +126,7 @@ impl History {
     }
 
     pub fn merge_base(&self, one: &str, other: &str) -> Option<String> {
-        Some(self.repository.text(&["merge-base", one, other]).ok()?.trim().to_owned())
+        self.repository.merge_base(one, other)
     }
 
     /// What the working tree was made from, if `commit` is all that `git merge --squash` had put there.

@@ -12,14 +12,27 @@ pub fn squashed_branch(repository: &Repository, commit: &str, parent: &str, late
         return None;
     }
     let wanted = patch_id(repository, parent, commit)?;
-    let (not_merged, not_later) = (format!("--no-merged={parent}"), format!("--no-contains={commit}"));
-    let youngest = ["for-each-ref", "--sort=-committerdate", MOST_BRANCHES, "--format=%(objectname)"];
-    let branches = repository.text(&[&youngest[..], &[&not_merged, &not_later, "refs/heads", "refs/remotes"]].concat());
     let makes_same_change = |tip: &&str| {
-        let base = repository.text(&["merge-base", parent, tip]);
-        base.is_ok_and(|base| patch_id(repository, base.trim(), tip).as_ref() == Some(&wanted))
+        let base = repository.merge_base(parent, tip);
+        base.is_some_and(|base| patch_id(repository, &base, tip).as_ref() == Some(&wanted))
     };
-    branches.ok()?.lines().filter(|tip| !later.contains(tip)).find(makes_same_change).map(str::to_owned)
+    let tips = unmerged_tips(repository, commit, parent)?;
+    tips.lines().filter(|tip| !later.contains(tip)).find(makes_same_change).map(str::to_owned)
+}
+
+/// One a line: the branches that `parent` lacks, but for those that build on `commit`.
+fn unmerged_tips(repository: &Repository, commit: &str, parent: &str) -> Option<String> {
+    let arguments = [
+        "for-each-ref",
+        "--sort=-committerdate",
+        MOST_BRANCHES,
+        "--format=%(objectname)",
+        &format!("--no-merged={parent}"),
+        &format!("--no-contains={commit}"),
+        "refs/heads",
+        "refs/remotes",
+    ];
+    repository.text(&arguments).ok()
 }
 
 /// A hash of the changed lines alone, which holds wherever in their files they lie.
