@@ -203,12 +203,14 @@ impl View {
 
     /// `None` where the file's declarations cannot be printed, or only in part.
     pub fn declaration_hash(&self, file: &FilePath) -> Result<Option<u64>> {
-        let known = self.0.declaration_hashes.borrow().get(file).copied();
-        known.map_or_else(|| self.hash_declarations(file, PrintedBy::AnyChecker), Ok)
+        if let Some(known) = self.0.declaration_hashes.borrow().get(file) {
+            return Ok(*known);
+        }
+        self.renew_declaration_hash(file, PrintedBy::AnyChecker)
     }
 
-    /// Prints them again, and keeps that hash from here on.
-    pub fn hash_declarations(&self, file: &FilePath, by: PrintedBy) -> Result<Option<u64>> {
+    /// Prints the file's declarations, and keeps their hash in place of any earlier one.
+    pub fn renew_declaration_hash(&self, file: &FilePath, by: PrintedBy) -> Result<Option<u64>> {
         let printed = self.print(vec![file.clone()], by)?.pop().filter(|it| !it.text.contains("/*elided*/"));
         let hash = printed.map(|it| hash(it.text.as_bytes()));
         self.0.declaration_hashes.borrow_mut().insert(file.clone(), hash);

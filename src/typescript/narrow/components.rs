@@ -39,7 +39,7 @@ pub fn with_same_declarations(Transition { old, new, .. }: &Transition) -> Resul
         let Some(before) = old.view.declaration_hash(file)? else { continue };
         let Some(after) = new.view.declaration_hash(file)? else { continue };
         // The old checker may have met other files first, so its text can differ in order alone.
-        if before == after || old.view.hash_declarations(file, PrintedBy::NewChecker)? == Some(after) {
+        if before == after || old.view.renew_declaration_hash(file, PrintedBy::NewChecker)? == Some(after) {
             same.insert(file.clone());
         }
     }
