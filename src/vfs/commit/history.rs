@@ -4,6 +4,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
+use std::time::{Duration, UNIX_EPOCH};
 
 use serde::{Deserialize, Serialize};
 
@@ -166,6 +167,24 @@ impl History {
         let mut found: Overlay = files.iter().map(|file| (file.clone(), None)).collect();
         found.extend(present.iter().map(|(file, blob)| ((*file).clone(), texts[&key(blob)].clone())));
         Ok(found)
+    }
+
+    /// What `commit` holds in those of `files` that it tracks, and that were written at or after the second `since`.
+    pub fn texts_of_rewritten<'f>(
+        &mut self,
+        commit: &str,
+        files: impl Iterator<Item = &'f FilePath>,
+        since: u64,
+    ) -> Result<Overlay> {
+        let since = UNIX_EPOCH + Duration::from_secs(since);
+        let is_rewritten = |file: &&FilePath| match fs::symlink_metadata(&***file) {
+            Ok(found) => found.is_file() && !found.modified().is_ok_and(|at| at < since),
+            // Git removes a file before it writes another in its place.
+            Err(_) => true,
+        };
+        let mut texts = self.texts(commit, &files.filter(is_rewritten).cloned().collect())?;
+        texts.retain(|_, text| text.is_some());
+        Ok(texts)
     }
 
     /// What turns `commit` into the working tree. `None` where that is more than `most_bytes`, or more than plain files.
