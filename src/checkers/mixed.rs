@@ -2,6 +2,7 @@
 
 use std::any::Any;
 use std::collections::{BTreeMap, BTreeSet};
+use std::ops::Range;
 use std::rc::Rc;
 
 use serde_json::{Map, Value};
@@ -332,6 +333,10 @@ impl Syntax for Syntaxes<'_> {
 
     fn outline(&self, file: &str, text: &str) -> Outline {
         self.of(file).outline(file, text)
+    }
+
+    fn has_listed_marker(&self, file: &str, text: &str, is_wanted: &dyn Fn(&Range<usize>) -> bool) -> bool {
+        self.of(file).has_listed_marker(file, text, is_wanted)
     }
 
     fn complaint(&self, finding: &Finding) -> Complaint {

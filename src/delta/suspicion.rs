@@ -37,9 +37,9 @@ fn may_gain_one(versions: &Versions, old_text: &str, new: &Version) -> bool {
     if suspicious.is_empty() {
         return false;
     }
-    new.outline().markers.iter().filter(|marker| marker.kind.is_always_listed()).any(|marker| {
-        let next = suspicious.get(suspicious.partition_point(|edit| edit.end < marker.range.start));
-        next.is_some_and(|edit| edit.start <= marker.range.end)
+    versions.syntax.has_listed_marker(new.file, &new.source.text, &|marker| {
+        let next = suspicious.get(suspicious.partition_point(|edit| edit.end < marker.start));
+        next.is_some_and(|edit| edit.start <= marker.end)
     })
 }
 

@@ -92,4 +92,8 @@ impl Outline {
         let file = Node { kind: 0, role: Role::Declaration, label: 0, name: None, range: 0..text.len(), end: 1 };
         Self { parsed: false, nodes: vec![file], markers: Vec::new(), opts_in: false }
     }
+
+    pub fn has_listed_marker(&self, is_wanted: &dyn Fn(&Range<usize>) -> bool) -> bool {
+        self.markers.iter().any(|marker| marker.kind.is_always_listed() && is_wanted(&marker.range))
+    }
 }

@@ -1,5 +1,7 @@
 //! What pairing errors needs to know of a language.
 
+use std::ops::Range;
+
 use super::finding::Finding;
 use super::outline::Outline;
 use crate::protocol::SuppressionKind;
@@ -17,6 +19,12 @@ pub trait Syntax {
 
     /// Where the edit may add a suppression that is always listed. Its text alone tells, which spares parsing most files.
     fn may_add_suppression(&self, edit: &Edit) -> Suspicion;
+
+    /// Whether the outline has a marker that is always listed at a place that `is_wanted`. A language can answer that
+    /// without working out the markers elsewhere.
+    fn has_listed_marker(&self, file: &str, text: &str, is_wanted: &dyn Fn(&Range<usize>) -> bool) -> bool {
+        self.outline(file, text).has_listed_marker(is_wanted)
+    }
 
     /// Whether a suppression of this kind can be what made such an error go.
     fn can_silence(&self, kind: SuppressionKind, finding: &Finding) -> bool;

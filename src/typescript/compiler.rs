@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::checker::{Checker, CheckerCall, OpenView, ViewId};
 use super::config::{BuildOrder, Config};
+use super::outline::KnownAliases;
 use super::read_ahead::parsing_during;
 use super::release::Release;
 use super::residents::Residents;
@@ -34,6 +35,8 @@ pub struct Compiler {
     pub checked_in_order: RefCell<FxHashSet<FilePath>>,
     /// The names that its own `lib` files declare, once they are needed.
     pub library_globals: OnceCell<FxHashSet<Name>>,
+    /// Candidate after candidate casts to the same few types.
+    pub known_aliases: Rc<KnownAliases>,
     /// Several projects hold the same libraries, which are then parsed once.
     facts: RefCell<FxHashMap<FilePath, Weak<Facts>>>,
     /// Keeps what was parsed during a load alive until `facts_of` asks for it.
@@ -52,6 +55,7 @@ impl Compiler {
             lost_up_to,
             released,
             library_globals: OnceCell::new(),
+            known_aliases: Rc::default(),
             checked_in_order,
             facts,
             parsed_ahead,

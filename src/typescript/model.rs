@@ -231,7 +231,7 @@ impl Model for Solution {
     }
 
     fn syntax(&self) -> Box<dyn Syntax + '_> {
-        Box::new(TypeScriptSyntax::new(self))
+        Box::new(TypeScriptSyntax::new(self).remembering(self.compiler.known_aliases.clone()))
     }
 
     fn warnings(&self, changed: &[&FilePath], findings: &Findings) -> Vec<Warning> {

@@ -7,7 +7,7 @@ use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::lookup::TypeLookup;
+use super::lookup::{TypeDeclaration, TypeLookup};
 use crate::base::path::{FilePath, basename};
 use crate::base::text::is_word;
 use crate::typescript::files::is_declaration;
@@ -159,15 +159,30 @@ impl Aliases {
     }
 }
 
+/// The aliases of the latest text of each file that has been read for them, with that text's hash.
+#[derive(Default)]
+pub struct KnownAliases(RefCell<FxHashMap<FilePath, (u64, Rc<Aliases>)>>);
+
 pub struct AnyFinder<'l> {
     lookup: &'l dyn TypeLookup,
     read_aliases: fn(file: &str, text: &str) -> Aliases,
     other_files: RefCell<FxHashMap<FilePath, Rc<Aliases>>>,
+    pub known: Rc<KnownAliases>,
 }
 
 impl<'l> AnyFinder<'l> {
     pub fn new(lookup: &'l dyn TypeLookup, read_aliases: fn(&str, &str) -> Aliases) -> Self {
-        Self { lookup, read_aliases, other_files: RefCell::default() }
+        Self { lookup, read_aliases, other_files: RefCell::default(), known: Rc::default() }
+    }
+
+    fn aliases_around(&self, TypeDeclaration { file, source, .. }: &TypeDeclaration) -> Rc<Aliases> {
+        let mut known = self.known.0.borrow_mut();
+        if let Some((_, aliases)) = known.get(file).filter(|(hash, _)| *hash == source.hash) {
+            return aliases.clone();
+        }
+        let aliases = Rc::new((self.read_aliases)(file, &source.text));
+        known.insert(file.clone(), (source.hash, aliases.clone()));
+        aliases
     }
 
     pub fn in_file<'s>(&'s self, file: &str, aliases: &'s Aliases) -> Search<'s> {
@@ -263,7 +278,7 @@ impl Search<'_> {
             return None;
         }
         let mut other_files = self.finder.other_files.borrow_mut();
-        let parse = || Rc::new((self.finder.read_aliases)(&found.file, &found.source.text));
+        let parse = || self.finder.aliases_around(&found);
         Some(read(&found.file, other_files.entry(found.file.clone()).or_insert_with(parse), &found.name))
     }
 }

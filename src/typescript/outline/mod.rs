@@ -11,6 +11,10 @@ mod roles;
 mod tests;
 mod tree;
 
+use std::ops::Range;
+use std::rc::Rc;
+
+pub use any::KnownAliases;
 pub use lookup::{NoLookup, TypeDeclaration, TypeLookup};
 use oxc_allocator::Allocator;
 
@@ -28,6 +32,12 @@ pub struct TypeScriptSyntax<'l> {
 impl<'l> TypeScriptSyntax<'l> {
     pub fn new(lookup: &'l dyn TypeLookup) -> Self {
         Self { any_finder: AnyFinder::new(lookup, |file, text| draft(file, text).aliases) }
+    }
+
+    /// Shares the aliases that it reads in other files with those who come after it.
+    pub fn remembering(mut self, known: Rc<KnownAliases>) -> Self {
+        self.any_finder.known = known;
+        self
     }
 
     /// Keeps the casts and annotations whose type holds `any`, and the unsafe casts. That may take other files, and so this thread.
@@ -72,6 +82,16 @@ impl Syntax for TypeScriptSyntax<'_> {
             });
         }
         if is_code(file) { self.finish(file, draft(file, text)) } else { Outline::unparsed(text) }
+    }
+
+    fn has_listed_marker(&self, file: &str, text: &str, is_wanted: &dyn Fn(&Range<usize>) -> bool) -> bool {
+        if !is_code(file) {
+            return self.outline(file, text).has_listed_marker(is_wanted);
+        }
+        // Following a type through other files is most of the work.
+        let mut draft = draft(file, text);
+        draft.typed.retain(|place| is_wanted(&place.marker.range));
+        self.finish(file, draft).has_listed_marker(is_wanted)
     }
 
     fn complaint(&self, finding: &Finding) -> Complaint {
