@@ -57,6 +57,11 @@ impl Source {
         if self.bom { format!("{BOM}{}", self.text) } else { self.text.to_string() }
     }
 
+    /// Whether the file holds `text` as UTF-8, and nothing else.
+    pub fn is_its_bytes(&self) -> bool {
+        !self.bom && self.raw.is_none()
+    }
+
     /// Where `text` starts in `saved()`.
     pub fn text_start(&self) -> usize {
         if self.bom { BOM.len_utf8() } else { 0 }

@@ -110,6 +110,12 @@ impl Files {
         self.with(|files| files.read(&path).map(|document| document.shown_text().text.to_string()))
     }
 
+    /// Whether the disk has, right now, the very bytes of the text that is shown, and at least so many.
+    #[napi(catch_unwind)]
+    pub fn is_as_on_disk(&self, path: String, least_bytes: u32) -> napi::Result<bool> {
+        self.with(|files| files.is_as_on_disk(&path, least_bytes as usize))
+    }
+
     /// Equal for equal texts.
     #[napi(catch_unwind)]
     pub fn version(&self, path: String) -> napi::Result<String> {

@@ -7,6 +7,7 @@ import { platform } from "./platform.js";
 /** The files of the question that the compiler is answering. At any other time, each method throws. */
 export interface Files {
   readFile(file: string): string | null;
+  isAsOnDisk(file: string, leastBytes: number): boolean;
   version(file: string): string;
   fileExists(file: string): boolean;
   directoryExists(dir: string): boolean;

@@ -48,6 +48,13 @@ impl ShownFiles {
             None => Document::plain(original),
         })
     }
+
+    pub fn is_as_on_disk(&self, file: &str, least_bytes: usize) -> bool {
+        let is_plain = |it: Document| it.shown.is_none() && it.original.is_its_bytes();
+        self.snapshot.read(file).is_some_and(|source| source.text.len() >= least_bytes)
+            && self.read(file).is_some_and(is_plain)
+            && self.snapshot.is_unwritten_since_read(file)
+    }
 }
 
 impl Rewriter {

@@ -155,6 +155,11 @@ impl ReadSet {
         self.files.get(file).map(|file| file.content.clone())
     }
 
+    /// That of a file that was read, if it can be trusted.
+    pub fn stamp(&self, file: &str) -> Option<Option<Stamp>> {
+        self.files.get(file).map(|file| file.stamp)
+    }
+
     /// The stamp is taken before any question, so that a write in between shows at the next sweep.
     fn folder(&mut self, fs: &dyn FileSystem, dir: &str) -> &mut Folder {
         if !self.folders.contains_key(dir) {

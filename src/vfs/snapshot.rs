@@ -345,6 +345,13 @@ impl Snapshot {
             && self.read_sets().any(|reads| reads.was_read(real))
     }
 
+    /// Whether its text was read from the disk at this very path, and the file has certainly not been written to since.
+    pub fn is_unwritten_since_read(&self, file: &str) -> bool {
+        let is_laid = self.generated.iter().chain([&self.overlay]).any(|layer| layer.text(file).is_some());
+        let stamp = self.known(|reads| reads.stamp(file)).flatten();
+        !is_laid && stamp.is_some() && self.peek(file).0 == file && self.peek_stamp(file) == stamp
+    }
+
     /// Whether a checker asked for this path, so that an import may resolve to it once it exists.
     pub fn was_looked_up(&self, real: &str) -> bool {
         self.read_sets().any(|reads| reads.was_looked_up(real))
