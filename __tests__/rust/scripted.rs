@@ -31,7 +31,10 @@ impl Checker for Scripted {
     fn call(&self, files: &ShownFiles, call: &CheckerCall) -> Result<String> {
         let script = Script(&files.snapshot);
         let reply = match call {
-            CheckerCall::Open(_) | CheckerCall::FreeChecker(_) | CheckerCall::WarmUp(_) => json!(null),
+            CheckerCall::Open(_)
+            | CheckerCall::FreeChecker(_)
+            | CheckerCall::WarmUp(_)
+            | CheckerCall::ExpectRebuild(_) => json!(null),
             CheckerCall::Listing(_) => json!(script.listing()),
             CheckerCall::Resolve(request) => request.imports.iter().map(|it| json!(script.resolve(it))).collect(),
             CheckerCall::Check(request) => {

@@ -67,6 +67,8 @@ crate::calls! {
         FreeChecker(ViewId) -> (),
         /// Does now what the first view that derives from this one would have to wait for.
         WarmUp(ViewId) -> (),
+        /// A view with other files or imports is about to derive from this one, whose own files are on show for once.
+        ExpectRebuild(ViewId) -> (),
         /// TypeScript's own code fixes for one error. They need no view.
         Fixes(FixRequest) -> Suggestions,
     }

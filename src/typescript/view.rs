@@ -140,7 +140,9 @@ impl View {
         let is_disk = self.0.snapshot.borrow().is_disk();
         let origin = if is_disk { self.0.origin.take() } else { self.0.origin.borrow().clone() };
         let from = match &origin {
-            Some((parent, notice)) => Some(Derivation { parent: parent.open()?, notice: notice.clone() }),
+            Some((parent, notice)) => {
+                Some(Derivation { parent: parent.open_as_parent(notice)?, notice: notice.clone() })
+            }
             None => None,
         };
         let _span = tracing::debug_span!("open", %config, derived = from.is_some()).entered();
@@ -151,6 +153,14 @@ impl View {
         self.call::<()>(CheckerCall::Open(OpenView { view, config: config.clone(), from, released }))?;
         self.0.id.set(Some(view));
         Ok(view)
+    }
+
+    fn open_as_parent(&self, notice: &Notice) -> Result<ViewId> {
+        let id = self.open()?;
+        if notice.changes_names() || notice.imports_differ {
+            self.call::<()>(CheckerCall::ExpectRebuild(id))?;
+        }
+        Ok(id)
     }
 
     fn call<T: DeserializeOwned>(&self, call: CheckerCall) -> Result<T> {

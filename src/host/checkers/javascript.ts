@@ -190,6 +190,8 @@ export class JavaScriptAdapter implements Adapter {
     this.program(viewIn(this.views, id));
   }
 
+  expectRebuild(): void {}
+
   listing(id: ViewId): ProjectListing {
     const view = viewIn(this.views, id);
     const program = this.program(view);

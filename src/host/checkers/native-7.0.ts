@@ -144,6 +144,8 @@ export class Native70Adapter implements Adapter {
   /** It has one state at a time, so nothing that is done now would last. */
   warmUp(): void {}
 
+  expectRebuild(): void {}
+
   listing(id: ViewId): ProjectListing {
     const { program, rootFiles } = this.project(id);
     return listing(program, rootFiles ?? []);

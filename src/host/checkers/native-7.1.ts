@@ -77,7 +77,11 @@ export class Native71Adapter implements Adapter {
 
   warmUp(id: ViewId): void {
     this.freeChecker(id);
-    this.snapshots.tellAbsences(this.opened(id));
+    this.expectRebuild(id);
+  }
+
+  expectRebuild(id: ViewId): void {
+    this.snapshots.expectRebuild(this.opened(id));
   }
 
   private replace(view: View, unused: Opened): void {

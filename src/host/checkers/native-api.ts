@@ -23,8 +23,6 @@ export interface Program extends NativeProgram, Record<FileStage, Call<[files: s
 export interface Project {
   program: Program;
   checker: NativeChecker;
-  /** Its program is out of date. */
-  dirty: boolean;
 }
 
 export interface Snapshot {

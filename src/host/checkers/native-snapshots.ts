@@ -1,23 +1,26 @@
 // Makes the snapshots of TypeScript 7.1, each from its parent's where that gives the same program as loading would.
+import { isDeepStrictEqual } from "node:util";
 import { parseTree } from "jsonc-parser";
 import type { Files } from "../addon.js";
 import type { Notice } from "../generated/engine.js";
 import { changesNames } from "./checker.js";
 import { callbacks, projectDiagnostics } from "./native.js";
-import { Absences } from "./native-absences.js";
 import type { Api, Program, Project, Snapshot } from "./native-api.js";
+import { keyOf, type Layer, LookUps, layerOfEntries, layerOfTexts } from "./native-layer.js";
 import { type Server, startServer } from "./native-server.js";
 
 /** One edited file is patched into a program; more make it start again. Up to here, a chain of single edits is faster. */
 const LONGEST_CHAIN = 56;
+/** A shorter text is sent in less time than it takes to make sure of the disk. */
+const LEAST_BYTES_FROM_DISK = 4096;
 
 /** One project in one snapshot. */
 export interface Opened {
   config: string;
   snapshot: Snapshot;
-  /** What the compiler missed when it loaded the project, all of which is still missing. */
-  absences: Absences;
-  knowsAbsences: boolean;
+  lookUps: LookUps;
+  /** The keys of the paths that its layer answers for, once it has one. A change to one has to be laid over that. */
+  laid: Set<string> | undefined;
   /** The compiler was shown the config with its roots spelt out, and would quote that in an error. */
   hasSpeltRoots: boolean;
 }
@@ -28,8 +31,11 @@ type Notifications = { changed: string[]; created?: string[]; deleted?: string[]
 interface Reading {
   /** Texts to show in place of the real ones. */
   standIns?: Map<string, string>;
-  /** Gathers the paths at which there is nothing. */
-  missed?: Set<string>;
+  lookUps?: LookUps;
+  /** Gathers the paths whose real path is asked for. */
+  resolved?: Set<string>;
+  /** Gathers the files that the compiler is left to read from the disk itself. */
+  fromDisk?: Set<string>;
   /** Paths to call missing without a look. */
   denied?: Set<string>;
 }
@@ -37,6 +43,8 @@ interface Reading {
 export class Snapshots {
   readonly server: Server<Api>;
   private reading: Reading = {};
+  /** For each project that has been built again, the paths whose real path that asked for. */
+  private readonly rebuilt = new Map<string, Set<string>>();
 
   constructor(
     load: (name: string) => unknown,
@@ -44,24 +52,39 @@ export class Snapshots {
     cwd: string,
   ) {
     const { serverFS } = load("typescript/fs") as { serverFS: Record<string, symbol> };
-    const isFile = (path: string): boolean => files.fileExists(path);
-    const isFolder = (path: string): boolean => files.directoryExists(path);
+    const inPlaceOf = (file: string): unknown =>
+      this.reading.standIns?.get(file) ?? (this.leavesToDisk(file) ? serverFS.useOS : undefined);
     this.server = startServer(load, cwd, {
-      ...callbacks(files, serverFS.useOS, undefined, (file) => this.reading.standIns?.get(file)),
-      fileExists: (path: string) => this.exists(path, isFile, isFolder),
-      directoryExists: (path: string) => this.exists(path, isFolder, isFile),
+      ...callbacks(files, serverFS.useOS, undefined, inPlaceOf),
+      fileExists: (path: string) => this.exists(path, "file"),
+      directoryExists: (path: string) => this.exists(path, "folder"),
+      realpath: (path: string) => {
+        this.reading.resolved?.add(path);
+        return files.realpath(path);
+      },
       stat: serverFS.useOS,
       writeFile: serverFS.error,
       removeFile: serverFS.error,
     });
   }
 
-  private exists(path: string, isWanted: (path: string) => boolean, isOther: (path: string) => boolean): boolean {
-    const { missed, denied } = this.reading;
-    if (denied?.has(path) || missed?.has(path)) return false;
-    if (isWanted(path)) return true;
-    if (missed && !isOther(path)) missed.add(path);
+  private exists(path: string, wanted: "file" | "folder"): boolean {
+    const { lookUps, denied } = this.reading;
+    if (denied?.has(path) || lookUps?.missing.has(path)) return false;
+    if (wanted === "file" && this.files.fileExists(path)) return true;
+    if (lookUps?.folders.has(path) || this.files.directoryExists(path)) {
+      lookUps?.folders.add(path);
+      return wanted === "folder";
+    }
+    if (lookUps && !this.files.fileExists(path)) lookUps.missing.add(path);
     return false;
+  }
+
+  private leavesToDisk(file: string): boolean {
+    const { fromDisk } = this.reading;
+    if (!fromDisk || !this.files.isAsOnDisk(file, LEAST_BYTES_FROM_DISK)) return false;
+    fromDisk.add(file);
+    return true;
   }
 
   private whileReading<Result>(reading: Reading, ask: () => Result): Result {
@@ -78,69 +101,99 @@ export class Snapshots {
     this.server.begin(snapshot.dispose.gen());
   }
 
-  /** A new snapshot, because invalidating an old one misses `extends`. */
+  /**
+   * A new snapshot, because invalidating an old one misses `extends`. Sending a long text takes about as long as parsing
+   * it, so the compiler reads those itself. That counts only if none has been written to by the time that it is done.
+   */
   load(config: string): Opened {
-    const missed = new Set<string>();
+    const fromDisk = new Set<string>();
+    const opened = this.loadReading(config, fromDisk);
+    if ([...fromDisk].every((file) => this.files.isAsOnDisk(file, 0))) return opened;
+    this.dispose(opened.snapshot);
+    return this.loadReading(config, undefined);
+  }
+
+  private loadReading(config: string, fromDisk: Set<string> | undefined): Opened {
+    const lookUps = new LookUps();
     const changes = { openProjects: [config], ensurePrograms: true };
-    const snapshot = this.whileReading({ missed }, () => this.server.api.createSnapshot(changes));
-    return { config, snapshot, absences: new Absences(missed), knowsAbsences: false, hasSpeltRoots: false };
+    const snapshot = this.whileReading({ lookUps, fromDisk }, () => this.server.api.createSnapshot(changes));
+    return { config, snapshot, lookUps, laid: undefined, hasSpeltRoots: false };
   }
 
   derive(parent: Opened, notice: Notice): Opened {
     const { edited, created, importsDiffer } = notice;
-    if (created.some((file) => parent.absences.deny(file))) return this.load(parent.config);
+    if (created.some((file) => parent.lookUps.hides(file))) return this.load(parent.config);
     if (!changesNames(notice) && !importsDiffer && edited.length <= LONGEST_CHAIN) return this.patched(parent, edited);
-    this.tellAbsences(parent);
-    if (changesNames(notice)) return this.withOtherFiles(parent, notice);
-    return { ...parent, snapshot: this.update(parent.snapshot, { changed: edited }) };
+    const resolved = this.rebuilt.get(parent.config) ?? new Set();
+    this.rebuilt.set(parent.config, resolved);
+    if (changesNames(notice)) return this.withOtherFiles(parent, notice, resolved);
+    return this.update(parent, { changed: edited }, { resolved });
   }
 
   private patched(parent: Opened, edited: string[]): Opened {
-    let { snapshot } = parent;
+    let latest = parent;
     for (const file of edited) {
-      const next = this.update(snapshot, { changed: [file] });
-      if (snapshot !== parent.snapshot) this.dispose(snapshot);
-      snapshot = next;
+      const next = this.update(latest, { changed: [file] });
+      if (latest !== parent) this.dispose(latest.snapshot);
+      latest = next;
     }
-    return { ...parent, snapshot };
+    return { ...latest };
   }
 
-  private update(snapshot: Snapshot, fileNotifications: Notifications, standIns?: Map<string, string>): Snapshot {
+  private update(
+    parent: Opened,
+    { changed, created = [], deleted = [] }: Notifications,
+    reading: Reading = {},
+  ): Opened {
+    const isLaid = (file: string): boolean => parent.laid?.has(keyOf(file)) ?? false;
+    const unlaid = (paths: string[]): string[] => paths.filter((file) => !isLaid(file));
+    const fileNotifications = { changed: unlaid(changed), created: unlaid(created), deleted: unlaid(deleted) };
+    const laid = [...changed, ...created, ...deleted].filter(isLaid);
+    const textOf = (file: string): string | null => reading.standIns?.get(file) ?? this.files.readFile(file);
+    const fileSystem = laid.length > 0 ? layerOfTexts(laid, textOf) : undefined;
     // Without `ensurePrograms`, a snapshot silently answers for its parent.
-    return this.whileReading({ standIns }, () => snapshot.update({ fileNotifications, ensurePrograms: true }));
+    const changes = { fileNotifications, fileSystem, ensurePrograms: true };
+    return { ...parent, snapshot: this.whileReading(reading, () => parent.snapshot.update(changes)) };
   }
 
   /**
-   * The compiler asks for each path once more, so this waits for a refresh or for a program to be built again. The files
-   * on show may be a child's, and the parent's program must stay as it is.
+   * Gives the snapshot its layer. The compiler asks for each path once more, one at a time, so this waits until the
+   * project has been built again once. The files on show must be the snapshot's own.
    */
-  tellAbsences(parent: Opened): void {
-    if (parent.knowsAbsences) return;
-    const { paths } = parent.absences;
-    const fileSystem = { kind: "layer", files: {}, removedPaths: paths };
-    const told = this.whileReading({ denied: new Set(paths) }, () => parent.snapshot.update({ fileSystem }));
-    if (told.getConfiguredProject(parent.config)?.dirty) {
-      this.dispose(told);
-    } else if (told !== parent.snapshot) {
-      this.dispose(parent.snapshot);
-      parent.snapshot = told;
-    }
-    parent.knowsAbsences = true;
+  expectRebuild(opened: Opened): void {
+    const resolved = this.rebuilt.get(opened.config);
+    if (opened.laid || !resolved) return;
+    opened.laid = new Set();
+    this.lay(opened, opened.lookUps.layer(this.files));
+    this.lay(opened, layerOfEntries(resolved, this.files));
+  }
+
+  /** A layer only saves time, so one that leads to another program is dropped. */
+  private lay(opened: Opened, fileSystem: Layer): void {
+    const paths = [...Object.keys(fileSystem.files), ...fileSystem.removedPaths];
+    if (paths.length === 0) return;
+    const reading = { denied: new Set(fileSystem.removedPaths) };
+    const snapshot = this.whileReading(reading, () => opened.snapshot.update({ fileSystem, ensurePrograms: true }));
+    const isSame = isDeepStrictEqual(outlineOf(opened), outlineOf({ ...opened, snapshot }));
+    if (snapshot !== opened.snapshot) this.dispose(isSame ? opened.snapshot : snapshot);
+    if (!isSame) return;
+    opened.snapshot = snapshot;
+    for (const path of paths) opened.laid?.add(keyOf(path));
   }
 
   /**
    * A derived snapshot globs over its cache: the roots come in a random order, and a `.d.ts` hides a `.js`. So the config
    * is shown with its roots spelt out. That would reword a project's own errors, so one that has any is loaded afresh.
    */
-  private withOtherFiles(parent: Opened, { edited, created, deleted }: Notice): Opened {
+  private withOtherFiles(parent: Opened, { edited, created, deleted }: Notice, resolved: Set<string>): Opened {
     const { config } = parent;
     const spelt = withRoots(this.files.readFile(config) ?? "", this.server.api.parseConfigFile(config).fileNames);
-    const notifications = { changed: [...edited, config], created, deleted };
-    const snapshot = this.update(parent.snapshot, notifications, new Map([[config, spelt]]));
-    const program = snapshot.getConfiguredProject(config)?.program;
-    if (program && projectDiagnostics(program).length === 0) return { ...parent, snapshot, hasSpeltRoots: true };
+    const standIns = new Map([[config, spelt]]);
+    const derived = this.update(parent, { changed: [...edited, config], created, deleted }, { standIns, resolved });
+    const program = derived.snapshot.getConfiguredProject(config)?.program;
+    if (program && projectDiagnostics(program).length === 0) return { ...derived, hasSpeltRoots: true };
     const loaded = this.load(config);
-    this.dispose(snapshot);
+    this.dispose(derived.snapshot);
     return loaded;
   }
 
@@ -154,11 +207,17 @@ export class Snapshots {
       .find((name) => /\.[cm]?[jt]sx?$/.test(name) && this.files.fileExists(name));
     if (file === undefined) return Array.from({ length: count }, () => this.load(opened.config));
     const changed = [file];
-    const touched = this.update(opened.snapshot, { changed }, new Map([[file, `${this.files.readFile(file)} `]]));
-    const twins = Array.from({ length: count }, () => ({ ...opened, snapshot: this.update(touched, { changed }) }));
-    this.dispose(touched);
+    const touched = this.update(opened, { changed }, { standIns: new Map([[file, `${this.files.readFile(file)} `]]) });
+    const twins = Array.from({ length: count }, () => this.update(touched, { changed }));
+    this.dispose(touched.snapshot);
     return twins;
   }
+}
+
+/** The roots and the files of its program, in their order. */
+function outlineOf({ snapshot, config }: Opened): unknown {
+  const program = snapshot.getConfiguredProject(config)?.program;
+  return program && [program.getRootFileNames(), program.getSourceFileNames()];
 }
 
 export function programOf(opened: Opened): Program {

@@ -34,12 +34,12 @@ export function callbacks(
   files: Files,
   fromDisk: unknown,
   missing: unknown,
-  standIn?: (file: string) => string | undefined,
+  inPlaceOf?: (file: string) => unknown,
 ): object {
   return {
     readFile: (file: string): unknown => {
       if (OWN_LIBRARY.test(file)) return fromDisk;
-      return standIn?.(file) ?? files.readFile(file) ?? missing;
+      return inPlaceOf?.(file) ?? files.readFile(file) ?? missing;
     },
     fileExists: (file: string): boolean => files.fileExists(file),
     directoryExists: (dir: string): boolean => files.directoryExists(dir),
