@@ -110,6 +110,7 @@ impl Engine {
                 reply(self.session()?.sync())
             }
             EngineCall::Judge(request) => value(self.judge(*request)?),
+            EngineCall::JudgeDuringSweep(request) => value(self.judge_during_sweep(*request)?),
             EngineCall::Refresh(()) => reply(self.session().map(Session::refresh)),
             EngineCall::UseCommit(commit) => reply(self.session()?.use_commit(&commit)),
             EngineCall::UseSaved(saved) => reply(self.session()?.use_saved(&saved)),
@@ -184,5 +185,21 @@ impl Engine {
             result.warnings.extend(external::unmet_options(&self.external, &options));
         }
         Ok(outcome)
+    }
+
+    fn judge_during_sweep(&mut self, Judge { candidate, options, .. }: Judge) -> Result<Option<Outcome>> {
+        // Their runs are too long to be made in vain.
+        if !self.external.is_empty() {
+            return Ok(None);
+        }
+        let session = self.session()?;
+        let result = survive(|| Ok(session.judge_during_sweep(&candidate, &options))).unwrap_or_else(|_| {
+            session.forget_checker();
+            None
+        });
+        Ok(result.map(|mut result| {
+            result.warnings.extend(self.notes.iter().cloned());
+            Outcome::Result(Box::new(result))
+        }))
     }
 }

@@ -21,6 +21,9 @@ use crate::vfs::{Overlay, overlay_hash};
 /// Below this cost, a check is over before other processes could help.
 const WORTH_SHARING: usize = 600_000;
 
+/// Up to this cost, little is lost if a check turns out to be of an outdated disk.
+const SMALL: usize = 100_000;
+
 /// A candidate that is applied and planned.
 pub struct Trial {
     applied: Applied,
@@ -102,6 +105,10 @@ impl Trial {
     /// Whether it was planned for this overlay, and all that planning read still holds.
     pub fn serves(&self, overlay: &Overlay) -> bool {
         overlay_hash(overlay) == overlay_hash(&self.applied.overlay) && self.unchecked.snapshot.overlay_reads_hold()
+    }
+
+    pub fn is_small(&self) -> bool {
+        self.unchecked.planned.plan.cost() <= SMALL
     }
 
     pub fn is_worth_sharing(&self) -> bool {

@@ -19,6 +19,8 @@ crate::calls! {
         /// Catches up with the disk.
         Sync(Sync) -> (),
         Judge(Box<Judge>) -> Outcome,
+        /// `Sync` and `Judge` at once, if the disk has not changed and nothing fails.
+        JudgeDuringSweep(Box<Judge>) -> Option<Outcome>,
         /// Takes the disk as the baseline.
         Refresh(()) -> (),
         /// Takes this git commit as the baseline.

@@ -29,6 +29,10 @@ pub struct Session {
     changes_seen: u32,
 }
 
+fn ms_since(started: Instant) -> f64 {
+    (started.elapsed().as_secs_f64() * 1e4).round() / 10.0
+}
+
 impl Session {
     pub(super) fn new(language: Box<dyn Language>, workspace: Workspace, cache: Option<Cache>) -> Self {
         Self { language, workspace, cache, offered: None, parents: Parents::default(), changes_seen: 0 }
@@ -58,9 +62,29 @@ impl Session {
             Err(error) => Outcome::Result(Box::new(self.failure(&candidate.id, error))),
         };
         if let Outcome::Result(result) = &mut outcome {
-            result.summary.checked_ms = (started.elapsed().as_secs_f64() * 1e4).round() / 10.0;
+            result.summary.checked_ms = ms_since(started);
         }
         outcome
+    }
+
+    /// Judges without a `sync`, while another thread sweeps the disk: in a large project that takes as long as a small
+    /// check. `None` where the disk has changed or anything fails, which `sync` and `judge` then have to deal with.
+    #[tracing::instrument(skip_all, fields(id = candidate.id))]
+    pub fn judge_during_sweep(&mut self, candidate: &Candidate, options: &JudgeOptions) -> Option<CandidateResult> {
+        let (started, workspace) = (Instant::now(), &self.workspace);
+        if workspace.disk.model.on_demand().is_some() || options.full || options.with_fixes || options.repair {
+            return None;
+        }
+        let mut sweep = Some(workspace.begin_sweep()?);
+        let mut disk_holds = || sweep.take().is_none_or(|holds| holds());
+        let proposed = Proposed::new(workspace, &mut self.parents, candidate, options).ok()?;
+        let trial = Trial::plan(&*self.language, proposed, options).ok()?;
+        if !trial.is_small() && !disk_holds() {
+            return None;
+        }
+        let mut result = trial.finish(workspace, &mut self.parents, candidate, options, Vec::new()).ok()?;
+        result.summary.checked_ms = ms_since(started);
+        disk_holds().then_some(result)
     }
 
     fn try_judge(&mut self, candidate: &Candidate, options: &JudgeOptions, sharing: Sharing) -> Result<Outcome> {

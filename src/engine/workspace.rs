@@ -13,7 +13,7 @@ use crate::base::place::Place;
 use crate::language::{Coverage, Texts};
 use crate::patch::Roots;
 use crate::protocol::BaselineInfo;
-use crate::vfs::Snapshot;
+use crate::vfs::{Pending, Snapshot};
 
 pub struct Workspace {
     pub roots: Roots,
@@ -78,6 +78,12 @@ impl Workspace {
         }
         self.compare_with_baseline();
         Ok(true)
+    }
+
+    /// Begins to find out whether `sync` would find nothing. `None` where it is plain at once that it would.
+    pub fn begin_sweep(&self) -> Option<Pending> {
+        let (sources_hold, watched_hold) = (self.disk.snapshot.begin_sweep()?, self.watch.snapshot.begin_sweep()?);
+        Some(Box::new(|| sources_hold() && watched_hold()))
     }
 
     /// `disk` has the same files, and more projects.

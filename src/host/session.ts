@@ -4,7 +4,7 @@ import { cacheDirOf } from "./cache.js";
 import { Engine, type EngineOptions } from "./engine.js";
 import { invalid, positiveInteger } from "./errors.js";
 import { Family } from "./family.js";
-import type { Reach, Roots } from "./generated/engine.js";
+import type { Judge, Reach, Roots } from "./generated/engine.js";
 import { resultOf } from "./outcome.js";
 import {
   type CandidateList,
@@ -73,25 +73,36 @@ export class Session implements api.Session {
     return this.#engine;
   }
 
-  /** The engine, up to date with the disk. */
-  #synced(): Engine {
+  /** The engine, on the compiler that the project has now. */
+  #current(): Engine {
     if (checkerChanged(this.#checker, this.#target, this.#engineOptions.typescript)) {
       const stored = this.#open.exportBaseline().toString();
       this.#checker = this.#start((engine) => engine.call("importBaseline", stored));
     }
-    this.#open.sync();
     return this.#open;
+  }
+
+  /** The engine, up to date with the disk. */
+  #synced(): Engine {
+    const engine = this.#current();
+    engine.sync();
+    return engine;
   }
 
   #judge({ candidates, warnings }: CandidateList, given: api.CheckOptions): api.CheckResponse {
     const [options, chosen] = [judgeOptions(given), baselineOptions(given)];
     const shared = [...this.#warnings, ...warnings, ...optionWarnings(given, CHECK_OPTIONS)];
-    const engine = this.#synced();
+    const engine = this.#current();
+    const requestFor = (candidate: api.Candidate): Judge => ({ candidate, options, sharing: "alone" });
+    const keepsBaseline = !given.refresh && !namesBaseline(chosen) && chosen.saveBaseline === undefined;
+    const only = keepsBaseline && candidates.length === 1 ? candidates[0] : undefined;
+    const early = only && engine.call("judgeDuringSweep", requestFor(only));
+    if (!early) engine.sync();
     if (given.refresh) engine.call("refresh", null);
     return against(engine, chosen, () => {
       const family = new Family();
       const judge = (candidate: api.Candidate): api.CandidateResult =>
-        resultOf(engine.call("judge", { candidate, options, sharing: "alone" }));
+        resultOf(early ?? engine.call("judge", requestFor(candidate)));
       const results = candidates.map((candidate) => {
         const { brief, whole, needsWhole } = family.add(candidate);
         let result = judge(brief);

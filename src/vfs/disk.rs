@@ -6,9 +6,9 @@ use std::io::{self, ErrorKind};
 use std::path::Path;
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::file_system::{Entry, FileSystem, Stamp};
+use super::file_system::{Entry, FileSystem, Pending, Stamp};
 use crate::base::machine::CORES;
-use crate::base::path;
+use crate::base::path::{self, FilePath};
 
 pub struct Disk;
 
@@ -118,6 +118,11 @@ impl FileSystem for Disk {
             }
             stamps
         })
+    }
+
+    fn compare_stamps(&self, known: Vec<(FilePath, Stamp)>) -> Pending {
+        let comparing = std::thread::spawn(move || known.iter().all(|(path, stamp)| Disk.stamp(path) == Some(*stamp)));
+        Box::new(|| comparing.join().expect("asking for a stamp does not panic"))
     }
 
     fn now(&self) -> i128 {

@@ -2,6 +2,8 @@
 
 use std::io;
 
+use crate::base::path::FilePath;
+
 /// What a name is, without following a link.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Entry {
@@ -22,6 +24,9 @@ pub struct Stamp {
     pub identity: u64,
 }
 
+/// Waits for an answer that another thread may be working out.
+pub type Pending = Box<dyn FnOnce() -> bool>;
+
 pub trait FileSystem {
     fn entry(&self, path: &str) -> Entry;
     /// Empty for a folder that does not exist.
@@ -33,5 +38,11 @@ pub trait FileSystem {
 
     fn stamps(&self, paths: &[&str]) -> Vec<Option<Stamp>> {
         paths.iter().map(|path| self.stamp(path)).collect()
+    }
+
+    /// Begins to find out whether each path still has its stamp.
+    fn compare_stamps(&self, known: Vec<(FilePath, Stamp)>) -> Pending {
+        let are_same = known.iter().all(|(path, stamp)| self.stamp(path) == Some(*stamp));
+        Box::new(move || are_same)
     }
 }

@@ -12,7 +12,7 @@ mod walk;
 
 pub use changes::Changes;
 pub use disk::{Disk, stamp_of};
-pub use file_system::{Entry, FileSystem, Stamp};
+pub use file_system::{Entry, FileSystem, Pending, Stamp};
 pub use footprint::Footprint;
 pub use layer::{Contents, Layer, Overlay, overlay_hash};
 pub use snapshot::{Children, Snapshot};

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::file_system::{Entry, FileSystem, Stamp};
+use super::file_system::{Entry, FileSystem, Pending, Stamp};
 use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
 
@@ -231,9 +231,28 @@ impl ReadSet {
 
     /// Compares every answer with the disk. It changes no answer: only the stamps of those that hold are renewed.
     pub fn sweep(&mut self, fs: &dyn FileSystem) -> Outdated {
-        let mut outdated = Outdated::default();
         let now = fs.now();
-        let stamps = fs.stamps(&self.folders.keys().chain(self.files.keys()).map(|path| &**path).collect::<Vec<_>>());
+        let stamps = fs.stamps(&self.stamps().map(|(path, _)| &**path).collect::<Vec<_>>());
+        self.sweep_with(fs, &stamps, now)
+    }
+
+    /// A sweep that leaves the trusted stamps to another thread. `None` where some other answer is outdated already.
+    pub fn begin_sweep(&mut self, fs: &dyn FileSystem) -> Option<Pending> {
+        let pending =
+            fs.compare_stamps(self.stamps().filter_map(|(path, stamp)| Some((path.clone(), stamp?))).collect());
+        let now = fs.now();
+        let stamps: Vec<_> = self.stamps().map(|(path, stamp)| stamp.or_else(|| fs.stamp(path))).collect();
+        self.sweep_with(fs, &stamps, now).is_empty().then_some(pending)
+    }
+
+    /// Those of the folders, and then those of the files.
+    fn stamps(&self) -> impl Iterator<Item = (&FilePath, Option<Stamp>)> {
+        let of_folders = self.folders.iter().map(|(dir, folder)| (dir, folder.stamp));
+        of_folders.chain(self.files.iter().map(|(name, file)| (name, file.stamp)))
+    }
+
+    fn sweep_with(&mut self, fs: &dyn FileSystem, stamps: &[Option<Stamp>], now: i128) -> Outdated {
+        let mut outdated = Outdated::default();
         let (of_folders, of_files) = stamps.split_at(self.folders.len());
         self.sweep_folders(fs, of_folders, now, &mut outdated);
         self.sweep_files(fs, of_files, now, &mut outdated);

@@ -11,7 +11,7 @@ use std::rc::{Rc, Weak};
 use rustc_hash::FxHashSet;
 
 use super::changes::Changes;
-use super::file_system::{Entry, FileSystem, Stamp};
+use super::file_system::{Entry, FileSystem, Pending, Stamp};
 use super::footprint::Footprint;
 use super::layer::{Contents, Layer, Overlay};
 use super::read_set::{ReadSet, list_on_disk, read_on_disk};
@@ -104,6 +104,14 @@ impl Snapshot {
             changed_layout: outdated.layout,
             listener: RefCell::default(),
         }))
+    }
+
+    /// Begins to find out whether there is no newer disk. `None` where it is plain at once that there is one.
+    pub fn begin_sweep(&self) -> Option<Pending> {
+        let keeps_stamps = self.revision.reads.borrow_mut().begin_sweep(&*self.revision.fs)?;
+        let disk = self.clone();
+        // A file can be written to and stay the same.
+        Some(Box::new(move || keeps_stamps() || disk.newer_disk().is_none()))
     }
 
     /// Whether the disk still has what was read because of the overlay.

@@ -350,6 +350,8 @@ export interface CheckerCall {
   freeChecker(argument: ViewId): null;
   /** Does now what the first view that derives from this one would have to wait for. */
   warmUp(argument: ViewId): null;
+  /** A view with other files or imports is about to derive from this one, whose own files are on show for once. */
+  expectRebuild(argument: ViewId): null;
   /** TypeScript's own code fixes for one error. They need no view. */
   fixes(argument: FixRequest): Suggestions;
 }
@@ -362,6 +364,8 @@ export interface EngineCall {
   /** Catches up with the disk. */
   sync(argument: Sync): null;
   judge(argument: Judge): Outcome;
+  /** `Sync` and `Judge` at once, if the disk has not changed and nothing fails. */
+  judgeDuringSweep(argument: Judge): Outcome | null;
   /** Takes the disk as the baseline. */
   refresh(argument: null): null;
   /** Takes this git commit as the baseline. */
