@@ -3,6 +3,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
+import { setTimeout as sleep } from "node:timers/promises";
 import { compilerDir, labelOf, TS, tscErrors } from "../support/compilers.mjs";
 import { library } from "../support/product.mjs";
 import { commitAll, git, json, project, tsconfig, write } from "../support/project.mjs";
@@ -84,3 +85,37 @@ for (const [name, open] of Object.entries(entries)) {
     assert.deepEqual([checker.version.slice(0, 3), results[0].summary.newErrors], [other, 1]);
   });
 }
+
+/** Until then a file's stamp is too recent to stand for its text. */
+const untilStampsAreTrusted = () => sleep(150);
+const LONG_COMMENT = "// It fills the file.\n".repeat(6000);
+
+test("a write after a pause is seen by a small check and by a large one", async (t) => {
+  const root = project(files);
+  const session = new Session(root);
+  t.after(() => session.close());
+  for (const [round, padding] of ["", "", LONG_COMMENT, LONG_COMMENT].entries()) {
+    const candidate = { id: "a", root, files: { "src/far.ts": `${padding}export const far = ${round};\n` } };
+    await untilStampsAreTrusted();
+    session.checkCandidate(candidate);
+    write(root, { "src/port.ts": round % 2 ? port : 'export const port = "80";\n' });
+    assert.equal(session.checkCandidate(candidate).summary.totalErrors, round % 2 ? 0 : 1);
+  }
+});
+
+test("long files are loaded as they are shown: in any encoding, and with a candidate's text", async (t) => {
+  const wrong = (name) => `${LONG_COMMENT}/* é */ export const ${name}: string = 1;\n`;
+  const root = project({
+    "src/plain.ts": wrong("plain"),
+    "src/marked.ts": `\uFEFF${wrong("marked")}`,
+    "src/wide.ts": Buffer.from(`\uFEFF${wrong("wide")}`, "utf16le"),
+    "src/one-line.ts": `${"1;".repeat(4000)} export const folded: string = 1;\n`,
+  });
+  await untilStampsAreTrusted();
+  const session = new Session(root);
+  t.after(() => session.close());
+  assert.deepEqual(session.baseline.map((it) => labelOf(root, it)).sort(), tscErrors(root, ["-p", "."]));
+  const change = { "tsconfig.json": tsconfig({ noImplicitAny: false }), "src/plain.ts": LONG_COMMENT };
+  const { summary } = session.checkCandidate({ id: "a", root, files: change });
+  assert.equal(summary.totalErrors, 3);
+});

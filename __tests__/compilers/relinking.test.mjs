@@ -6,6 +6,7 @@ import { comparing } from "../support/comparison.mjs";
 import { compilerDir } from "../support/compilers.mjs";
 import { library } from "../support/product.mjs";
 import { json, lines, project, tsconfig, write } from "../support/project.mjs";
+import { random } from "../support/random.mjs";
 
 /** How many errors there are at the start, and after each step. */
 function errorCounts(files, steps) {
@@ -34,6 +35,66 @@ test("a path that was missing through several builds is found once it exists", a
   const writes = created.flatMap((file) => [rebuild, onDisk({ [file]: ONE })]);
   const counts = await errorCounts(files, [...candidates, ...writes]);
   assert.deepEqual(counts, [4, ...[4, 3, 4, 3, 4, 3, 4, 3], ...[4, 3, 3, 2, 2, 1, 1, 0]]);
+});
+
+const valued = (value) => `export declare const one: ${value};\n`;
+const expectingOne = (...specifiers) =>
+  lines(...specifiers.map((name, at) => `import { one as n${at} } from "${name}"; export const is${at}: 1 = n${at};`));
+
+test("after several builds, a file that hides another comes, changes and goes, and so does a package's entry", async () => {
+  const files = {
+    "tsconfig.json": tsconfig({ jsx: "preserve" }),
+    "src/a.ts": expectingOne("./view", "kit"),
+    "src/view.tsx": ONE,
+    "src/b.ts": ONE,
+    "src/c.ts": ONE,
+    "node_modules/kit/index.d.ts": ONE,
+  };
+  const rebuilds = ["./b", "./view", "kit"].map((name) => ({ edit: { "src/c.ts": importing(name) } }));
+  const changes = [
+    { "src/view.ts": valued(2) },
+    { "src/view.ts": ONE },
+    { "src/view.ts": valued(3) },
+    { "src/view.ts": null },
+    { "src/view.ts": valued(4) },
+    { "node_modules/kit/index.d.ts": valued(2) },
+    { "node_modules/kit/index.d.ts": ONE },
+    { "node_modules/kit/index.d.ts": null },
+  ];
+  const counts = await errorCounts(files, [...rebuilds, ...changes.flatMap((edit) => [{ edit }, onDisk(edit)])]);
+  assert.deepEqual(counts, [0, 0, 0, 0, ...[1, 0, 1, 0, 1, 2, 1, 2].flatMap((count) => [count, count])]);
+});
+
+test("the files that an import could mean come, change and go at random", async () => {
+  const specifiers = ["./view", "./deep/part", "kit", "kit/extra"];
+  const places = [
+    ...["view.ts", "view.tsx", "view.d.ts", "view/index.ts", "deep/part.ts", "deep/part.tsx"].map((it) => `src/${it}`),
+    ...["index.d.ts", "extra.d.ts", "extra/index.d.ts"].map((it) => `node_modules/kit/${it}`),
+  ];
+  const dice = random(14);
+  const edit = () =>
+    dice.chance(0.35)
+      ? { "src/a.ts": expectingOne(...specifiers.filter(() => dice.chance(0.8))) }
+      : { [dice.pick(places)]: dice.chance(0.3) ? null : valued(1 + dice.below(2)) };
+  const files = {
+    "tsconfig.json": tsconfig({ jsx: "preserve" }),
+    "src/a.ts": expectingOne(...specifiers),
+    "src/view.tsx": ONE,
+    "src/view/index.ts": valued(2),
+    "src/deep/part.tsx": ONE,
+    "node_modules/kit/index.d.ts": ONE,
+    "node_modules/kit/extra/index.d.ts": ONE,
+  };
+  const present = new Set(Object.keys(files));
+  const steps = [];
+  while (steps.length < 60) {
+    const step = { edit: edit(), onDisk: dice.chance(0.4) };
+    const [[name, text]] = Object.entries(step.edit);
+    if (text === null && !present.has(name)) continue;
+    if (step.onDisk) present[text === null ? "delete" : "add"](name);
+    steps.push(step);
+  }
+  assert.ok(new Set(await errorCounts(files, steps)).size > 2);
 });
 
 test("files come and go in a composite project, on disk and in candidates", async () => {

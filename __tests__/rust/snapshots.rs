@@ -1,7 +1,7 @@
 //! A snapshot is a value: it keeps its answers, and knows how it differs from another.
 
 use veredicto::base::source::Source;
-use veredicto::vfs::{Entry, Overlay, Snapshot};
+use veredicto::vfs::{Disk, Entry, Overlay, Snapshot};
 
 use crate::memory::{FORBIDDEN, Memory};
 
@@ -86,4 +86,23 @@ fn a_file_that_cannot_be_read_is_not_missing() {
     assert_eq!(disk.unreadable().into_keys().collect::<Vec<_>>(), ["/w/core/a".into()]);
     files.put("/w/core/a", "one");
     assert!(disk.newer_disk().unwrap().unreadable().is_empty());
+}
+
+#[test]
+#[allow(clippy::disallowed_methods)]
+fn a_text_is_known_to_be_on_the_disk_only_while_its_old_stamp_holds() {
+    let folder = tempfile::tempdir().unwrap();
+    let file = veredicto::base::path::from_native(&folder.path().canonicalize().unwrap().join("a"));
+    std::fs::write(&file, "one").unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(150));
+    let disk = Snapshot::of(Disk);
+    text(&disk, &file);
+    assert!(disk.is_unwritten_since_read(&file));
+    assert!(!disk.with_overlay(overlay(&file, Some("two"))).is_unwritten_since_read(&file));
+    std::fs::write(&file, "one").unwrap();
+    assert!(!disk.is_unwritten_since_read(&file));
+
+    let (_, just_written) = workspace();
+    text(&just_written, "/w/core/a");
+    assert!(!just_written.is_unwritten_since_read("/w/core/a"));
 }
