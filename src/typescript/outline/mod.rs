@@ -63,7 +63,7 @@ fn draft(file: &str, text: &str) -> Draft {
         Some((program, _)) => tree::read(file, &program),
         None => Draft { outline: comments::read_unparsed(file, text), typed: Vec::new(), aliases: Aliases::default() },
     };
-    on_deep_stack(work, || ()).0
+    on_deep_stack(work)
 }
 
 impl Syntax for TypeScriptSyntax<'_> {

@@ -39,14 +39,10 @@ use crate::typescript::files::{is_declaration, is_json};
 const STACK_BYTES: usize = 256 << 20;
 const MOST_NESTING: usize = 20_000;
 
-/// Runs `work` on a stack that is deep enough for anything that `parse` accepts, while this thread runs `meanwhile`.
-pub fn on_deep_stack<T: Send, U>(work: impl FnOnce() -> T + Send, meanwhile: impl FnOnce() -> U) -> (T, U) {
-    std::thread::scope(|scope| {
-        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let thread = thread.expect("cannot start the parser's thread");
-        let other = meanwhile();
-        (thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)), other)
-    })
+/// Runs `work` on a stack that is deep enough for anything that `parse` accepts. It stays on this thread: a new one can
+/// wait for a core for longer than a parse takes.
+pub fn on_deep_stack<T>(work: impl FnOnce() -> T) -> T {
+    stacker::grow(STACK_BYTES, work)
 }
 
 /// The tree, and whether it is free of errors. `None` where there is no tree.
@@ -91,9 +87,10 @@ pub fn read_all_facts(files: &[(&str, &Source)]) -> Vec<Facts> {
         }
     };
     let mut all: Vec<(usize, Facts)> = std::thread::scope(|scope| {
-        let start = |_| std::thread::Builder::new().stack_size(STACK_BYTES).spawn_scoped(scope, work);
-        let started: Vec<_> = (0..threads).map(start).map(|it| it.expect("cannot start the parser's thread")).collect();
-        started.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))).collect()
+        let others: Vec<_> = (1..threads).map(|_| scope.spawn(|| on_deep_stack(work))).collect();
+        let mut all = if files.is_empty() { Vec::new() } else { on_deep_stack(work) };
+        all.extend(others.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+        all
     });
     all.sort_unstable_by_key(|(index, _)| *index);
     all.into_iter().map(|(_, facts)| facts).collect()
@@ -109,7 +106,7 @@ pub fn places_to_break_lines(file: &str, text: &str, longest: usize) -> Vec<usiz
         Some((program, true)) => line_breaks::places(&program, longest),
         _ => Vec::new(),
     };
-    on_deep_stack(work, || ()).0
+    on_deep_stack(work)
 }
 
 /// What surrounds `byte`, for writing a fix there.
@@ -117,7 +114,7 @@ pub fn read_site(file: &str, text: &str, byte: usize) -> Site {
     let work = || {
         parse(&Allocator::default(), file, text).map(|(program, _)| Site::of(&program, byte as u32)).unwrap_or_default()
     };
-    on_deep_stack(work, || ()).0
+    on_deep_stack(work)
 }
 
 #[cfg(test)]
