@@ -52,15 +52,10 @@ export class Native71Adapter implements Adapter {
   }
 
   open({ view, config, from, released }: OpenView): void {
-    if (from) {
-      // A release takes as long as an update, and runs beside it.
-      this.release(released);
-      this.views.set(view, { opened: this.snapshots.derive(this.opened(from.parent), from.notice), isUsed: false });
-    } else {
-      this.views.set(view, { opened: this.snapshots.load(config), isUsed: false });
-      // The compiler keeps a parsed file only while some snapshot has it, so the old ones go last.
-      this.release(released);
-    }
+    const opened = from ? this.snapshots.derive(this.opened(from.parent), from.notice) : this.snapshots.load(config);
+    this.views.set(view, { opened, isUsed: false });
+    // The compiler keeps a parsed file only while some snapshot has it, so the old ones go last, beside the check.
+    this.release(released);
   }
 
   private release(ids: ViewId[]): void {
