@@ -7,7 +7,8 @@ use crate::base::lines::LineIndex;
 use crate::base::text::words;
 use crate::language::{Finding, Part, Stage};
 use crate::typescript::codes::{self, number};
-use crate::typescript::syntax::{Facts, Name, Piece, Unit};
+use crate::typescript::graph::Module;
+use crate::typescript::syntax::{Binding, Facts, Name, Piece, Unit, directive_spans, read_bindings};
 
 const UNUSED_DIRECTIVE: u32 = 2578;
 /// "The compiler reserves this name", which one statement gets for the syntax of another.
@@ -31,14 +32,16 @@ fn depends_on_all_code(finding: &Finding) -> bool {
 }
 
 pub struct BlankedFile<'a> {
+    file: &'a str,
     facts: &'a Facts,
     part: &'a Part,
     lines: OnceCell<LineIndex>,
+    used_in_blanks: OnceCell<Vec<(Binding, bool)>>,
 }
 
 impl<'a> BlankedFile<'a> {
-    pub fn new(facts: &'a Facts, part: &'a Part) -> Self {
-        Self { facts, part, lines: OnceCell::new() }
+    pub fn new(module: &'a Module, part: &'a Part) -> Self {
+        Self { file: &module.path, facts: &module.facts, part, lines: OnceCell::new(), used_in_blanks: OnceCell::new() }
     }
 
     fn lines(&self) -> &LineIndex {
@@ -53,7 +56,7 @@ impl<'a> BlankedFile<'a> {
             _ if depends_on_all_code(finding) => Origin::Unknown,
             _ if self.is_blank(start) => Origin::Blanking,
             _ if is_unused && self.is_parameter_of_blank_body(start) => Origin::Blanking,
-            _ if is_unused && self.names_a_word_at_stake(&bytes) => Origin::Unknown,
+            _ if is_unused && self.names_a_word_at_stake(&bytes) && !self.is_used_in_blanks(&bytes) => Origin::Unknown,
             _ if is_unused => Origin::Blanking,
             UNUSED_DIRECTIVE => Origin::Unknown,
             _ if self.is_checked(start) => Origin::Real,
@@ -97,6 +100,28 @@ impl<'a> BlankedFile<'a> {
         let is_untouched =
             |body: &Piece| !self.part.checked.iter().any(|it| body.head < it.end && it.start < body.range.start);
         next.any(|body| body.head <= byte && self.is_blank(body.range.start) && is_untouched(body))
+    }
+
+    /// Whether these bytes declare names, and blanked code reads each of them that is at stake.
+    fn is_used_in_blanks(&self, bytes: &Range<usize>) -> bool {
+        let bindings = self.used_in_blanks.get_or_init(|| self.bindings_with_use_in_blanks());
+        let from = bindings.partition_point(|(binding, _)| (binding.at as usize) < bytes.start);
+        let mut within =
+            bindings[from..].iter().take_while(|(binding, _)| (binding.at as usize) < bytes.end).peekable();
+        within.peek().is_some()
+            && within.all(|(binding, is_used)| *is_used || !self.part.words_at_stake.contains(&binding.name.bits()))
+    }
+
+    /// Blanked code has no error, so each of its names was found. Only a directive could hide that one was not.
+    fn bindings_with_use_in_blanks(&self) -> Vec<(Binding, bool)> {
+        let text = &self.facts.source.text;
+        let directives: Vec<Range<usize>> = directive_spans(text).collect();
+        let counts = |at: &u32| self.is_blank(*at) && !directives.iter().any(|span| span.contains(&(*at as usize)));
+        let with_use = |binding: Binding| {
+            let is_used = binding.reads.iter().any(counts);
+            (binding, is_used)
+        };
+        read_bindings(self.file, text).into_iter().map(with_use).collect()
     }
 
     /// One error can stand for all names of an import, or of a pattern.

@@ -54,7 +54,7 @@ fn without_effects_of_blanking(
     let mut blanked: FxHashMap<&FilePath, BlankedFile> = FxHashMap::default();
     for Check { file, part, .. } in &job.checks {
         if let (Some(part), Some(module)) = (part, program.graph.get(file)) {
-            blanked.insert(file, BlankedFile::new(&module.facts, part));
+            blanked.insert(file, BlankedFile::new(module, part));
         }
     }
     let mut real = Vec::new();

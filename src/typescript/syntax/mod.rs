@@ -15,6 +15,7 @@ mod line_breaks;
 mod name;
 mod opaque;
 mod piece;
+mod reads;
 mod scan;
 mod site;
 mod spelling;
@@ -28,6 +29,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
+pub use reads::Binding;
 pub use site::{Import, Site};
 
 use crate::base::machine::CORES;
@@ -89,7 +91,9 @@ pub fn read_all_facts(files: &[(&str, &Source)]) -> Vec<Facts> {
     let mut all: Vec<(usize, Facts)> = std::thread::scope(|scope| {
         let others: Vec<_> = (1..threads).map(|_| scope.spawn(|| on_deep_stack(work))).collect();
         let mut all = if files.is_empty() { Vec::new() } else { on_deep_stack(work) };
-        all.extend(others.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))));
+        all.extend(
+            others.into_iter().flat_map(|it| it.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic))),
+        );
         all
     });
     all.sort_unstable_by_key(|(index, _)| *index);
@@ -107,6 +111,17 @@ pub fn places_to_break_lines(file: &str, text: &str, longest: usize) -> Vec<usiz
         _ => Vec::new(),
     };
     on_deep_stack(work)
+}
+
+/// None where the text does not parse.
+pub fn read_bindings(file: &str, text: &str) -> Vec<Binding> {
+    on_deep_stack(|| {
+        let allocator = Allocator::default();
+        match &parse(&allocator, file, text) {
+            Some((program, true)) => reads::bindings_of(program),
+            _ => Vec::new(),
+        }
+    })
 }
 
 /// What surrounds `byte`, for writing a fix there.
