@@ -62,7 +62,7 @@ impl<'g> Slice<'g> {
         let mut concerns = Concerns::new(old, &module.facts, marked, errors);
         if program.project.reports_unused() {
             // What `box[KEY]` reads is not written in the code, so only the whole class shows that a member is unused.
-            for unit in module.facts.units.iter().filter(|unit| unit.has_private_member) {
+            for unit in module.facts.units.iter().filter(|unit| unit.has_doubtful_member) {
                 concerns.check_all_of(unit);
             }
         }

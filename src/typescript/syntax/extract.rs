@@ -439,7 +439,7 @@ impl<'a> Extractor<'_> {
             is_initializer: false,
             statement: self.previous_end..self.statement.end,
             blank: None,
-            has_private_member: scan.has_private_member,
+            has_doubtful_member: scan.has_doubtful_member,
             pinned: assigns_own_variable || scan.uses.iter().any(|used| matches!(used.root, Root::Module(_))),
         };
         self.file.drafts.push(Draft { unit, scan, kind, is_on_global_object: false });

@@ -165,7 +165,8 @@ pub struct Unit {
     pub blank: Option<Blank>,
     /// It cannot be reduced to its name: it imports, assigns a top-level variable, or takes part in the top level's flow.
     pub pinned: bool,
-    pub has_private_member: bool,
+    /// It has a private member that its class does not plainly read, and so may be unused.
+    pub has_doubtful_member: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -244,7 +245,7 @@ pub struct Facts {
     pub merges: Vec<Name>,
     /// The names of its functions that declare a `this` parameter.
     pub takes_this: Vec<Name>,
-    /// The names of its private members, and the keys of its `x["key"]`, which may read another file's.
+    /// The names of its private members that may be unused, and the keys of its `x["key"]`, which may read another file's.
     pub private_members: Vec<Name>,
     pub quoted_keys: Vec<Name>,
     /// A hash of the comments that can use a name, as `{@link Cart}` does.

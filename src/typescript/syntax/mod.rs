@@ -15,6 +15,7 @@ mod line_breaks;
 mod name;
 mod opaque;
 mod piece;
+mod privates;
 mod reads;
 mod scan;
 mod site;

@@ -11,6 +11,7 @@ use crate::typescript::syntax::facts::{Asked, Filling, Level, Meaning, Name, Nee
 use crate::typescript::syntax::habits::{
     Returns, assigned_in, changes_flow_after_callback, declared_directly_in, returns, returns_of_value,
 };
+use crate::typescript::syntax::privates::not_plainly_read;
 
 /// What decides whether a function's body is sealed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -218,6 +219,7 @@ impl Scan<'_> {
     }
 
     pub(super) fn class_body(&mut self, it: &ClassBody) {
+        not_plainly_read(it).into_iter().for_each(|member| self.doubtful_member(member));
         // A field with neither a type nor a value takes its type from the constructor: `class A { x; constructor() { this.x = 1; } }`
         let is_bare = |element: &ClassElement| match element {
             ClassElement::PropertyDefinition(field) => field.type_annotation.is_none() && field.value.is_none(),
@@ -229,9 +231,6 @@ impl Scan<'_> {
         let (mut constructors_names, mut uses_in_fields) = (FxHashMap::<Name, Vec<u32>>::default(), Vec::new());
         for element in &it.body {
             let (uses_before, bindings_before) = (self.unit.uses.len(), self.unit.bindings.len());
-            if element.accessibility() == Some(TSAccessibility::Private) {
-                self.private_member(element.static_name().map(|name| Name::of(&name)));
-            }
             match element {
                 ClassElement::MethodDefinition(method) => self.method(method, constructor),
                 ClassElement::PropertyDefinition(field) => self.field(field),

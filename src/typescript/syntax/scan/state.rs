@@ -12,6 +12,7 @@ use crate::typescript::syntax::facts::{
     Asked, Filling, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root, Use,
 };
 use crate::typescript::syntax::habits::{CallbackStatement, callback_statement};
+use crate::typescript::syntax::privates::Member;
 use crate::typescript::syntax::spelling::leftmost;
 
 static GLOBAL_THIS: LazyLock<Name> = LazyLock::new(|| Name::of("globalThis"));
@@ -104,7 +105,7 @@ pub struct UnitScan {
     /// One of its functions has no written return type.
     pub leaves_out_result: bool,
     pub takes_this: bool,
-    pub has_private_member: bool,
+    pub has_doubtful_member: bool,
 }
 
 pub struct Scan<'s> {
@@ -308,9 +309,11 @@ impl<'s> Scan<'s> {
         });
     }
 
-    pub(super) fn private_member(&mut self, name: Option<Name>) {
-        self.unit.has_private_member = true;
-        self.file.private_members.extend(name);
+    pub(super) fn doubtful_member(&mut self, member: Member) {
+        self.unit.has_doubtful_member = true;
+        if let Member::Plain(name) = member {
+            self.file.private_members.push(name);
+        }
     }
 
     pub(super) fn literal(&mut self, text: &str, span: Span) {

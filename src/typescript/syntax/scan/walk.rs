@@ -20,14 +20,10 @@ impl<'a> Visit<'a> for Scan<'_> {
             AstKind::ComputedMemberExpression(member) => {
                 self.file.quoted_keys.extend(literal_text(&member.expression).map(Name::of))
             }
-            AstKind::FormalParameter(it) if it.accessibility == Some(TSAccessibility::Private) => {
-                self.private_member(it.pattern.get_identifier_name().map(|it| Name::of(&it)));
-            }
             AstKind::UpdateExpression(it) => self.updated = it.argument.span(),
             AstKind::AssignmentExpression(it) if !it.operator.is_assign() && !it.operator.is_logical() => {
                 self.updated = it.left.span()
             }
-            AstKind::PrivateIdentifier(_) => self.unit.has_private_member = true,
             AstKind::BindingIdentifier(it) => {
                 self.declaring = Name::of(&it.name);
                 self.unit.bindings.push((self.declaring, it.span.start));
