@@ -9,7 +9,7 @@ use super::blanked::is_never_certain;
 use super::concern::{Concern, Concerns, bind_other_names};
 use super::marks::{Marked, Marks};
 use super::transition::Transition;
-use super::unused::{can_follow_uses, names_at_stake};
+use super::unused::{can_follow_uses, may_meet_directive, names_at_stake};
 use crate::base::path::FilePath;
 use crate::language::Part;
 use crate::typescript::graph::{Module, NeededByFile, needed_by};
@@ -72,7 +72,8 @@ impl<'g> Slice<'g> {
                 concerns.check_frame_of(unit);
             }
         }
-        Some(Self { module, old, concerns, cost })
+        let is_safe = !program.project.reports_unused() || !may_meet_directive(&concerns);
+        is_safe.then_some(Self { module, old, concerns, cost })
     }
 
     fn needed<'n>(&self, by_file: Option<&'n NeededByFile>) -> Needed<'n> {

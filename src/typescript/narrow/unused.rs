@@ -4,21 +4,40 @@ use std::ops::Range;
 
 use rustc_hash::FxHashSet;
 
-use super::concern::{Concerns, differing_aliases, names_of};
+use super::concern::{Concern, Concerns, differing_aliases, names_of};
 use crate::base::text::words;
 use crate::typescript::graph::Settings;
-use crate::typescript::syntax::{Facts, Name, Target, directive_spans, piece_at};
+use crate::typescript::syntax::{Facts, Name, Target, directive_spans, piece_at, pieces_around};
 
 /// False where more than the words of the code decides whether a name is reported.
 pub fn can_follow_uses(old: &Facts, new: &Facts) -> bool {
     let covers_import =
         |span: Range<usize>| [span.start, span.end - 1].iter().any(|at| piece_at(&old.pieces, *at as u32).is_none());
-    // A directive can be met by a name that only looks unused, and `\u0061` is another way to write `a`.
-    let can_mislead = |facts: &Facts| ["@ts-expect-error", "\\u"].iter().any(|text| facts.source.text.contains(text));
+    // `\u0061` is another way to write `a`.
+    let can_mislead =
+        |facts: &Facts| facts.source.text.contains("\\u") || homes_of_expected_errors(facts).any(|home| home.is_none());
     old.linking_comments == new.linking_comments
         && !can_mislead(old)
         && !can_mislead(new)
         && !directive_spans(&old.source.text).any(covers_import)
+}
+
+/// A `@ts-expect-error` can be met by a name that only looks unused. The names on its line are exact if the piece that
+/// holds their scope is checked with all within it, and as they were if nothing within it has changed.
+pub fn may_meet_directive(concerns: &Concerns) -> bool {
+    homes_of_expected_errors(concerns.facts).flatten().any(|home| concerns.of_piece(home) == Concern::Within)
+}
+
+/// For each `@ts-expect-error`, the innermost piece that holds it and its line. `None` where that line can declare a name
+/// of the top level.
+fn homes_of_expected_errors(facts: &Facts) -> impl Iterator<Item = Option<usize>> {
+    let (text, pieces) = (&*facts.source.text, &facts.pieces);
+    directive_spans(text).filter(|span| text[span.start..].starts_with("@ts-expect-error")).map(|span| {
+        let mut around = pieces_around(pieces, piece_at(pieces, span.start as u32)?);
+        around
+            .find(|index| span.end <= pieces[*index].range.end as usize)
+            .filter(|index| pieces[*index].parent.is_some())
+    })
 }
 
 /// A name that was used still is, unless code that names it came, went, or is checked again.
