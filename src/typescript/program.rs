@@ -8,6 +8,7 @@ use rustc_hash::FxHashSet;
 use super::files::{is_declaration, is_dependency};
 use super::graph::{Graph, Module};
 use super::project::Project;
+use super::syntax::{Def, Name, Needs, Unit};
 use super::view::View;
 use super::workspace::Build;
 use crate::base::path::FilePath;
@@ -77,6 +78,30 @@ impl Program {
     /// Whether the compiler leaves this file unchecked.
     pub fn skips(&self, file: &str) -> bool {
         self.project.flag("skipLibCheck") && is_declaration(file)
+    }
+
+    /// The syntax for which the program has no global types. `@types/node` brings those of `using` to any `lib`.
+    pub fn lacks(&self) -> Needs {
+        let lacks = self.project.lacks();
+        let is_declared = |name| self.has_plain_global_interface(name);
+        if lacks.contains(Needs::DISPOSAL) && ["Disposable", "AsyncDisposable"].into_iter().all(is_declared) {
+            return lacks - Needs::DISPOSAL;
+        }
+        lacks
+    }
+
+    /// The checker takes nothing else for one of its own types: no alias, and nothing with type parameters.
+    fn has_plain_global_interface(&self, text: &str) -> bool {
+        let (name, start) = (Name::of(text), format!("interface {text} {{"));
+        let mut are_plain = Vec::new();
+        for Module { facts, .. } in self.graph.modules().filter(|module| module.facts.merges.contains(&name)) {
+            let declares = |unit: &&Unit| {
+                unit.defs.contains(&Def::GlobalName(name)) || (facts.script && unit.declared().any(|it| it == name))
+            };
+            are_plain
+                .extend(facts.units.iter().filter(declares).map(|unit| facts.text(&unit.range).starts_with(&start)));
+        }
+        !are_plain.is_empty() && !are_plain.contains(&false)
     }
 
     /// All that a whole check covers, in the order of `tsc`.

@@ -32,7 +32,7 @@ fn job(program: &Program, scope: Scope, checks: Vec<Check>, global_pass: GlobalP
 
 pub fn whole_job(program: &Program, why: String) -> Job {
     // A global error is that of a missing global type: `using x = open();` with no `Disposable` in the `lib`.
-    let lacks = program.project.lacks();
+    let lacks = program.lacks();
     let may_have_globals =
         lacks.contains(Needs::ES2015) || program.graph.modules().any(|module| module.facts.needs.intersects(lacks));
     let checks = program.checked_files().map(|file| check_of(program, file)).collect();

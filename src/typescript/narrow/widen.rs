@@ -1,5 +1,6 @@
 //! The reasons to re-check a whole project that lie outside the graph: options, manifests, and the checker's habits.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -66,9 +67,11 @@ pub fn by_checked_files(transition: &Transition, files: &[FilePath]) -> Option<S
 
 /// A late global error has no file, and only a check of the whole program finds or clears it.
 fn by_missing_library(Transition { old, new, .. }: &Transition, files: &[FilePath]) -> Option<String> {
-    let lacks = new.project.lacks();
+    // Only a file that needs something is worth the search through the program.
+    let (may_lack, lacks) = (new.project.lacks(), LazyCell::new(|| old.lacks() | new.lacks()));
+    let is_needy = |module: &&Module| module.facts.needs.intersects(may_lack) && module.facts.needs.intersects(*lacks);
     let versions = files.iter().chain(new.graph.patched()).flat_map(|file| [old.graph.get(file), new.graph.get(file)]);
-    let needy = versions.flatten().find(|module| module.facts.needs.intersects(lacks))?;
+    let needy = versions.flatten().find(is_needy)?;
     Some(format!("{} uses syntax whose global types the project's `lib` may lack", needy.path))
 }
 
