@@ -41,13 +41,19 @@ fn mark_errors_that_can_be_reworded(transition: &Transition, marks: &mut Marks) 
     }
     for (file, findings) in &errors.by_file {
         let Some(module) = new.graph.get(file) else { continue };
-        let has_failed_import =
-            module.targets.iter().any(|files| files.iter().all(|file| new.graph.get(file).is_none()));
         let cannot_be_declared = findings.iter().any(|finding| finding.stage == Stage::Declaration);
-        if cannot_be_declared || (has_failed_import && difference.is_structural()) {
+        if cannot_be_declared || (difference.is_structural() && may_reword_failed_import(transition, module)) {
             marks.add(module, Spot::Basics, || Cause::HasErrors);
         }
     }
+}
+
+/// The checker tries a relative path with other extensions. For any other name, it knows only what resolving it met.
+fn may_reword_failed_import(Transition { new, difference, .. }: &Transition, module: &Module) -> bool {
+    let was_met = difference.reloads || difference.fills_failed_look_up || !difference.changes.deleted.is_empty();
+    let is_path = |index: usize| module.facts.specifiers.get(index).is_some_and(|text| text.starts_with(['.', '/']));
+    let has_failed = |files: &[FilePath]| files.iter().all(|file| new.graph.get(file).is_none());
+    module.targets.iter().enumerate().any(|(index, files)| has_failed(files) && (was_met || is_path(index)))
 }
 
 /// An import can reach the same file by another rule, with other errors: `"#k.ts"` by `"#k.ts"`, or by `"#*"`.
