@@ -26,6 +26,7 @@ const steps = [
       "narrowing",
       "narrowing.property",
       "narrowing.traps",
+      "narrowing.unused",
       "references",
       "relinking",
       "repairs",

@@ -171,3 +171,29 @@ row(
   },
   ["Other", "User"],
 );
+
+// The global types of `using`, under a `lib` that has none.
+const USING = { since: "5.2", options: { target: "esnext" } };
+const disposing = "export function work(): void { using held = null; const size: number = 1; }\n";
+const DISPOSABLES = "interface Disposable { close(): void }\ninterface AsyncDisposable { close(): void }\n";
+row(
+  "a file with `using` is checked alone where the program declares its types",
+  { "a.ts": disposing, "types.d.ts": DISPOSABLES },
+  ["size: number", "size: string"],
+  USING,
+);
+row(
+  "`using` comes, and one of its types is only a module's own",
+  { "a.ts": "export function work(): void { /* here */ }\n", "types.d.ts": `${DISPOSABLES}export {};\n` },
+  ["/* here */", "using held = null;"],
+  { ...USING, widens: /may lack/ },
+);
+row(
+  "`using` comes, and its type has a type parameter",
+  {
+    "a.ts": "export function work(): void { /* here */ }\n",
+    "types.d.ts": DISPOSABLES.replace("Disposable {", "Disposable<T> {"),
+  },
+  ["/* here */", 'using held = null; const size: number = "";'],
+  { ...USING, widens: /may lack/ },
+);

@@ -97,6 +97,29 @@ test("the files that an import could mean come, change and go at random", async 
   assert.ok(new Set(await errorCounts(files, steps)).size > 2);
 });
 
+test("a new file re-checks a failed import of a path, and of a package only if it could mean that file", async () => {
+  const files = {
+    "tsconfig.json": tsconfig({ paths: { "app/*": ["./src/*"] } }),
+    "src/of-path.ts": importing("./late"),
+    "src/of-package.ts": importing("absent", "app/mapped"),
+  };
+  await comparing(files, compilerDir(), async (comparison) => {
+    await comparison.start();
+    for (const [created, isChecked] of [
+      ["src/other.ts", false],
+      ["src/mapped.ts", true],
+    ]) {
+      const { got, expected, checked, widened } = await comparison.step({ edit: { [created]: ONE } });
+      assert.deepEqual(got, expected);
+      if (widened.length === 0)
+        assert.deepEqual(
+          [checked.includes("src/of-path.ts"), checked.includes("src/of-package.ts")],
+          [true, isChecked],
+        );
+    }
+  });
+});
+
 test("files come and go in a composite project, on disk and in candidates", async () => {
   const files = {
     "tsconfig.json": tsconfig({ composite: true, noEmit: false, outDir: "out" }),

@@ -24,3 +24,19 @@ export function watchParts() {
     return answer;
   };
 }
+
+/** The function returned tells how often a compiler was asked to check files since it was last called. */
+export function watchChecks() {
+  const { Compilers } = createRequire(import.meta.url)(path.join(ROOT, "dist/checkers/compilers.js"));
+  const { answer } = Compilers.prototype;
+  let count = 0;
+  Compilers.prototype.answer = function (id, name, argument) {
+    if (name === "check") count++;
+    return answer.call(this, id, name, argument);
+  };
+  return function checksMade() {
+    const made = count;
+    count = 0;
+    return made;
+  };
+}

@@ -1,0 +1,177 @@
+// Under noUnusedLocals, blanking makes names look unused. The part is believed where they plainly are used, and only there.
+import { lines } from "../support/project.mjs";
+import { BALLAST, row, WEIGHT } from "../support/tables.mjs";
+
+const options = { noUnusedLocals: true, noUnusedParameters: true };
+const SHOP = "export class Cart { size = 1 }\nexport interface Price { cents: number }\nexport const one = 1;\n";
+const RUN = "declare function run(task: () => void): void;";
+const ONCE = { once: true };
+
+function part(name, code, change, demands = {}) {
+  const sources = { "a.ts": lines(...code) + BALLAST, "shop.ts": SHOP };
+  row(name, sources, change, { options, inPart: true, ...demands });
+}
+
+const idle = (code) => `export function idle(): void { ${code} ${WEIGHT} }`;
+const edited = (code) => `export function edited(): void { ${code} }`;
+const IMPORT_ONE = 'import { one } from "./shop";';
+const BREAKS = "const wrong: string = 1; void wrong;";
+const dropsUse = ["void one; /* here */", BREAKS];
+
+part(
+  "an import loses one of its uses",
+  [IMPORT_ONE, idle("void one;"), edited("void one; /* here */")],
+  dropsUse,
+  ONCE,
+);
+part(
+  "all imports of a statement look unused, and the edit names one as a property",
+  ['import { one, type Price } from "./shop";', idle("const p: Price = { cents: one }; void p;"), edited("void 0;")],
+  ["void 0;", "void {}.one;"],
+  ONCE,
+);
+part(
+  "a suite's constant loses one of its uses",
+  [
+    RUN,
+    "run(() => {",
+    "  const one = 1;",
+    `  run(() => { void one; ${WEIGHT} });`,
+    "  run(() => { void one; /* here */ });",
+    "});",
+  ],
+  dropsUse,
+  ONCE,
+);
+
+const NO_USES = {
+  "a property": "void { one: 1 }.one;",
+  "a local": "const one = 1; void one;",
+  "a parameter": "void ((one: 1) => one);",
+  "a label": "one: for (;;) break one;",
+  "a type": "type one = 1; const a: one = 1; void a;",
+  "a member of an enum that merges": "enum E { one } enum E { two = one + 1 } void E;",
+};
+for (const [what, code] of Object.entries(NO_USES))
+  part(
+    `an import loses its last use, and blanked code has ${what} of that name`,
+    [IMPORT_ONE, idle(code), edited("void one; /* here */")],
+    ["void one; /* here */", ""],
+  );
+
+part(
+  "a variable loses its last read, and blanked code writes it",
+  ["let one = 1;", idle("one = 2; [one] = [3];"), edited("void one; /* here */")],
+  ["void one; /* here */", ""],
+);
+part(
+  "a function loses its last caller but itself",
+  [`function again(): void { again(); ${WEIGHT} }`, edited("again(); /* here */")],
+  ["again(); /* here */", ""],
+);
+part(
+  "a type loses its last use, and blanked code reads the value of that name",
+  ["const Size = 1;", "interface Size { a: 1 }", idle("void Size;"), edited("const s: Size = { a: 1 }; void s;")],
+  ["const s: Size = { a: 1 }; void s;", BREAKS],
+);
+part(
+  "a constant loses its last use, and a namespace reads its own of that name",
+  [
+    "const one = 1;",
+    "export namespace N { export const one = 2; }",
+    `export namespace N { ${idle("void one;")} }`,
+    edited("void one; /* here */"),
+  ],
+  ["void one; /* here */", ""],
+);
+part(
+  "an import loses its last use but one that fails under a directive",
+  [
+    'import { Price } from "./shop";',
+    idle("\n// @ts-ignore\nvoid Price;\n"),
+    edited("const p: Price = { cents: 1 }; void p;"),
+  ],
+  ["const p: Price = { cents: 1 }; void p;", BREAKS],
+);
+
+// Private members.
+const classWith = (member, idleCode, editedCode) => [
+  "export class Box {",
+  `  ${member}`,
+  `  idle(): void { ${idleCode} ${WEIGHT} }`,
+  `  edited(): void { ${editedCode} }`,
+  "}",
+];
+for (const [declared, read] of [
+  ["private secret = 1;", "this.secret"],
+  ["#secret = 1;", "this.#secret"],
+  ["constructor(private secret: 1) {}", "this.secret"],
+]) {
+  part(
+    `a method breaks beside ${declared}`,
+    classWith(declared, `void ${read};`, "void 0;"),
+    ["void 0;", BREAKS],
+    ONCE,
+  );
+  const NO_READS = {
+    writes: `${read} = 1; [${read}] = [1];`,
+    "reads of another `this`": "void function (this: { secret: 1 }) { return this.secret; };",
+  };
+  for (const [what, code] of Object.entries(NO_READS))
+    part(
+      `${declared} loses a computed read, and has only ${what}`,
+      [
+        'const KEY = "secret";',
+        "export const key = KEY;",
+        ...classWith(declared, code, declared.startsWith("#") ? `void ${read};` : "void this[KEY];"),
+      ],
+      [declared.startsWith("#") ? `void ${read};` : "void this[KEY];", ""],
+    );
+}
+part(
+  "a private method loses a computed call, and only calls itself",
+  [
+    'export const KEY = "again";',
+    ...classWith(`private again(): void { this.again(); ${WEIGHT} }`, "", "this[KEY]();"),
+  ],
+  ["this[KEY]();", ""],
+);
+row(
+  "a private member that its class reads is also read as a key in its cycle",
+  {
+    "a.ts": lines('import "./b";', "export class Box { private secret = 1; size(): number { return this.secret; } }"),
+    "b.ts": lines('import type { Box } from "./a";', 'export const peek = (box: Box): number => box["secret"];'),
+  },
+  ['number => box["secret"]', 'string => box["secret"]'],
+  { options },
+);
+
+// Expected errors.
+const EXPECTS = "\n// @ts-expect-error\nconst wrong: string = 1;\nvoid wrong;\n";
+part(
+  "a function breaks beside one that expects an error",
+  [idle(EXPECTS), edited("void 0;")],
+  ["void 0;", BREAKS],
+  ONCE,
+);
+part("a function's expected error goes", [idle(""), edited(EXPECTS)], ["wrong: string", "wrong: number"]);
+part(
+  "a suite's expected error goes, on a line with a name that only a blanked test uses",
+  [
+    RUN,
+    "run(() => {",
+    "  // @ts-expect-error",
+    "  const spare = 1, used = 2;",
+    `  run(() => { void used; ${WEIGHT} });`,
+    "  run(() => { void 0; });",
+    "});",
+  ],
+  ["void 0;", "void spare;"],
+  { inPart: false },
+);
+part(
+  "an expected error of the top level goes, and only blanked code uses its name",
+  ["// @ts-expect-error", "const wrong: string = 1;", idle("void wrong;")],
+  ["wrong: string", "wrong: number"],
+  { inPart: false },
+);
