@@ -1,4 +1,5 @@
 // Makes the snapshots of TypeScript 7.1, each from its parent's where that gives the same program as loading would.
+import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parseTree } from "jsonc-parser";
 import type { Files } from "../addon.js";
@@ -7,10 +8,13 @@ import { changesNames } from "./checker.js";
 import { callbacks, projectDiagnostics } from "./native.js";
 import type { Api, Program, Project, Snapshot } from "./native-api.js";
 import { keyOf, type Layer, LookUps, layerOfEntries, layerOfTexts } from "./native-layer.js";
+import { foldersToShow, spliced } from "./native-roots.js";
 import { type Server, startServer } from "./native-server.js";
 
 /** One edited file is patched into a program; more make it start again. Up to here, a chain of single edits is faster. */
 const LONGEST_CHAIN = 56;
+/** With more files that come or go, few folders would stay hidden. */
+const MOST_SPLICED = 100;
 /** A shorter text is sent in less time than it takes to make sure of the disk. */
 const LEAST_BYTES_FROM_DISK = 4096;
 
@@ -36,6 +40,8 @@ interface Reading {
   resolved?: Set<string>;
   /** Gathers the files that the compiler is left to read from the disk itself. */
   fromDisk?: Set<string>;
+  /** The only folders that a listing has. */
+  shown?: Set<string>;
   /** Paths to call missing without a look. */
   denied?: Set<string>;
 }
@@ -58,6 +64,7 @@ export class Snapshots {
       ...callbacks(files, serverFS.useOS, undefined, inPlaceOf),
       fileExists: (path: string) => this.exists(path, "file"),
       directoryExists: (path: string) => this.exists(path, "folder"),
+      getAccessibleEntries: (dir: string) => this.entries(dir),
       realpath: (path: string) => {
         this.reading.resolved?.add(path);
         return files.realpath(path);
@@ -78,6 +85,12 @@ export class Snapshots {
     }
     if (lookUps && !this.files.fileExists(path)) lookUps.missing.add(path);
     return false;
+  }
+
+  private entries(dir: string): object {
+    const { shown } = this.reading;
+    const { files, directories } = this.files.entries(dir);
+    return { files, directories: shown ? directories.filter((name) => shown.has(posix.join(dir, name))) : directories };
   }
 
   private leavesToDisk(file: string): boolean {
@@ -187,7 +200,7 @@ export class Snapshots {
    */
   private withOtherFiles(parent: Opened, { edited, created, deleted }: Notice, resolved: Set<string>): Opened {
     const { config } = parent;
-    const spelt = withRoots(this.files.readFile(config) ?? "", this.server.api.parseConfigFile(config).fileNames);
+    const spelt = withRoots(this.files.readFile(config) ?? "", this.rootsAfter(parent, [...created, ...deleted]));
     const standIns = new Map([[config, spelt]]);
     const derived = this.update(parent, { changed: [...edited, config], created, deleted }, { standIns, resolved });
     const program = derived.snapshot.getConfiguredProject(config)?.program;
@@ -195,6 +208,14 @@ export class Snapshots {
     const loaded = this.load(config);
     this.dispose(derived.snapshot);
     return loaded;
+  }
+
+  private rootsAfter(parent: Opened, changed: string[]): string[] {
+    const glob = (): string[] => this.server.api.parseConfigFile(parent.config).fileNames;
+    if (changed.length > MOST_SPLICED) return glob();
+    const old = programOf(parent).getRootFileNames();
+    const shown = foldersToShow(old, changed);
+    return spliced(old, this.whileReading({ shown }, glob), shown) ?? glob();
   }
 
   /**
