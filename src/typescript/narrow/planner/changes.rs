@@ -68,6 +68,13 @@ impl<'g> Planner<'g> {
         self.errors.by_file.contains_key(&module.path)
     }
 
+    /// A message that depends on the names of a module has that module in it: as `"./a"`, as `typeof a`, or spelt out.
+    pub(super) fn has_error_about_a_module(&self, module: &Module) -> bool {
+        let quotes_one =
+            |finding: &Finding| finding.message.contains(['"', '{']) || finding.message.contains("typeof ");
+        self.errors.of_file(&module.path).iter().any(quotes_one)
+    }
+
     pub(super) fn origin_changed(&mut self, origin: Origin<'g>, cause: Cause) {
         let (Origin::Declaration(module, _) | Origin::Namespace(module)) = origin else { return };
         let Some(module) = self.new.get(&module.path) else { return };

@@ -113,7 +113,7 @@ impl<'g> Planner<'g> {
         // "Has no exported member 'a'. Did you mean 'b'?" is worded after the names that the module declares.
         if differences.offers_other_names {
             for (importer, _) in self.new.importers(&new.path) {
-                if self.has_errors(importer) {
+                if self.has_error_about_a_module(importer) {
                     self.marks.add(importer, Spot::Basics, || Cause::HasErrors);
                 }
             }

@@ -35,7 +35,7 @@ impl<'g> Planner<'g> {
             }
             Hit::Alias(_) => self.marks.add(module, Spot::Basics, cause),
             Hit::Implied | Hit::AnyExportMayDiffer => self.marks.add(module, Spot::WholeFile, cause),
-            Hit::ExportCameOrWent if self.has_errors(module) => {
+            Hit::ExportCameOrWent if self.has_error_about_a_module(module) => {
                 self.marks.add(module, Spot::Basics, || Cause::HasErrors)
             }
             Hit::ExportCameOrWent => {}
