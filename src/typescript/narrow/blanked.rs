@@ -3,6 +3,7 @@
 use std::cell::OnceCell;
 use std::ops::Range;
 
+use super::unused::may_have_escaped_name;
 use crate::base::lines::LineIndex;
 use crate::base::text::words;
 use crate::language::{Finding, Part, Stage};
@@ -108,8 +109,7 @@ impl<'a> BlankedFile<'a> {
         let from = bindings.partition_point(|(binding, _)| (binding.at as usize) < bytes.start);
         let mut within =
             bindings[from..].iter().take_while(|(binding, _)| (binding.at as usize) < bytes.end).peekable();
-        within.peek().is_some()
-            && within.all(|(binding, is_used)| *is_used || !self.part.words_at_stake.contains(&binding.name.bits()))
+        within.peek().is_some() && within.all(|(binding, is_used)| *is_used || !self.is_at_stake(binding.name))
     }
 
     /// Blanked code has no error, so each of its names was found. Only a directive could hide that one was not.
@@ -126,7 +126,7 @@ impl<'a> BlankedFile<'a> {
 
     /// One error can stand for all names of an import, or of a pattern.
     fn names_a_word_at_stake(&self, bytes: &Range<usize>) -> bool {
-        let is_at_stake = |name: Name| self.part.words_at_stake.contains(&name.bits());
+        let is_at_stake = |name: Name| self.is_at_stake(name);
         let within = self
             .facts
             .aliases
@@ -137,6 +137,11 @@ impl<'a> BlankedFile<'a> {
             return imported.into_iter().any(is_at_stake);
         }
         let text = &self.facts.source.text;
-        words(text.get(bytes.clone()).unwrap_or(text)).map(Name::of).any(is_at_stake)
+        let code = text.get(bytes.clone()).unwrap_or(text);
+        may_have_escaped_name(code) || words(code).map(Name::of).any(is_at_stake)
+    }
+
+    fn is_at_stake(&self, name: Name) -> bool {
+        [name, Name::ANY].iter().any(|name| self.part.words_at_stake.contains(&name.bits()))
     }
 }

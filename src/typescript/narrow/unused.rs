@@ -13,9 +13,7 @@ use crate::typescript::syntax::{Facts, Name, Target, directive_spans, piece_at, 
 pub fn can_follow_uses(old: &Facts, new: &Facts) -> bool {
     let covers_import =
         |span: Range<usize>| [span.start, span.end - 1].iter().any(|at| piece_at(&old.pieces, *at as u32).is_none());
-    // `\u0061` is another way to write `a`.
-    let can_mislead =
-        |facts: &Facts| facts.source.text.contains("\\u") || homes_of_expected_errors(facts).any(|home| home.is_none());
+    let can_mislead = |facts: &Facts| homes_of_expected_errors(facts).any(|home| home.is_none());
     old.linking_comments == new.linking_comments
         && !can_mislead(old)
         && !can_mislead(new)
@@ -54,8 +52,16 @@ pub fn names_at_stake(old: &Facts, concerns: &Concerns, settings: &Settings) -> 
         names.extend(by_pragma.filter_map(|alias| alias.root.local()));
         names.extend(&settings.jsx_factories);
     }
+    if texts.iter().any(|text| may_have_escaped_name(text)) {
+        names.insert(Name::ANY);
+    }
     names.extend(texts.into_iter().flat_map(words).map(Name::of));
     names
+}
+
+/// `\u0061` is another way to write `a`.
+pub fn may_have_escaped_name(code: &str) -> bool {
+    code.contains("\\u")
 }
 
 fn code_that_went<'f>(old: &'f Facts, new: &Facts) -> impl Iterator<Item = &'f str> {
