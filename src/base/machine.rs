@@ -4,3 +4,12 @@ use std::sync::LazyLock;
 
 /// Asking reads several files on Linux, so it is done once.
 pub static CORES: LazyLock<usize> = LazyLock::new(|| std::thread::available_parallelism().map_or(1, usize::from));
+
+/// From now on, this thread runs only on a core that nothing else wants. Elsewhere than on Linux it runs as before.
+pub fn give_way() {
+    #[cfg(target_os = "linux")]
+    // SAFETY: a `sched_param` is plain numbers, and this policy wants them to be zero. The call only reads it.
+    unsafe {
+        libc::sched_setscheduler(0, libc::SCHED_IDLE, &std::mem::zeroed());
+    }
+}
