@@ -177,5 +177,14 @@ part(
 );
 
 // Escapes.
-part("a function breaks beside one with an escape", [idle('void "\\u0061";'), edited("void 0;")], ["void 0;", BREAKS], ONCE);
-part("a name that is declared with an escape loses its use", ["const \\u006fne = 1;", edited("void one;")], ["void one;", ""]);
+part(
+  "a function breaks beside one with an escape",
+  [idle('void "\\u0061";'), edited("void 0;")],
+  ["void 0;", BREAKS],
+  ONCE,
+);
+part(
+  "a name that is declared with an escape loses its use",
+  ["const \\u006fne = 1;", edited("void one;")],
+  ["void one;", ""],
+);
