@@ -13,6 +13,7 @@ import { type Server, startServer } from "./native-server.js";
 
 /** One edited file is patched into a program; more make it start again. Up to here, a chain of single edits is faster. */
 const LONGEST_CHAIN = 56;
+const LONGEST_CHAIN_WITH_LAYER = 12;
 /** With more files that come or go, few folders would stay hidden. */
 const MOST_SPLICED = 100;
 /** A shorter text is sent in less time than it takes to make sure of the disk. */
@@ -136,7 +137,8 @@ export class Snapshots {
   derive(parent: Opened, notice: Notice): Opened {
     const { edited, created, importsDiffer } = notice;
     if (created.some((file) => parent.lookUps.hides(file))) return this.load(parent.config);
-    if (!changesNames(notice) && !importsDiffer && edited.length <= LONGEST_CHAIN) return this.patched(parent, edited);
+    const longest = parent.laid ? LONGEST_CHAIN_WITH_LAYER : LONGEST_CHAIN;
+    if (!changesNames(notice) && !importsDiffer && edited.length <= longest) return this.patched(parent, edited);
     const resolved = this.rebuilt.get(parent.config) ?? new Set();
     this.rebuilt.set(parent.config, resolved);
     if (changesNames(notice)) return this.withOtherFiles(parent, notice, resolved);
