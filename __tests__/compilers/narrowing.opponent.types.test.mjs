@@ -294,3 +294,14 @@ member(
   ...NUMBER,
   "new a().n().toFixed()",
 );
+
+row(
+  "a module comes to declare the name that one importer misses, and another's old error is about something else",
+  {
+    "a.ts": "export const one = 1; // here\n",
+    "b.ts": 'import { one } from "./a";\nexport const text: string = one;\n',
+    "c.ts": 'import { two } from "./a";\nexport const copy = two;\n',
+  },
+  ["// here", "const two = 2;"],
+  { spares: ["// here", "const other = 2;"] },
+);
