@@ -113,6 +113,9 @@ for (const [declared, read] of [
     ["void 0;", BREAKS],
     ONCE,
   );
+  const dropsRead = [`void ${read}; /* here */`, BREAKS];
+  if (!declared.startsWith("constructor"))
+    part(`${declared} loses one of its reads`, classWith(declared, `void ${read};`, dropsRead[0]), dropsRead, ONCE);
   const NO_READS = {
     writes: `${read} = 1; [${read}] = [1];`,
     "reads of another `this`": "void function (this: { secret: 1 }) { return this.secret; };",

@@ -1,9 +1,10 @@
-//! The private members of a class that could be unused. One that the class reads as `this.name` never is.
+//! The private members of a class, and where it plainly reads them. One that it reads as `this.name` is never unused.
 
 use oxc_ast::ast::*;
 use oxc_ast_visit::{Visit, walk};
+use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
-use rustc_hash::FxHashSet;
+use rustc_hash::FxHashMap;
 
 use super::name::Name;
 
@@ -25,31 +26,44 @@ impl Member {
     }
 }
 
-/// Those that no other member reads through `this`. A static one always counts.
-pub fn not_plainly_read(class: &ClassBody) -> Vec<Member> {
-    let private: Vec<(Member, bool)> = class.body.iter().flat_map(declared_by).collect();
-    if private.is_empty() {
-        return Vec::new();
-    }
-    let read: FxHashSet<Member> = class.body.iter().flat_map(read_by).collect();
-    private.into_iter().filter(|(member, is_static)| *is_static || !read.contains(member)).map(|it| it.0).collect()
+pub struct Private {
+    pub member: Member,
+    /// Where its name starts.
+    pub at: u32,
+    /// Where another member reads it through `this`. A static one has none.
+    pub reads: Vec<u32>,
 }
 
-/// Its private members, each with whether it is static.
-fn declared_by(element: &ClassElement) -> Vec<(Member, bool)> {
+pub fn privates_of(class: &ClassBody) -> Vec<Private> {
+    let declared: Vec<_> = class.body.iter().flat_map(declared_by).collect();
+    let mut reads: FxHashMap<Member, Vec<u32>> = FxHashMap::default();
+    for (member, at) in class.body.iter().filter(|_| !declared.is_empty()).flat_map(read_by) {
+        reads.entry(member).or_default().push(at);
+    }
+    let with_reads = |(member, at, is_static): (Member, u32, bool)| Private {
+        member,
+        at,
+        reads: reads.get(&member).filter(|_| !is_static).cloned().unwrap_or_default(),
+    };
+    declared.into_iter().map(with_reads).collect()
+}
+
+/// Its private members, each with its place and whether it is static.
+fn declared_by(element: &ClassElement) -> Vec<(Member, u32, bool)> {
     if let ClassElement::MethodDefinition(method) = element
         && method.kind.is_constructor()
     {
         let private = method.value.params.items.iter().filter(|it| it.accessibility == Some(TSAccessibility::Private));
         let name = |it: &FormalParameter| it.pattern.get_identifier_name().map(|name| Member::Plain(Name::of(&name)));
-        return private.map(|it| (name(it).unwrap_or(Member::Computed), false)).collect();
+        return private.map(|it| (name(it).unwrap_or(Member::Computed), it.pattern.span().start, false)).collect();
     }
     let is_private =
         |key: &&PropertyKey| key.is_private_identifier() || element.accessibility() == Some(TSAccessibility::Private);
-    element.property_key().filter(is_private).map(|key| (Member::of(key), element.r#static())).into_iter().collect()
+    let key = element.property_key().filter(is_private);
+    key.map(|key| (Member::of(key), key.span().start, element.r#static())).into_iter().collect()
 }
 
-fn read_by(element: &ClassElement) -> Vec<Member> {
+fn read_by(element: &ClassElement) -> Vec<(Member, u32)> {
     let mut reads = ReadsOfThis(Vec::new());
     match element {
         _ if element.r#static() => {}
@@ -60,11 +74,11 @@ fn read_by(element: &ClassElement) -> Vec<Member> {
         _ => {}
     }
     let own = element.property_key().map(Member::of);
-    reads.0.retain(|member| Some(*member) != own);
+    reads.0.retain(|(member, _)| Some(*member) != own);
     reads.0
 }
 
-struct ReadsOfThis(Vec<Member>);
+struct ReadsOfThis(Vec<(Member, u32)>);
 
 impl<'a> Visit<'a> for ReadsOfThis {
     // Each has a `this` of its own.
@@ -78,14 +92,14 @@ impl<'a> Visit<'a> for ReadsOfThis {
 
     fn visit_static_member_expression(&mut self, it: &StaticMemberExpression<'a>) {
         if matches!(it.object, Expression::ThisExpression(_)) {
-            self.0.push(Member::Plain(Name::of(&it.property.name)));
+            self.0.push((Member::Plain(Name::of(&it.property.name)), it.span.start));
         }
         walk::walk_static_member_expression(self, it);
     }
 
     fn visit_private_field_expression(&mut self, it: &PrivateFieldExpression<'a>) {
         if matches!(it.object, Expression::ThisExpression(_)) {
-            self.0.push(Member::Hard(Name::of(&it.field.name)));
+            self.0.push((Member::Hard(Name::of(&it.field.name)), it.span.start));
         }
         walk::walk_private_field_expression(self, it);
     }

@@ -7,8 +7,9 @@ use oxc_span::GetSpan;
 use rustc_hash::FxHashMap;
 
 use super::name::Name;
+use super::privates::{Member, Private, privates_of};
 
-/// One declaration of a variable, a parameter, a function, a type or an import.
+/// One declaration of a variable, a parameter, a function, a type, an import or a private member.
 pub struct Binding {
     /// Where its name starts.
     pub at: u32,
@@ -33,6 +34,12 @@ pub fn bindings_of<'a>(program: &'a Program<'a>) -> Vec<Binding> {
         }
         // A type and a value of one name are each used on their own.
         bindings.extend(merged.iter().map(|it| Binding { at: it.span.start, name, reads: Vec::new() }));
+    }
+    let classes = semantic.nodes().iter().filter_map(|node| node.kind().as_class_body());
+    for Private { member, at, reads } in classes.flat_map(privates_of) {
+        if let Member::Plain(name) | Member::Hard(name) = member {
+            bindings.push(Binding { at, name, reads });
+        }
     }
     bindings.sort_by_key(|binding| binding.at);
     bindings

@@ -11,7 +11,7 @@ use crate::typescript::syntax::facts::{Asked, Filling, Level, Meaning, Name, Nee
 use crate::typescript::syntax::habits::{
     Returns, assigned_in, changes_flow_after_callback, declared_directly_in, returns, returns_of_value,
 };
-use crate::typescript::syntax::privates::not_plainly_read;
+use crate::typescript::syntax::privates::privates_of;
 
 /// What decides whether a function's body is sealed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -219,7 +219,9 @@ impl Scan<'_> {
     }
 
     pub(super) fn class_body(&mut self, it: &ClassBody) {
-        not_plainly_read(it).into_iter().for_each(|member| self.doubtful_member(member));
+        for unread in privates_of(it).into_iter().filter(|private| private.reads.is_empty()) {
+            self.doubtful_member(unread.member);
+        }
         // A field with neither a type nor a value takes its type from the constructor: `class A { x; constructor() { this.x = 1; } }`
         let is_bare = |element: &ClassElement| match element {
             ClassElement::PropertyDefinition(field) => field.type_annotation.is_none() && field.value.is_none(),
