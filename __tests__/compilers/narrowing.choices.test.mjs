@@ -2,8 +2,9 @@
 import assert from "node:assert/strict";
 import test from "node:test";
 import { comparing } from "../support/comparison.mjs";
-import { MOTIFS, SUITE } from "../support/motifs.mjs";
+import { MOTIFS, SUITE, USES } from "../support/motifs.mjs";
 import { choicesOf, render } from "../support/programs.mjs";
+import { random } from "../support/random.mjs";
 import { smallLibCompiler } from "../support/small-lib.mjs";
 import { TWINS } from "../support/twins.mjs";
 
@@ -84,3 +85,15 @@ for (const [name, options] of Object.entries({
     assert.ok((await outcomesOf(subject, otherChoices(subject), [], options)).some(isTelling));
   });
 }
+
+// One choice makes a use that can be blanked into a seeming one, and a second takes the other use away.
+test("names that are used, or only seem to be", async () => {
+  const choices = otherChoices({ ...SUBJECT, probe: USES });
+  const dice = random(6133);
+  let telling = 0;
+  for (const { picks } of choices.filter(() => dice.chance(0.3))) {
+    const others = choices.map((other) => ({ picks: { ...picks, ...other.picks } }));
+    telling += (await outcomesOf({ ...SUBJECT, probe: USES, picks }, others, [], UNUSED)).filter(isTelling).length;
+  }
+  assert.ok(telling > 20);
+});

@@ -239,3 +239,26 @@ export const SUITE = [
   "  «void 0; ~ return; ~ function Number(): void {} ~ type Spare = 0;»",
   "});",
 ].join("\n");
+
+/** A probe whose names and private members are used, or only seem to be, in bodies that can be blanked. */
+export const USES = [
+  "«let ~ let ~ var» $N_value«: unknown ~ : unknown ~ : any» = $E;",
+  "interface $N_Shape { size: number }",
+  "function $N_call(): void { «void 0; ~ $N_call();» $PAD }",
+  "export function $N_idle(): void { $PAD «void $N_value; ~ $N_value = 1; ~ void { $N_value: 1 }; ~ const $N_value = 1; void $N_value; ~ void { $N_value }; ~ [$N_value] = [1]; ~ let seen: typeof $N_value; void seen!;» }",
+  "export function $N_typed(): void { $PAD «void (0 as unknown as $N_Shape); ~ void 0; ~ type $N_Shape = 0; void (0 as $N_Shape);» «$N_call(); ~ void 0;» }",
+  "export function $N_busy(): void { «void $N_value; ~ void 0; ~ $N_value = 2;» «void (0 as unknown as $N_Shape); ~ void 0;» «$N_call(); ~ void 0;» $PAD }",
+  "export function $N_expects(): void {",
+  "  «// @ts-expect-error ~ // note»",
+  "  const first = 1, «second = 2 ~ second: string = 2»;",
+  '  kit.it("first", () => { $PAD «void first; ~ void 0;» });',
+  '  kit.it("second", () => { $PAD «void 0; ~ void second;» });',
+  "}",
+  "export class $N {",
+  "  «private ~ private ~ private static» soft = 1;",
+  "  #hard = 1;",
+  "  constructor(«private ~ public» given: number) { $PAD «void 0; ~ void given;» }",
+  '  idle(): void { $PAD «void this.soft; ~ this.soft = 2; ~ void 0; ~ void this["soft"];» «void this.#hard; ~ this.#hard = 2; ~ void 0;» «void this.given; ~ void 0;» }',
+  "  busy(): void { «void this.soft; ~ void 0; ~ this.soft++;» «void this.#hard; ~ void 0;» «void this.given; ~ void 0;» $PAD }",
+  "}",
+].join("\n");

@@ -5,7 +5,7 @@
 // that a changed type shows far from where it was changed.
 import path from "node:path";
 import { fill, GLOBAL, JAVASCRIPT, TYPESCRIPT } from "./carriers.mjs";
-import { choose, MOTIFS, optionCounts, SUITE } from "./motifs.mjs";
+import { choose, MOTIFS, optionCounts, SUITE, USES } from "./motifs.mjs";
 import { OUTPUT } from "./oracle.mjs";
 import { json, tsconfig } from "./project.mjs";
 import { DOM } from "./small-lib.mjs";
@@ -98,7 +98,7 @@ function probe(dice, model, id) {
   if (from?.motif && dice.chance(0.8)) return { ...item, isReader: true, probe: dice.pick(from.motif.readers) };
   const family = from && origin(model, from).family;
   if (family) return { ...item, probe: dice.pick(family.probes) };
-  if (dice.chance(model.motifShare / 2)) return worn(dice, { ...item, probe: SUITE });
+  if (dice.chance(model.motifShare / 2)) return worn(dice, { ...item, probe: dice.pick([SUITE, USES]) });
   return { ...item, probe: dice.pick(PROBES.ts.slice(0, model.reveals ? undefined : 4)) };
 }
 
