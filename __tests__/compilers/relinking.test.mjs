@@ -120,6 +120,21 @@ test("a new file re-checks a failed import of a path, and of a package only if i
   });
 });
 
+test("a folder that only a later file has missed is found once a candidate makes it", async () => {
+  const steps = [
+    onDisk({ "src/b.ts": expectingOne("../out/a", "late") }),
+    { edit: { "out/a.ts": ONE } },
+    { edit: { "node_modules/late/index.d.ts": ONE } },
+  ];
+  assert.deepEqual(await errorCounts({ "src/a.ts": ONE }, steps), [0, 2, 1, 1]);
+});
+
+test("a file goes whose name is missing in another case", { skip: process.platform !== "linux" }, async () => {
+  const files = { "src/a.ts": ONE, "src/A/index.ts": ONE, "src/b.ts": importing("./a", "./A") };
+  const rebuilds = ["x", "y", "z"].map((name) => ({ edit: { [`src/${name}.ts`]: ONE } }));
+  assert.deepEqual(await errorCounts(files, [...rebuilds, { edit: { "src/a.ts": null } }]), [0, 0, 0, 0, 1]);
+});
+
 test("files come and go in a composite project, on disk and in candidates", async () => {
   const files = {
     "tsconfig.json": tsconfig({ composite: true, noEmit: false, outDir: "out" }),

@@ -20,20 +20,29 @@ const MOST_TEXTS = 900;
 const isInstalled = (path: string): boolean => path.includes("/node_modules/");
 
 /** The disk may ignore case. */
-export const keyOf = (path: string): string => path.toLowerCase();
+const keyOf = (path: string): string => path.toLowerCase();
 
-/** What the compiler asked while it loaded a project. */
+/** What the compiler asked while it built a program. */
 export class LookUps {
-  readonly missing = new Set<string>();
-  readonly folders = new Set<string>();
   private missingKeys: Set<string> | undefined;
+
+  constructor(
+    readonly missing = new Set<string>(),
+    readonly folders = new Set<string>(),
+  ) {}
+
+  /** These, and those of a later build. */
+  and({ missing, folders }: LookUps): LookUps {
+    if ([...missing].every((path) => this.missing.has(path))) return this;
+    return new LookUps(new Set([...this.missing, ...missing]), new Set([...this.folders, ...folders]));
+  }
 
   /** Whether the project has to be loaded afresh for the compiler to find this new file. */
   hides(file: string): boolean {
     this.missingKeys ??= new Set([...this.missing].map(keyOf));
     const key = keyOf(file);
-    const isLikely = LIKELY_NEW.test(file) && !isInstalled(file);
-    for (let end = isLikely ? key.lastIndexOf("/") : key.length; end > 0; end = key.lastIndexOf("/", end - 1))
+    const isExpected = this.missing.has(file) && LIKELY_NEW.test(file) && !isInstalled(file);
+    for (let end = isExpected ? key.lastIndexOf("/") : key.length; end > 0; end = key.lastIndexOf("/", end - 1))
       if (this.missingKeys.has(key.slice(0, end))) return true;
     return false;
   }

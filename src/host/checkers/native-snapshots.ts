@@ -7,7 +7,7 @@ import type { Notice } from "../generated/engine.js";
 import { changesNames } from "./checker.js";
 import { callbacks, projectDiagnostics } from "./native.js";
 import type { Api, Program, Project, Snapshot } from "./native-api.js";
-import { keyOf, type Layer, LookUps, layerOfEntries, layerOfTexts } from "./native-layer.js";
+import { type Layer, LookUps, layerOfEntries, layerOfTexts } from "./native-layer.js";
 import { foldersToShow, spliced } from "./native-roots.js";
 import { type Server, startServer } from "./native-server.js";
 
@@ -24,7 +24,7 @@ export interface Opened {
   config: string;
   snapshot: Snapshot;
   lookUps: LookUps;
-  /** The keys of the paths that its layer answers for, once it has one. A change to one has to be laid over that. */
+  /** The paths that its layer answers for, once it has one. A change to one has to be laid over that. */
   laid: Set<string> | undefined;
   /** The compiler was shown the config with its roots spelt out, and would quote that in an error. */
   hasSpeltRoots: boolean;
@@ -141,8 +141,9 @@ export class Snapshots {
     if (!changesNames(notice) && !importsDiffer && edited.length <= longest) return this.patched(parent, edited);
     const resolved = this.rebuilt.get(parent.config) ?? new Set();
     this.rebuilt.set(parent.config, resolved);
-    if (changesNames(notice)) return this.withOtherFiles(parent, notice, resolved);
-    return this.update(parent, { changed: edited }, { resolved });
+    const reading = { resolved, lookUps: new LookUps() };
+    if (changesNames(notice)) return this.withOtherFiles(parent, notice, reading);
+    return this.update(parent, { changed: edited }, reading);
   }
 
   private patched(parent: Opened, edited: string[]): Opened {
@@ -160,7 +161,7 @@ export class Snapshots {
     { changed, created = [], deleted = [] }: Notifications,
     reading: Reading = {},
   ): Opened {
-    const isLaid = (file: string): boolean => parent.laid?.has(keyOf(file)) ?? false;
+    const isLaid = (file: string): boolean => parent.laid?.has(file) ?? false;
     const unlaid = (paths: string[]): string[] => paths.filter((file) => !isLaid(file));
     const fileNotifications = { changed: unlaid(changed), created: unlaid(created), deleted: unlaid(deleted) };
     const laid = [...changed, ...created, ...deleted].filter(isLaid);
@@ -168,7 +169,8 @@ export class Snapshots {
     const fileSystem = laid.length > 0 ? layerOfTexts(laid, textOf) : undefined;
     // Without `ensurePrograms`, a snapshot silently answers for its parent.
     const changes = { fileNotifications, fileSystem, ensurePrograms: true };
-    return { ...parent, snapshot: this.whileReading(reading, () => parent.snapshot.update(changes)) };
+    const snapshot = this.whileReading(reading, () => parent.snapshot.update(changes));
+    return { ...parent, snapshot, lookUps: reading.lookUps ? parent.lookUps.and(reading.lookUps) : parent.lookUps };
   }
 
   /**
@@ -193,18 +195,18 @@ export class Snapshots {
     if (snapshot !== opened.snapshot) this.dispose(isSame ? opened.snapshot : snapshot);
     if (!isSame) return;
     opened.snapshot = snapshot;
-    for (const path of paths) opened.laid?.add(keyOf(path));
+    for (const path of paths) opened.laid?.add(path);
   }
 
   /**
    * A derived snapshot globs over its cache: the roots come in a random order, and a `.d.ts` hides a `.js`. So the config
    * is shown with its roots spelt out. That would reword a project's own errors, so one that has any is loaded afresh.
    */
-  private withOtherFiles(parent: Opened, { edited, created, deleted }: Notice, resolved: Set<string>): Opened {
+  private withOtherFiles(parent: Opened, { edited, created, deleted }: Notice, reading: Reading): Opened {
     const { config } = parent;
     const spelt = withRoots(this.files.readFile(config) ?? "", this.rootsAfter(parent, [...created, ...deleted]));
     const standIns = new Map([[config, spelt]]);
-    const derived = this.update(parent, { changed: [...edited, config], created, deleted }, { standIns, resolved });
+    const derived = this.update(parent, { changed: [...edited, config], created, deleted }, { ...reading, standIns });
     const program = derived.snapshot.getConfiguredProject(config)?.program;
     if (program && projectDiagnostics(program).length === 0) return { ...derived, hasSpeltRoots: true };
     const loaded = this.load(config);
