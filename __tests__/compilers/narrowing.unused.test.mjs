@@ -4,11 +4,12 @@ import { BALLAST, row, WEIGHT } from "../support/tables.mjs";
 
 const options = { noUnusedLocals: true, noUnusedParameters: true };
 const SHOP = "export class Cart { size = 1 }\nexport interface Price { cents: number }\nexport const one = 1;\n";
+const GLOBALS = "declare namespace Space { interface Inner { a: 1 } }\ndeclare const Thing: 1;\n";
 const RUN = "declare function run(task: () => void): void;";
 const ONCE = { once: true };
 
 function part(name, code, change, demands = {}) {
-  const sources = { "a.ts": lines(...code) + BALLAST, "shop.ts": SHOP };
+  const sources = { "a.ts": lines(...code) + BALLAST, "shop.ts": SHOP, "globals.d.ts": GLOBALS };
   row(name, sources, change, { options, inPart: true, ...demands });
 }
 
@@ -48,6 +49,7 @@ const NO_USES = {
   "a property": "void { one: 1 }.one;",
   "a local": "const one = 1; void one;",
   "a parameter": "void ((one: 1) => one);",
+  "an index signature's parameter": "let a!: { [one: string]: typeof one }; void a;",
   "a label": "one: for (;;) break one;",
   "a type": "type one = 1; const a: one = 1; void a;",
   "a member of an enum that merges": "enum E { one } enum E { two = one + 1 } void E;",
@@ -92,6 +94,32 @@ part(
     edited("const p: Price = { cents: 1 }; void p;"),
   ],
   ["const p: Price = { cents: 1 }; void p;", BREAKS],
+);
+
+const NAMESAKES_OF_GLOBALS = {
+  "an imported value, and the global type": [
+    'import { one as Array } from "./shop";',
+    "let d!: Array<1>; void d;",
+    "void Array;",
+  ],
+  "an imported type, and the global value": [
+    'import { Price as Thing } from "./shop";',
+    "void Thing;",
+    "let t!: Thing; void t;",
+  ],
+  "a namespace, and the global type": [
+    "namespace Array { export type A = 1 }",
+    "let d!: Array<1>; void d;",
+    "let d!: Array.A; void d;",
+  ],
+  "a constant, and the global namespace": ["const Space = 1;", "let c!: Space.Inner; void c;", "void Space;"],
+};
+for (const [what, [declaration, seeming, use]] of Object.entries(NAMESAKES_OF_GLOBALS))
+  part(`${what} that blanked code means`, [declaration, idle(seeming), edited(use)], [use, ""]);
+part(
+  "a constant loses its last use but one in a decorator that the checker skips",
+  ["const one: any = 1;", idle("\n// @ts-ignore\nclass K { m(@(\none) _a: 1) {} } void K;\n"), edited("void one;")],
+  ["void one;", ""],
 );
 
 // Private members.

@@ -122,8 +122,8 @@ test("a new file re-checks a failed import of a path, and of a package only if i
 
 test("a folder that only a later file has missed is found once a candidate makes it", async () => {
   const steps = [
-    onDisk({ "src/b.ts": expectingOne("../out/a", "late") }),
-    { edit: { "out/a.ts": ONE } },
+    onDisk({ "src/b.ts": expectingOne("../extra/a", "late") }),
+    { edit: { "extra/a.ts": ONE } },
     { edit: { "node_modules/late/index.d.ts": ONE } },
   ];
   assert.deepEqual(await errorCounts({ "src/a.ts": ONE }, steps), [0, 2, 1, 1]);

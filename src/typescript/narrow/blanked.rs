@@ -1,15 +1,17 @@
 //! Tells whether an error in a blanked file is one that its real text has too.
 
-use std::cell::OnceCell;
+use std::cell::{LazyCell, OnceCell};
 use std::ops::Range;
 
+use super::planner::is_global;
 use super::unused::may_have_escaped_name;
 use crate::base::lines::LineIndex;
 use crate::base::text::words;
 use crate::language::{Finding, Part, Stage};
 use crate::typescript::codes::{self, number};
 use crate::typescript::graph::Module;
-use crate::typescript::syntax::{Binding, Facts, Name, Piece, Unit, directive_spans, read_bindings};
+use crate::typescript::program::Program;
+use crate::typescript::syntax::{Binding, Facts, Name, Piece, Read, Unit, directive_spans, read_bindings};
 
 const UNUSED_DIRECTIVE: u32 = 2578;
 /// "The compiler reserves this name", which one statement gets for the syntax of another.
@@ -33,16 +35,24 @@ fn depends_on_all_code(finding: &Finding) -> bool {
 }
 
 pub struct BlankedFile<'a> {
+    program: &'a Program,
     file: &'a str,
     facts: &'a Facts,
     part: &'a Part,
     lines: OnceCell<LineIndex>,
-    used_in_blanks: OnceCell<Vec<(Binding, bool)>>,
+    bindings: OnceCell<Vec<Binding>>,
 }
 
 impl<'a> BlankedFile<'a> {
-    pub fn new(module: &'a Module, part: &'a Part) -> Self {
-        Self { file: &module.path, facts: &module.facts, part, lines: OnceCell::new(), used_in_blanks: OnceCell::new() }
+    pub fn new(program: &'a Program, module: &'a Module, part: &'a Part) -> Self {
+        Self {
+            program,
+            file: &module.path,
+            facts: &module.facts,
+            part,
+            lines: OnceCell::new(),
+            bindings: OnceCell::new(),
+        }
     }
 
     fn lines(&self) -> &LineIndex {
@@ -105,23 +115,24 @@ impl<'a> BlankedFile<'a> {
 
     /// Whether these bytes declare names, and blanked code reads each of them that is at stake.
     fn is_used_in_blanks(&self, bytes: &Range<usize>) -> bool {
-        let bindings = self.used_in_blanks.get_or_init(|| self.bindings_with_use_in_blanks());
-        let from = bindings.partition_point(|(binding, _)| (binding.at as usize) < bytes.start);
-        let mut within =
-            bindings[from..].iter().take_while(|(binding, _)| (binding.at as usize) < bytes.end).peekable();
-        within.peek().is_some() && within.all(|(binding, is_used)| *is_used || !self.is_at_stake(binding.name))
+        let bindings = self.bindings.get_or_init(|| read_bindings(self.file, &self.facts.source.text));
+        let from = bindings.partition_point(|binding| (binding.at as usize) < bytes.start);
+        let mut within = bindings[from..].iter().take_while(|binding| (binding.at as usize) < bytes.end).peekable();
+        within.peek().is_some()
+            && within.all(|binding| !self.is_at_stake(binding.name) || self.has_use_in_blanks(binding))
     }
 
-    /// Blanked code has no error, so each of its names was found. Only a directive could hide that one was not.
-    fn bindings_with_use_in_blanks(&self) -> Vec<(Binding, bool)> {
-        let text = &self.facts.source.text;
-        let directives: Vec<Range<usize>> = directive_spans(text).collect();
-        let counts = |at: &u32| self.is_blank(*at) && !directives.iter().any(|span| span.contains(&(*at as usize)));
-        let with_use = |binding: Binding| {
-            let is_used = binding.reads.iter().any(counts);
-            (binding, is_used)
+    /// Blanked code has no error, so the checker has found each of its names. A directive can hide that it has not, or
+    /// that it gave up on something around the name.
+    fn has_use_in_blanks(&self, binding: &Binding) -> bool {
+        let is_global = LazyCell::new(|| is_global(self.program, binding.name));
+        let is_near_directive = |at: u32| {
+            self.units_around(at).any(|unit| directive_spans(self.facts.text(&unit.statement)).next().is_some())
         };
-        read_bindings(self.file, text).into_iter().map(with_use).collect()
+        let counts = |read: &Read| {
+            self.is_blank(read.at) && !is_near_directive(read.at) && !(read.may_mean_a_global && *is_global)
+        };
+        binding.reads.iter().any(counts)
     }
 
     /// One error can stand for all names of an import, or of a pattern.

@@ -54,7 +54,7 @@ fn without_effects_of_blanking(
     let mut blanked: FxHashMap<&FilePath, BlankedFile> = FxHashMap::default();
     for Check { file, part, .. } in &job.checks {
         if let (Some(part), Some(module)) = (part, program.graph.get(file)) {
-            blanked.insert(file, BlankedFile::new(module, part));
+            blanked.insert(file, BlankedFile::new(program, module, part));
         }
     }
     let mut real = Vec::new();

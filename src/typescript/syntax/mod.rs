@@ -30,7 +30,7 @@ use oxc_allocator::Allocator;
 use oxc_ast::ast::Program;
 use oxc_parser::{ParseOptions, Parser};
 use oxc_span::SourceType;
-pub use reads::Binding;
+pub use reads::{Binding, Read};
 pub use site::{Import, Site};
 
 use crate::base::machine::CORES;

@@ -2,7 +2,7 @@
 
 use oxc_ast::AstKind;
 use oxc_ast::ast::Program;
-use oxc_semantic::{Reference, Semantic, SemanticBuilder, SymbolId};
+use oxc_semantic::{Reference, Semantic, SemanticBuilder, SymbolFlags, SymbolId};
 use oxc_span::GetSpan;
 use rustc_hash::FxHashMap;
 
@@ -14,8 +14,14 @@ pub struct Binding {
     /// Where its name starts.
     pub at: u32,
     pub name: Name,
-    /// Where each of its certain uses starts. It can have others.
-    pub reads: Vec<u32>,
+    /// It can have other uses too.
+    pub reads: Vec<Read>,
+}
+
+pub struct Read {
+    pub at: u32,
+    /// The checker passes over a name that lacks the wanted meaning, and an import does not show which it has.
+    pub may_mean_a_global: bool,
 }
 
 /// In the order of the text.
@@ -38,6 +44,7 @@ pub fn bindings_of<'a>(program: &'a Program<'a>) -> Vec<Binding> {
     let classes = semantic.nodes().iter().filter_map(|node| node.kind().as_class_body());
     for Private { member, at, reads } in classes.flat_map(privates_of) {
         if let Member::Plain(name) | Member::Hard(name) = member {
+            let reads = reads.into_iter().map(|at| Read { at, may_mean_a_global: false }).collect();
             bindings.push(Binding { at, name, reads });
         }
     }
@@ -45,25 +52,24 @@ pub fn bindings_of<'a>(program: &'a Program<'a>) -> Vec<Binding> {
     bindings
 }
 
-fn certain_reads(semantic: &Semantic, symbol: SymbolId, is_only_one_so_named: bool) -> Vec<u32> {
+fn certain_reads(semantic: &Semantic, symbol: SymbolId, is_only_one_so_named: bool) -> Vec<Read> {
     let declaration = semantic.symbol_declaration(symbol).kind().span();
-    // Which namesake a type means depends on what an import is, and a namespace sees all that merges into it.
-    let is_in_doubt = |reference: &Reference| {
-        let has_hidden_names = |around| {
-            matches!(
-                around,
-                AstKind::TSModuleDeclaration(_) | AstKind::TSEnumDeclaration(_) | AstKind::WithStatement(_)
-            )
-        };
-        let is_plain_value = reference.is_read() && !reference.is_type();
-        !(is_plain_value || is_only_one_so_named)
-            || semantic.nodes().ancestor_kinds(reference.node_id()).any(has_hidden_names)
+    let is_always_a_value =
+        semantic.scoping().symbol_flags(symbol).intersects(SymbolFlags::Variable | SymbolFlags::Function);
+    let read = |reference: &Reference| {
+        let (span, is_of_value) = (semantic.reference_span(reference), reference.is_read() && !reference.is_type());
+        // A function that only calls itself is unused.
+        let counts = !reference.is_write()
+            && !declaration.contains_inclusive(span)
+            && (is_of_value || is_only_one_so_named)
+            && !semantic.nodes().ancestor_kinds(reference.node_id()).any(has_names_without_symbols);
+        counts.then_some(Read { at: span.start, may_mean_a_global: !(is_of_value && is_always_a_value) })
     };
-    let reads = semantic.symbol_references(symbol).filter(|it| !it.is_write() && !is_in_doubt(it));
-    // A function that only calls itself is unused.
-    reads
-        .map(|it| semantic.reference_span(it))
-        .filter(|at| !declaration.contains_inclusive(*at))
-        .map(|at| at.start)
-        .collect()
+    semantic.symbol_references(symbol).filter_map(read).collect()
+}
+
+/// A namespace and an enum see all that merges into them, and `{ [key: string]: typeof key }` declares `key`.
+fn has_names_without_symbols(node: AstKind) -> bool {
+    use AstKind::*;
+    matches!(node, TSModuleDeclaration(_) | TSEnumDeclaration(_) | TSIndexSignature(_) | WithStatement(_))
 }

@@ -6,6 +6,12 @@ use crate::base::path;
 use crate::typescript::program::Program;
 use crate::typescript::syntax::{Name, read_all_facts};
 
+/// Whether code can mean something by this name without declaring or importing it. True also where that cannot be told.
+pub fn is_global(program: &Program, name: Name) -> bool {
+    program.graph.modules().any(|module| !module.facts.parsed || module.facts.merges.contains(&name))
+        || is_known_to_compiler(program, name)
+}
+
 /// True also where that cannot be told.
 pub fn is_known_to_compiler(program: &Program, name: Name) -> bool {
     if name == Name::of("JSX") || program.graph.settings.jsx_factories.contains(&name) {

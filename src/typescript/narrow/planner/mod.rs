@@ -7,3 +7,4 @@ mod libraries;
 mod spread;
 
 pub use changes::{Planner, Suspect};
+pub use libraries::is_global;
