@@ -1,13 +1,13 @@
 // Makes the snapshots of TypeScript 7.1, each from its parent's where that gives the same program as loading would.
-import { posix } from "node:path";
 import { isDeepStrictEqual } from "node:util";
 import { parseTree } from "jsonc-parser";
 import type { Files } from "../addon.js";
 import type { Notice } from "../generated/engine.js";
 import { changesNames } from "./checker.js";
-import { callbacks, projectDiagnostics } from "./native.js";
+import { projectDiagnostics } from "./native.js";
 import type { Api, Program, Project, Snapshot } from "./native-api.js";
 import { type Layer, LookUps, layerOfEntries, layerOfTexts } from "./native-layer.js";
+import { Reader, type Reading } from "./native-reading.js";
 import { foldersToShow, spliced } from "./native-roots.js";
 import { type Server, startServer } from "./native-server.js";
 
@@ -16,8 +16,6 @@ const LONGEST_CHAIN = 56;
 const LONGEST_CHAIN_WITH_LAYER = 12;
 /** With more files that come or go, few folders would stay hidden. */
 const MOST_SPLICED = 100;
-/** A shorter text is sent in less time than it takes to make sure of the disk. */
-const LEAST_BYTES_FROM_DISK = 4096;
 
 /** One project in one snapshot. */
 export interface Opened {
@@ -32,24 +30,9 @@ export interface Opened {
 
 type Notifications = { changed: string[]; created?: string[]; deleted?: string[] };
 
-/** What the file callbacks do besides reading, during one request. */
-interface Reading {
-  /** Texts to show in place of the real ones. */
-  standIns?: Map<string, string>;
-  lookUps?: LookUps;
-  /** Gathers the paths whose real path is asked for. */
-  resolved?: Set<string>;
-  /** Gathers the files that the compiler is left to read from the disk itself. */
-  fromDisk?: Set<string>;
-  /** The only folders that a listing has. */
-  shown?: Set<string>;
-  /** Paths to call missing without a look. */
-  denied?: Set<string>;
-}
-
 export class Snapshots {
   readonly server: Server<Api>;
-  private reading: Reading = {};
+  private readonly reader: Reader;
   /** For each project that has been built again, the paths whose real path that asked for. */
   private readonly rebuilt = new Map<string, Set<string>>();
 
@@ -59,55 +42,8 @@ export class Snapshots {
     cwd: string,
   ) {
     const { serverFS } = load("typescript/fs") as { serverFS: Record<string, symbol> };
-    const inPlaceOf = (file: string): unknown =>
-      this.reading.standIns?.get(file) ?? (this.leavesToDisk(file) ? serverFS.useOS : undefined);
-    this.server = startServer(load, cwd, {
-      ...callbacks(files, serverFS.useOS, undefined, inPlaceOf),
-      fileExists: (path: string) => this.exists(path, "file"),
-      directoryExists: (path: string) => this.exists(path, "folder"),
-      getAccessibleEntries: (dir: string) => this.entries(dir),
-      realpath: (path: string) => {
-        this.reading.resolved?.add(path);
-        return files.realpath(path);
-      },
-      stat: serverFS.useOS,
-      writeFile: serverFS.error,
-      removeFile: serverFS.error,
-    });
-  }
-
-  private exists(path: string, wanted: "file" | "folder"): boolean {
-    const { lookUps, denied } = this.reading;
-    if (denied?.has(path) || lookUps?.missing.has(path)) return false;
-    if (wanted === "file" && this.files.fileExists(path)) return true;
-    if (lookUps?.folders.has(path) || this.files.directoryExists(path)) {
-      lookUps?.folders.add(path);
-      return wanted === "folder";
-    }
-    if (lookUps && !this.files.fileExists(path)) lookUps.missing.add(path);
-    return false;
-  }
-
-  private entries(dir: string): object {
-    const { shown } = this.reading;
-    const { files, directories } = this.files.entries(dir);
-    return { files, directories: shown ? directories.filter((name) => shown.has(posix.join(dir, name))) : directories };
-  }
-
-  private leavesToDisk(file: string): boolean {
-    const { fromDisk } = this.reading;
-    if (!fromDisk || !this.files.isAsOnDisk(file, LEAST_BYTES_FROM_DISK)) return false;
-    fromDisk.add(file);
-    return true;
-  }
-
-  private whileReading<Result>(reading: Reading, ask: () => Result): Result {
-    this.reading = reading;
-    try {
-      return ask();
-    } finally {
-      this.reading = {};
-    }
+    this.reader = new Reader(files, serverFS);
+    this.server = startServer(load, cwd, this.reader.callbacks());
   }
 
   /** Nothing waits for this. */
@@ -130,7 +66,7 @@ export class Snapshots {
   private loadReading(config: string, fromDisk: Set<string> | undefined): Opened {
     const lookUps = new LookUps();
     const changes = { openProjects: [config], ensurePrograms: true };
-    const snapshot = this.whileReading({ lookUps, fromDisk }, () => this.server.api.createSnapshot(changes));
+    const snapshot = this.reader.during({ lookUps, fromDisk }, () => this.server.api.createSnapshot(changes));
     return { config, snapshot, lookUps, laid: undefined, hasSpeltRoots: false };
   }
 
@@ -169,7 +105,7 @@ export class Snapshots {
     const fileSystem = laid.length > 0 ? layerOfTexts(laid, textOf) : undefined;
     // Without `ensurePrograms`, a snapshot silently answers for its parent.
     const changes = { fileNotifications, fileSystem, ensurePrograms: true };
-    const snapshot = this.whileReading(reading, () => parent.snapshot.update(changes));
+    const snapshot = this.reader.during(reading, () => parent.snapshot.update(changes));
     return { ...parent, snapshot, lookUps: reading.lookUps ? parent.lookUps.and(reading.lookUps) : parent.lookUps };
   }
 
@@ -190,7 +126,7 @@ export class Snapshots {
     const paths = [...Object.keys(fileSystem.files), ...fileSystem.removedPaths];
     if (paths.length === 0) return;
     const reading = { denied: new Set(fileSystem.removedPaths) };
-    const snapshot = this.whileReading(reading, () => opened.snapshot.update({ fileSystem, ensurePrograms: true }));
+    const snapshot = this.reader.during(reading, () => opened.snapshot.update({ fileSystem, ensurePrograms: true }));
     const isSame = isDeepStrictEqual(outlineOf(opened), outlineOf({ ...opened, snapshot }));
     if (snapshot !== opened.snapshot) this.dispose(isSame ? opened.snapshot : snapshot);
     if (!isSame) return;
@@ -219,7 +155,7 @@ export class Snapshots {
     if (changed.length > MOST_SPLICED) return glob();
     const old = programOf(parent).getRootFileNames();
     const shown = foldersToShow(old, changed);
-    return spliced(old, this.whileReading({ shown }, glob), shown) ?? glob();
+    return spliced(old, this.reader.during({ shown }, glob), shown) ?? glob();
   }
 
   /**
