@@ -222,7 +222,7 @@ export const MOTIFS = [
 /** A probe in the shape of a large test file. */
 export const SUITE = [
   'kit.describe("$N", () => {',
-  '  «const shared = 1; ~ const shared = ""; ~ let shared = 1; ~ const shared = $E;»',
+  '  «const shared = 1; ~ const shared = ""; ~ let shared = 1; ~ const shared = $E; ~ const early = $E; const shared = [early][0]; ~ const early = $E; let shared = early;»',
   "  let later«: number | undefined ~  ~ : string | undefined»;",
   '  function helper(x: number)«: number ~ » { $PAD return «x ~ "" ~ 1»; }',
   '  kit.it("payload", () => { $PAD const own: number = $E; return own; });',

@@ -4,14 +4,15 @@ use std::cell::{LazyCell, OnceCell};
 use std::ops::Range;
 
 use super::planner::is_global;
-use super::unused::may_have_escaped_name;
 use crate::base::lines::LineIndex;
 use crate::base::text::words;
 use crate::language::{Finding, Part, Stage};
 use crate::typescript::codes::{self, number};
 use crate::typescript::graph::Module;
 use crate::typescript::program::Program;
-use crate::typescript::syntax::{Binding, Facts, Name, Piece, Read, Unit, directive_spans, read_bindings};
+use crate::typescript::syntax::{
+    Binding, Facts, Name, Piece, Read, Unit, directive_spans, may_have_escaped_name, read_bindings,
+};
 
 const UNUSED_DIRECTIVE: u32 = 2578;
 /// "The compiler reserves this name", which one statement gets for the syntax of another.

@@ -1,12 +1,15 @@
 //! Which pieces of one file a change concerns.
 
+use std::cmp::Reverse;
 use std::ops::Range;
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
+use super::constants::{self, Concerned};
 use super::marks::Marked;
 use crate::base::lines::LineIndex;
 use crate::language::Finding;
+use crate::typescript::graph::Settings;
 use crate::typescript::syntax::{Alias, Def, Facts, Name, Piece, Target, Unit, piece_at, pieces_around};
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -23,20 +26,25 @@ pub enum Concern {
 pub struct Concerns<'f> {
     pub facts: &'f Facts,
     of_piece: Vec<Concern>,
+    /// The statements that are checked in a body that is not checked whole.
+    statements: Vec<Range<u32>>,
 }
 
 impl<'f> Concerns<'f> {
     /// `errors` are those of `old`.
-    pub fn new(old: &Facts, facts: &'f Facts, marked: &Marked, errors: &[Finding]) -> Self {
-        let mut concerns = Self { facts, of_piece: vec![Concern::None; facts.pieces.len()] };
+    pub fn new(old: &Facts, facts: &'f Facts, marked: &Marked, errors: &[Finding], settings: &Settings) -> Self {
+        let mut concerns = Self { facts, of_piece: vec![Concern::None; facts.pieces.len()], statements: Vec::new() };
         let doubtful = doubtful_pieces(old, errors);
         let known: FxHashMap<u64, &Piece> =
             old.pieces.iter().filter(|it| !doubtful.contains(&it.key)).map(|it| (it.key, it)).collect();
         let is_edited = old.source.hash != facts.source.hash;
         for (index, piece) in facts.pieces.iter().enumerate() {
             match known.get(&piece.key) {
-                _ if marked.pieces.contains(&index) || piece.shares_directive => concerns.raise(index, Concern::All),
+                _ if piece.shares_directive => concerns.raise(index, Concern::All),
                 None => concerns.raise(index, Concern::All),
+                Some(_) if marked.pieces.contains_key(&index) => {
+                    concerns.reach(index, &marked.pieces[&index], settings)
+                }
                 // `describe("sum", () => { const rows = []; })` has an unused name once its last test is gone.
                 Some(before) if is_edited && old.text(&before.range) != facts.text(&piece.range) => {
                     concerns.raise(index, Concern::Within)
@@ -52,6 +60,16 @@ impl<'f> Concerns<'f> {
         }
         concerns.add_merging_declarations();
         concerns
+    }
+
+    /// A change has arrived at these bytes of a piece whose own code is as it was.
+    fn reach(&mut self, index: usize, bytes: &[u32], settings: &Settings) {
+        let Some(Concerned { statements, pieces }) = constants::follow(self.facts, settings, index, bytes) else {
+            return self.raise(index, Concern::All);
+        };
+        self.raise(index, Concern::Within);
+        self.statements.extend(statements);
+        pieces.into_iter().for_each(|inner| self.raise(inner, Concern::All));
     }
 
     fn raise(&mut self, index: usize, to: Concern) {
@@ -115,6 +133,8 @@ impl<'f> Concerns<'f> {
     pub fn checked(&self) -> Vec<Range<u32>> {
         let all = self.facts.pieces.iter().zip(&self.of_piece).filter(|(_, concern)| **concern == Concern::All);
         let mut ranges: Vec<Range<u32>> = all.map(|(piece, _)| piece.range.clone()).collect();
+        ranges.extend(self.statements.iter().cloned());
+        ranges.sort_by_key(|range| (range.start, Reverse(range.end)));
         ranges.dedup_by(|inner, outer| inner.end <= outer.end);
         ranges
     }

@@ -1,6 +1,6 @@
 //! The files that have been chosen for a check, each with the cause and with how much of it is concerned.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use rustc_hash::FxHashMap;
 
 use crate::base::path::FilePath;
 use crate::typescript::graph::{Graph, Module, export_names};
@@ -41,8 +41,8 @@ pub enum Spot {
 pub struct Marked {
     pub cause: Cause,
     pub is_whole: bool,
-    /// The indexes of the pieces that a change has reached.
-    pub pieces: FxHashSet<usize>,
+    /// The indexes of the pieces that a change has reached, each with the bytes at which it did.
+    pub pieces: FxHashMap<usize, Vec<u32>>,
 }
 
 #[derive(Debug, Clone, Default)]
@@ -59,7 +59,7 @@ impl Marks {
     pub fn add(&mut self, module: &Module, spot: Spot, cause: impl FnOnce() -> Cause) {
         if !self.files.contains_key(&module.path) {
             self.files
-                .insert(module.path.clone(), Marked { cause: cause(), is_whole: false, pieces: FxHashSet::default() });
+                .insert(module.path.clone(), Marked { cause: cause(), is_whole: false, pieces: FxHashMap::default() });
             self.cost += COST_OF_A_FILE;
         }
         let marked = self.files.get_mut(&module.path).expect("just inserted");
@@ -68,11 +68,12 @@ impl Marks {
             _ if marked.is_whole => {}
             Spot::Basics => {}
             Spot::Code(byte) if !pieces.is_empty() => {
-                if let Some(index) = piece_at(pieces, byte)
-                    && marked.pieces.insert(index)
-                {
+                let Some(index) = piece_at(pieces, byte) else { return };
+                let bytes = marked.pieces.entry(index).or_default();
+                if bytes.is_empty() {
                     self.cost += pieces[index].range.len();
                 }
+                bytes.push(byte);
             }
             Spot::Code(_) | Spot::WholeFile => {
                 marked.is_whole = true;

@@ -5,6 +5,7 @@
 mod blanked;
 mod components;
 mod concern;
+mod constants;
 mod fingerprint;
 mod jobs;
 mod marks;

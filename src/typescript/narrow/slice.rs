@@ -59,7 +59,7 @@ impl<'g> Slice<'g> {
         if errors.iter().any(is_never_certain) {
             return None;
         }
-        let mut concerns = Concerns::new(old, &module.facts, marked, errors);
+        let mut concerns = Concerns::new(old, &module.facts, marked, errors, &program.graph.settings);
         if program.project.reports_unused() {
             // What `box[KEY]` reads is not written in the code, so only the whole class shows that a member is unused.
             for unit in module.facts.units.iter().filter(|unit| unit.has_doubtful_member) {

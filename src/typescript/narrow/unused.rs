@@ -7,7 +7,7 @@ use rustc_hash::FxHashSet;
 use super::concern::{Concern, Concerns, differing_aliases, names_of};
 use crate::base::text::words;
 use crate::typescript::graph::Settings;
-use crate::typescript::syntax::{Facts, Name, Target, directive_spans, piece_at, pieces_around};
+use crate::typescript::syntax::{Facts, Name, Target, directive_spans, may_have_escaped_name, piece_at, pieces_around};
 
 /// False where more than the words of the code decides whether a name is reported.
 pub fn can_follow_uses(old: &Facts, new: &Facts) -> bool {
@@ -57,11 +57,6 @@ pub fn names_at_stake(old: &Facts, concerns: &Concerns, settings: &Settings) -> 
     }
     names.extend(texts.into_iter().flat_map(words).map(Name::of));
     names
-}
-
-/// `\u0061` is another way to write `a`.
-pub fn may_have_escaped_name(code: &str) -> bool {
-    code.contains("\\u")
 }
 
 fn code_that_went<'f>(old: &'f Facts, new: &Facts) -> impl Iterator<Item = &'f str> {

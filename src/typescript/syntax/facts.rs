@@ -8,6 +8,7 @@ use std::sync::OnceLock;
 use bitflags::bitflags;
 use rustc_hash::FxHashSet;
 
+pub use super::constants::Constant;
 pub use super::name::{Meaning, Members, Name};
 pub use super::piece::{Filling, Piece, piece_at, pieces_around};
 use crate::base::source::Source;
@@ -229,6 +230,8 @@ pub struct Facts {
     pub free_uses: Vec<FreeUse>,
     /// In order of their start, each before its children. Only a TypeScript source has any.
     pub pieces: Vec<Piece>,
+    /// The plain constants of each function body, with where that body starts, in that order.
+    pub constants: Vec<(u32, Constant)>,
     /// Sorted by root and members.
     pub aliases: Vec<Alias>,
     /// Indexes into `aliases`, sorted by target.
@@ -365,6 +368,7 @@ impl Facts {
     pub fn indexed(mut self) -> Self {
         self.uses.sort_unstable_by_key(|used| (used.root, used.members, used.start));
         self.uses.shrink_to_fit();
+        self.constants.sort_by_key(|(body, _)| *body);
         self.free_uses.sort_unstable();
         self.free_uses.dedup_by_key(|used| (used.name, used.unit));
         self.free_uses.shrink_to_fit();

@@ -87,6 +87,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         uses,
         free_uses,
         pieces,
+        constants: scan.constants,
         aliases: file.aliases,
         aliases_by_target: Vec::new(),
         declarers: Vec::new(),

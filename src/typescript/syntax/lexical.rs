@@ -38,6 +38,11 @@ pub fn directive_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// `\u0061` is another way to write `a`.
+pub fn may_have_escaped_name(code: &str) -> bool {
+    code.contains("\\u")
+}
+
 /// An estimate from above of the tree's depth: the open brackets, and within each the operators and prefix words
 /// since the last separator. Brackets in comments and one-line strings do not count.
 pub fn nests_deeper_than(text: &str, most: usize) -> bool {

@@ -2,6 +2,7 @@
 
 mod assignments;
 mod blank;
+mod constants;
 mod cut;
 mod draft;
 mod extract;
@@ -23,7 +24,7 @@ mod spelling;
 
 pub use blank::blanked;
 pub use facts::*;
-pub use lexical::directive_spans;
+pub use lexical::{directive_spans, may_have_escaped_name};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use oxc_allocator::Allocator;

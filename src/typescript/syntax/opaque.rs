@@ -62,6 +62,7 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
         aliases: Vec::new(),
         merges: Vec::new(),
         takes_this: Vec::new(),
+        constants: Vec::new(),
         private_members: Vec::new(),
         quoted_keys: Vec::new(),
         aliases_by_target: Vec::new(),

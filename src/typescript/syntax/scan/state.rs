@@ -9,7 +9,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::hash::hash;
 use crate::typescript::syntax::facts::{
-    Asked, Filling, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root, Use,
+    Asked, Constant, Filling, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root, Use,
 };
 use crate::typescript::syntax::habits::{CallbackStatement, callback_statement};
 use crate::typescript::syntax::privates::Member;
@@ -35,6 +35,7 @@ pub struct FileScan {
     pub private_members: Vec<Name>,
     pub quoted_keys: Vec<Name>,
     pub queries_in_defaults: Vec<u32>,
+    pub constants: Vec<(u32, Constant)>,
     pub callback_takers: Vec<Name>,
     pub flow_changers: Vec<Name>,
 }

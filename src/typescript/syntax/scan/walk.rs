@@ -8,6 +8,7 @@ use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::FxHashSet;
 
 use super::state::Scan;
+use crate::typescript::syntax::constants::plain_constant;
 use crate::typescript::syntax::facts::{Level, Meaning, Name, Needs, NestedType, Role};
 use crate::typescript::syntax::habits::picks_last_overload;
 use crate::typescript::syntax::spelling::{dotted, entity, leftmost, literal_text, qualified};
@@ -105,9 +106,14 @@ impl<'a> Visit<'a> for Scan<'_> {
 
     fn visit_function_body(&mut self, it: &FunctionBody<'a>) {
         self.visit_directives(&it.directives);
-        let mut called = FxHashSet::default();
+        let (mut called, pieces_before) = (FxHashSet::default(), self.unit.pieces.len());
         for statement in &it.statements {
             self.listed_statement(statement, &mut called);
+        }
+        // They are kept only where there is something to spare.
+        if self.unit.pieces.len() > pieces_before {
+            let constants = it.statements.iter().filter_map(plain_constant);
+            self.file.constants.extend(constants.map(|constant| (it.span.start, constant)));
         }
     }
 
