@@ -82,3 +82,38 @@ const OTHER_WAYS = {
 };
 for (const [way, [setup, value, change]] of Object.entries(OTHER_WAYS))
   suite(`the change gets to a test through ${way}`, setup, needsNumber(value), change);
+
+// The compiler reads a pragma in any case.
+const JSX = { options: { jsx: "react" } };
+const ELEMENTS = "declare global { namespace JSX { interface Element {} interface IntrinsicElements { a: {} } } }";
+const FACTORY = { "shop.ts": "export declare function make(tag: (props: any, more: any) => any, props: any): any;\n" };
+const drawing = (pragma, setup) =>
+  lines(
+    `/** ${pragma} */`,
+    'import { make } from "./shop";',
+    ELEMENTS,
+    "declare function Row(props: {}, more: 1): JSX.Element;",
+    `export function page(): void { ${setup} function draw(): void { void (<Row />); ${WEIGHT} } }`,
+  );
+for (const pragma of ["@jsx", "@JSX"]) {
+  const change = [", more: any", ""];
+  row(`${pragma} names the constant`, { ...FACTORY, "a.tsx": drawing(`${pragma} h`, "const h = make;") }, change, JSX);
+  row(`${pragma} names the import`, { ...FACTORY, "a.tsx": drawing(`${pragma} make`, "") }, change, JSX);
+  row(
+    `${pragma} comes to name nothing`,
+    { ...FACTORY, "a.tsx": drawing(`${pragma} make`, "") },
+    [`${pragma} make`, `${pragma} none`],
+    { ...JSX, widens: /pragma/ },
+  );
+}
+row(
+  "@TS-NOCHECK goes",
+  {
+    "a.ts": lines(
+      "// @TS-NOCHECK",
+      "export const first = 1;",
+      `export function old(): void { ${needsNumber('""')} ${WEIGHT} }`,
+    ),
+  },
+  ["// @TS-NOCHECK", "// checked"],
+);

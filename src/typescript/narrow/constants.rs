@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::text::words;
 use crate::typescript::graph::Settings;
-use crate::typescript::syntax::{Constant, Facts, Name, may_have_escaped_name, piece_at};
+use crate::typescript::syntax::{Constant, Facts, Name, has_pragma, may_have_escaped_name, piece_at};
 
 /// What is to be checked of a body, in place of all of it.
 #[derive(Default)]
@@ -23,7 +23,7 @@ pub fn follow(facts: &Facts, settings: &Settings, index: usize, reached: &[u32])
     body.filling?;
     let own_constant = |byte: u32| constant_at(facts, index, byte);
     let mut pending: Vec<&Constant> = reached.iter().map(|byte| own_constant(*byte)).collect::<Option<_>>()?;
-    if may_have_escaped_name(facts.text(&body.range)) || (facts.jsx && facts.source.text.contains("@jsx")) {
+    if may_have_escaped_name(facts.text(&body.range)) || (facts.jsx && has_pragma(&facts.source.text, "@jsx")) {
         return None;
     }
     let mentions = mentions_in(facts, &body.range);

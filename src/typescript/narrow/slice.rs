@@ -14,7 +14,7 @@ use crate::base::path::FilePath;
 use crate::language::Part;
 use crate::typescript::graph::{Module, NeededByFile, needed_by};
 use crate::typescript::program::{Linking, Program};
-use crate::typescript::syntax::{Blank, Facts, Name, Root, Target, Unit, blanked};
+use crate::typescript::syntax::{Blank, Facts, Name, Root, Target, Unit, blanked, has_pragma};
 
 /// The native compiler patches its program once for each file.
 const MOST_FILES: usize = 40;
@@ -123,7 +123,7 @@ fn can_be_sliced(program: &Program, old: &Facts, module: &Module) -> bool {
         && !facts.pieces.is_empty()
         && !facts.script
         && !facts.opaque
-        && !old.source.text.contains("@ts-nocheck");
+        && !has_pragma(&old.source.text, "@ts-nocheck");
     let has_one_name = module.path == module.real && program.modules_at(&module.real).count() == 1;
     let binds = |name: Name| {
         facts.declarers_of(name).next().is_some() || facts.aliases_to(Target::Local(name)).next().is_some()

@@ -13,6 +13,7 @@ use super::flow::{Hoisting, hoisted_by};
 use super::habits::{may_narrow, shows_only_its_type};
 use super::hashes::Code;
 use super::lexical;
+use super::lexical::{after_pragma, has_pragma};
 use super::scan::Scan;
 use super::spelling::{dotted, entity};
 use crate::base::hash::mix;
@@ -474,10 +475,10 @@ impl<'a> Extractor<'_> {
         for comment in self.code.comments {
             let text = comment.span.source_text(self.code.text);
             let is_reference = text.starts_with("///") && text.contains('<');
-            if is_reference || text.contains("@jsx") {
+            if is_reference || has_pragma(text, "@jsx") {
                 self.file.directives.push(mix((text, comment.span.end <= first_token)));
                 self.file.has_references |= is_reference;
-                text.split("@jsx").skip(1).for_each(|pragma| self.jsx_pragma(pragma));
+                after_pragma(text, "@jsx").for_each(|pragma| self.jsx_pragma(pragma));
             }
         }
     }

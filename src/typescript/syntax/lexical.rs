@@ -38,6 +38,18 @@ pub fn directive_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+/// What follows each mention of a pragma such as `@jsx`, which the compiler reads in any case.
+pub fn after_pragma<'t>(text: &'t str, pragma: &str) -> impl Iterator<Item = &'t str> {
+    text.match_indices('@').filter_map(|(at, _)| {
+        let (name, rest) = text[at..].split_at_checked(pragma.len())?;
+        name.eq_ignore_ascii_case(pragma).then_some(rest)
+    })
+}
+
+pub fn has_pragma(text: &str, pragma: &str) -> bool {
+    after_pragma(text, pragma).next().is_some()
+}
+
 /// `\u0061` is another way to write `a`.
 pub fn may_have_escaped_name(code: &str) -> bool {
     code.contains("\\u")

@@ -24,7 +24,7 @@ mod spelling;
 
 pub use blank::blanked;
 pub use facts::*;
-pub use lexical::{directive_spans, may_have_escaped_name};
+pub use lexical::{after_pragma, directive_spans, has_pragma, may_have_escaped_name};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use oxc_allocator::Allocator;

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use super::lexical::has_pragma;
 use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
@@ -65,7 +66,7 @@ impl Site {
         let file_wide = |comment: &&Comment| {
             let said = comment.span.source_text(text);
             comment.span.end <= first
-                && (said.starts_with("///") || ["@ts-check", "@jsx"].iter().any(|word| said.contains(word)))
+                && (said.starts_with("///") || ["@ts-check", "@jsx"].iter().any(|word| has_pragma(said, word)))
         };
         let above = program.hashbang.iter().map(|it| it.span).chain(program.directives.iter().map(|it| it.span));
         let end = above

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use crate::typescript::syntax::after_pragma;
+
 const LONGEST_SPECIFIER: usize = 1024;
 const JSX_PRAGMA: &str = "@jsxImportSource";
 
@@ -53,7 +55,7 @@ pub fn mentions(text: &str) -> Vec<String> {
         if is_path && !specifier.starts_with('/') { format!("./{specifier}") } else { specifier.to_owned() }
     };
     let mut found: Vec<String> = specifier_places(text).map(written).collect();
-    for after in text.split(JSX_PRAGMA).skip(1) {
+    for after in after_pragma(text, JSX_PRAGMA) {
         found.extend(after.split_whitespace().next().into_iter().flat_map(jsx_runtimes));
     }
     found.sort_unstable();
