@@ -2,11 +2,12 @@
 
 use std::ops::Range;
 
-use super::lexical::has_pragma;
 use oxc_ast::AstKind;
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
+
+use super::lexical::has_pragma;
 
 #[derive(Debug, Clone)]
 pub struct Import {
