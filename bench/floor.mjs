@@ -11,6 +11,7 @@ const stat = (file) => (fs.existsSync(file) ? fs.statSync(file) : undefined);
 /** The disk as an adapter reads it. */
 const DISK = {
   readFile: (file) => (stat(file)?.isFile() ? fs.readFileSync(file, "utf8") : null),
+  isAsOnDisk: () => false,
   fileExists: (file) => stat(file)?.isFile() ?? false,
   directoryExists: (dir) => stat(dir)?.isDirectory() ?? false,
   realpath: (file) => (stat(file) ? fs.realpathSync(file) : file),
