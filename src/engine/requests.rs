@@ -19,7 +19,7 @@ crate::calls! {
         /// Catches up with the disk.
         Sync(Sync) -> (),
         Judge(Box<Judge>) -> Outcome,
-        /// `Sync` and `Judge` at once, if the disk has not changed and nothing fails.
+        /// `Sync` and `Judge` at once, if the disk has not changed.
         JudgeDuringSweep(Box<Judge>) -> Option<Outcome>,
         /// Takes the disk as the baseline.
         Refresh(()) -> (),

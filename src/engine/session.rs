@@ -1,5 +1,6 @@
 //! A session's life: it starts, follows the disk, changes its baseline, and judges candidates.
 
+use std::cell::LazyCell;
 use std::collections::BTreeSet;
 use std::time::Instant;
 
@@ -68,23 +69,23 @@ impl Session {
     }
 
     /// Judges without a `sync`, while another thread sweeps the disk: in a large project that takes as long as a small
-    /// check. `None` where the disk has changed or anything fails, which `sync` and `judge` then have to deal with.
+    /// check. `None` where the disk has changed, or the check is of a kind that must wait for a `sync`.
     #[tracing::instrument(skip_all, fields(id = candidate.id))]
     pub fn judge_during_sweep(&mut self, candidate: &Candidate, options: &JudgeOptions) -> Option<CandidateResult> {
         let (started, workspace) = (Instant::now(), &self.workspace);
         if workspace.disk.model.on_demand().is_some() || options.full || options.with_fixes || options.repair {
             return None;
         }
-        let mut sweep = Some(workspace.begin_sweep()?);
-        let mut disk_holds = || sweep.take().is_none_or(|holds| holds());
-        let proposed = Proposed::new(workspace, &mut self.parents, candidate, options).ok()?;
-        let trial = Trial::plan(&*self.language, proposed, options).ok()?;
-        if !trial.is_small() && !disk_holds() {
+        let disk_holds = LazyCell::new(workspace.begin_sweep()?);
+        let trial = Proposed::new(workspace, &mut self.parents, candidate, options)
+            .and_then(|proposed| Trial::plan(&*self.language, proposed, options));
+        if trial.as_ref().is_ok_and(|trial| !trial.is_small()) && !*disk_holds {
             return None;
         }
-        let mut result = trial.finish(workspace, &mut self.parents, candidate, options, Vec::new()).ok()?;
+        let judged = trial.and_then(|trial| trial.finish(workspace, &mut self.parents, candidate, options, Vec::new()));
+        let mut result = judged.unwrap_or_else(|error| self.failure(&candidate.id, error));
         result.summary.checked_ms = ms_since(started);
-        disk_holds().then_some(result)
+        disk_holds.then_some(result)
     }
 
     fn try_judge(&mut self, candidate: &Candidate, options: &JudgeOptions, sharing: Sharing) -> Result<Outcome> {

@@ -6,7 +6,7 @@ import { addon, decode, encode, type NativeEngine } from "./addon.js";
 import { readSaved, writeSaved } from "./baselines.js";
 import { Compilers } from "./checkers/compilers.js";
 import type { Judging } from "./checkers/locate-vue.js";
-import type { Answers, CacheSettings, EngineCall, Loading, Share } from "./generated/engine.js";
+import type { Answers, CacheSettings, EngineCall, Judge, Loading, Outcome, Share } from "./generated/engine.js";
 import { checkerOf, type Target } from "./target.js";
 
 export interface EngineOptions {
@@ -83,6 +83,13 @@ export class Engine {
   /** Catches up with the disk. A compiler that died while idle is started again, so that no candidate is blamed. */
   sync(): void {
     this.call("sync", { checkerWasLost: this.compilers.restartIfLost() });
+  }
+
+  /** Nothing where it takes a `sync` first. */
+  judgeDuringSweep(request: Judge): Outcome | null {
+    if (!this.compilers.restartIfLost()) return this.call("judgeDuringSweep", request);
+    this.call("sync", { checkerWasLost: true });
+    return null;
   }
 
   /** A request names its compiler, unless it is a `ToolboxCall`. */

@@ -96,7 +96,7 @@ export class Session implements api.Session {
     const requestFor = (candidate: api.Candidate): Judge => ({ candidate, options, sharing: "alone" });
     const keepsBaseline = !given.refresh && !namesBaseline(chosen) && chosen.saveBaseline === undefined;
     const only = keepsBaseline && candidates.length === 1 ? candidates[0] : undefined;
-    const early = only && engine.call("judgeDuringSweep", requestFor(only));
+    const early = only && engine.judgeDuringSweep(requestFor(only));
     if (!early) engine.sync();
     if (given.refresh) engine.call("refresh", null);
     return against(engine, chosen, () => {
