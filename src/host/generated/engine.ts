@@ -364,7 +364,7 @@ export interface EngineCall {
   /** Catches up with the disk. */
   sync(argument: Sync): null;
   judge(argument: Judge): Outcome;
-  /** `Sync` and `Judge` at once, if the disk has not changed and nothing fails. */
+  /** `Sync` and `Judge` at once, if the disk has not changed. */
   judgeDuringSweep(argument: Judge): Outcome | null;
   /** Takes the disk as the baseline. */
   refresh(argument: null): null;
