@@ -10,6 +10,7 @@ use rustc_hash::FxHashMap;
 use super::draft::{Draft, Kind};
 use super::facts::{Name, Piece, piece_at, pieces_around};
 use super::flow::names_of;
+use super::scan::Binder;
 use crate::base::hash::mix;
 
 /// All that other code can tell of an assignment in a function.
@@ -26,13 +27,15 @@ pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
     // Of the functions that surely assign a variable, any one has the whole effect.
     let mut smallest: BTreeMap<Effect, usize> = BTreeMap::new();
     for Draft { scan, .. } in drafts.iter().filter(|draft| !draft.scan.assignments.is_empty()) {
-        let binders = binders(pieces, &scan.bindings);
+        let binders = by_name(&scan.binders);
         for assignment in &scan.assignments {
             let Some(home) = piece_at(pieces, assignment.at) else { continue };
             let around: Vec<usize> = pieces_around(pieces, home).collect();
-            // Scopes are not told apart, so it may mean any of these.
-            let inner = binders.get(&assignment.name).into_iter().flatten().filter(|it| around.contains(it));
-            let mut meant: Vec<Option<usize>> = inner.copied().map(Some).collect();
+            let possible = binders.get(&assignment.name).into_iter().flatten();
+            let inner = possible.filter(|it| it.may_be_target_of(assignment)).filter_map(|it| piece_of(pieces, it));
+            // The default value of one parameter can assign another, from outside the body.
+            let shared = inner.filter_map(|binder| pieces_around(pieces, binder).find(|it| around.contains(it)));
+            let mut meant: Vec<Option<usize>> = shared.map(Some).collect();
             meant.extend(top_level.contains(&assignment.name).then_some(None));
             let is_sure = meant.len() == 1 && is_function_body(&pieces[home]);
             for binder in meant.into_iter().filter(|binder| *binder != Some(home)) {
@@ -57,16 +60,20 @@ fn is_function_body(piece: &Piece) -> bool {
     piece.head < piece.range.start && piece.parent.is_some() && piece.filling.is_some()
 }
 
-/// For each name, the piece of each of its bindings. A parameter belongs to its function's body.
-fn binders(pieces: &[Piece], bindings: &[(Name, u32)]) -> FxHashMap<Name, Vec<usize>> {
-    let mut binders: FxHashMap<Name, Vec<usize>> = FxHashMap::default();
-    for &(name, at) in bindings {
-        let next = pieces.partition_point(|piece| piece.range.start <= at);
-        // An inference can come first, with the range of the body.
-        let body = (next..pieces.len()).take(2).find(|index| pieces[*index].head <= at);
-        binders.entry(name).or_default().extend(body.or_else(|| piece_at(pieces, at)));
+fn by_name(binders: &[Binder]) -> FxHashMap<Name, Vec<&Binder>> {
+    let mut by_name: FxHashMap<Name, Vec<&Binder>> = FxHashMap::default();
+    for binder in binders {
+        by_name.entry(binder.name).or_default().push(binder);
     }
-    binders
+    by_name
+}
+
+/// A parameter belongs to its function's body.
+fn piece_of(pieces: &[Piece], &Binder { at, .. }: &Binder) -> Option<usize> {
+    let next = pieces.partition_point(|piece| piece.range.start <= at);
+    // An inference can come first, with the range of the body.
+    let body = (next..pieces.len()).take(2).rfind(|index| pieces[*index].head <= at);
+    body.or_else(|| piece_at(pieces, at))
 }
 
 /// Keeps `home` in sight of `binder`, whose code now depends on `effect`. At the top level, `flow` follows the effect.

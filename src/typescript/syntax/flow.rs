@@ -121,7 +121,7 @@ impl Flow {
                 unit.pinned = true;
                 self.narrowed.insert(assignment.name);
                 // Of an assignment in a function, only that it is there counts. But it may be to a variable of its own.
-                if assignment.is_in_function && scan.bindings.iter().all(|(name, _)| *name != assignment.name) {
+                if assignment.is_in_function && !scan.binders.iter().any(|it| it.may_be_target_of(assignment)) {
                     assigned_in_functions.insert((assignment.name, assignment.is_definite));
                 } else {
                     self.hashes.push(unit.full);

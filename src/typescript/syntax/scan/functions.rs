@@ -5,7 +5,7 @@ use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
 use rustc_hash::FxHashMap;
 
-use super::state::{Literal, PieceKind, Scan};
+use super::state::{Binder, Literal, PieceKind, Scan};
 use crate::base::hash::{hash, mix};
 use crate::typescript::syntax::facts::{Asked, Filling, Level, Meaning, Name, Needs};
 use crate::typescript::syntax::habits::{
@@ -37,18 +37,20 @@ impl Scan<'_> {
         // The checker threads control flow through a function that is called on the spot: `(() => { x = 1; })();`
         let is_called_here = parts.span == self.callee;
         self.unit.flows |= is_called_here && self.depth == 0;
+        let outer = (self.depth, self.in_open_body, self.in_function, self.reach);
+        self.reach = parts.span;
         let sees_body = self.signature(parts);
-        let Some(body) = parts.body else { return };
-        let outer = (self.depth, self.in_open_body, self.in_function);
-        self.depth += u32::from(!is_called_here);
-        self.in_function = true;
-        self.body(parts, body, if is_called_here || sees_body { ResultType::Inferred } else { result });
-        (self.depth, self.in_open_body, self.in_function) = outer;
+        if let Some(body) = parts.body {
+            self.depth += u32::from(!is_called_here);
+            self.in_function = true;
+            self.body(parts, body, if is_called_here || sees_body { ResultType::Inferred } else { result });
+        }
+        (self.depth, self.in_open_body, self.in_function, self.reach) = outer;
     }
 
     /// Walks it, and says whether it can depend on the body.
     fn signature(&mut self, parts: &Parts) -> bool {
-        let (uses_before, bindings_before) = (self.unit.uses.len(), self.unit.bindings.len());
+        let (uses_before, binders_before) = (self.unit.uses.len(), self.unit.binders.len());
         if let Some(generics) = parts.generics {
             self.visit_ts_type_parameter_declaration(generics);
         }
@@ -60,7 +62,7 @@ impl Scan<'_> {
         let values: Vec<Name> = values.filter_map(|used| used.root.local()).collect();
         let (Some(body), false) = (parts.body, values.is_empty()) else { return false };
         // In `function f(a: A | null, get = a && (() => a)): void { a = null; }` the body ends a narrowing.
-        let parameters: Vec<Name> = self.unit.bindings[bindings_before..].iter().map(|(name, _)| *name).collect();
+        let parameters: Vec<Name> = self.unit.binders[binders_before..].iter().map(|it| it.name).collect();
         if parameters.iter().any(|name| values.contains(name)) {
             let mut assigned = assigned_in(body);
             assigned.retain(|name| parameters.contains(name));
@@ -153,7 +155,7 @@ impl Scan<'_> {
         if let (Some(body), None) = (&it.body, &it.return_type) {
             self.unit.leaves_out_result |= self.level == Level::Outward;
             if self.own == it.span || self.is_in_own_class {
-                self.inference(name_at, asked, body.span);
+                self.inference_with_head(name_at, asked, body.span, it.params.span.start);
             }
         }
         self.function(it, self.result_of(it, ResultType::Evident(Filling::Throw)));
@@ -232,7 +234,7 @@ impl Scan<'_> {
         let constructor = if gives_types { ResultType::Inferred } else { ResultType::Given(Filling::Super) };
         let (mut constructors_names, mut uses_in_fields) = (FxHashMap::<Name, Vec<u32>>::default(), Vec::new());
         for element in &it.body {
-            let (uses_before, bindings_before) = (self.unit.uses.len(), self.unit.bindings.len());
+            let (uses_before, binders_before) = (self.unit.uses.len(), self.unit.binders.len());
             match element {
                 ClassElement::MethodDefinition(method) => self.method(method, constructor),
                 ClassElement::PropertyDefinition(field) => self.field(field),
@@ -243,7 +245,7 @@ impl Scan<'_> {
                 _ => self.visit_class_element(element),
             }
             if element.method_definition_kind() == Some(MethodDefinitionKind::Constructor) {
-                for (name, at) in &self.unit.bindings[bindings_before..] {
+                for Binder { name, at, .. } in &self.unit.binders[binders_before..] {
                     constructors_names.entry(*name).or_default().push(*at);
                 }
             } else if element.is_property() {

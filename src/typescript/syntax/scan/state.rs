@@ -82,6 +82,21 @@ pub struct Assignment {
     pub is_definite: bool,
 }
 
+/// The declaration of a name, in any scope.
+#[derive(Clone, Copy)]
+pub struct Binder {
+    pub name: Name,
+    pub at: u32,
+    /// The function or the signature around it, outside which nothing can mean it. Blocks are not told apart.
+    pub reach: Span,
+}
+
+impl Binder {
+    pub fn may_be_target_of(&self, assignment: &Assignment) -> bool {
+        self.name == assignment.name && (self.reach.start..self.reach.end).contains(&assignment.at)
+    }
+}
+
 /// What is collected over one unit.
 #[derive(Default)]
 pub struct UnitScan {
@@ -92,8 +107,7 @@ pub struct UnitScan {
     /// The bytes that no blank may cover.
     pub in_sight: Vec<u32>,
     pub assignments: Vec<Assignment>,
-    /// Each name that it binds in any scope, and where.
-    pub bindings: Vec<(Name, u32)>,
+    pub binders: Vec<Binder>,
     /// The `f` of each `f.x = ...` outside a function.
     pub extended: Vec<Name>,
     /// The `let` and `var` outside every function, whose narrowing an assignment in sealed code ends.
@@ -120,6 +134,8 @@ pub struct Scan<'s> {
     /// Inside a body that a type is inferred from. A nested body can reassign what that one narrows, so none is sealed.
     pub(super) in_open_body: bool,
     pub(super) in_parameters: bool,
+    /// The innermost function or signature, or else all of the file.
+    pub(super) reach: Span,
     /// The default of the latest type parameter that has one.
     pub(super) default: Span,
     /// The target of the latest `+=` or `++`.
@@ -147,6 +163,7 @@ impl<'s> Scan<'s> {
             depth: 0,
             in_open_body: false,
             in_parameters: false,
+            reach: Span::new(0, u32::MAX),
             mentions_this: false,
             own,
             is_in_own_class: false,
@@ -226,11 +243,16 @@ impl<'s> Scan<'s> {
 
     /// Notes that the name at `name_at` takes its type from `code` alone.
     pub fn inference(&mut self, name_at: Option<u32>, asked: Asked, code: Span) {
+        self.inference_with_head(name_at, asked, code, code.start);
+    }
+
+    /// For a body, `head` is where its function's parameters start.
+    pub(super) fn inference_with_head(&mut self, name_at: Option<u32>, asked: Asked, code: Span, head: u32) {
         // In JavaScript, comments and assignments anywhere give types too.
         if self.level == Level::Outward && !self.file.javascript {
             self.unit.inferences.push(Inference { range: code.start..code.end, name_at, asked, hash: 0 });
             if self.unit.pieces.last().is_none_or(|last| last.span != code) {
-                self.unit.pieces.push(PieceDraft { span: code, head: code.start, kind: PieceKind::Inference });
+                self.unit.pieces.push(PieceDraft { span: code, head, kind: PieceKind::Inference });
             }
         }
     }
@@ -238,13 +260,13 @@ impl<'s> Scan<'s> {
     /// Walks the value of a name that has no written type. Only a function's body is then inferred code.
     pub fn untyped_value<'a>(&mut self, name_at: Option<u32>, value: &Expression<'a>) {
         let body = match value.without_parentheses() {
-            Expression::ArrowFunctionExpression(arrow) => Some(arrow.body.span),
-            Expression::FunctionExpression(function) => function.body.as_ref().map(|body| body.span),
+            Expression::ArrowFunctionExpression(arrow) => Some((arrow.body.span, arrow.params.span)),
+            Expression::FunctionExpression(it) => it.body.as_ref().map(|body| (body.span, it.params.span)),
             _ => None,
         };
         match body {
-            Some(body) => {
-                self.inference(name_at, Asked::Result, body);
+            Some((body, parameters)) => {
+                self.inference_with_head(name_at, Asked::Result, body, parameters.start);
                 self.visit_expression(value);
             }
             None => {

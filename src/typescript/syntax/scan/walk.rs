@@ -7,7 +7,7 @@ use oxc_span::GetSpan;
 use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::FxHashSet;
 
-use super::state::Scan;
+use super::state::{Binder, Scan};
 use crate::typescript::syntax::constants::plain_constant;
 use crate::typescript::syntax::facts::{Level, Meaning, Name, Needs, NestedType, Role};
 use crate::typescript::syntax::habits::picks_last_overload;
@@ -27,7 +27,7 @@ impl<'a> Visit<'a> for Scan<'_> {
             }
             AstKind::BindingIdentifier(it) => {
                 self.declaring = Name::of(&it.name);
-                self.unit.bindings.push((self.declaring, it.span.start));
+                self.unit.binders.push(Binder { name: self.declaring, at: it.span.start, reach: self.reach });
             }
             AstKind::TSPropertySignature(it) => self.declares_member(&it.key),
             AstKind::TSMethodSignature(it) => {
@@ -222,9 +222,13 @@ impl<'a> Visit<'a> for Scan<'_> {
     }
 
     fn visit_formal_parameters(&mut self, it: &FormalParameters<'a>) {
-        let outer = std::mem::replace(&mut self.in_parameters, true);
+        let outer = (self.in_parameters, self.reach);
+        self.in_parameters = true;
+        if it.kind == FormalParameterKind::Signature {
+            self.reach = it.span;
+        }
         walk::walk_formal_parameters(self, it);
-        self.in_parameters = outer;
+        (self.in_parameters, self.reach) = outer;
     }
 
     fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {
