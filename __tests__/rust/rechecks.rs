@@ -32,7 +32,7 @@ fn a_body_under_a_written_type_stays_in_its_file() {
 
 #[test]
 fn a_signature_reaches_its_users_through_a_barrel_and_stops_at_their_written_types() {
-    expect!["cart.ts index.ts price.ts"].assert_eq(&shop().rechecks_edit(
+    expect!["cart.ts price.ts"].assert_eq(&shop().rechecks_edit(
         "price.ts",
         "(item: Item)",
         "(item: Item, n: 1)",
@@ -41,7 +41,7 @@ fn a_signature_reaches_its_users_through_a_barrel_and_stops_at_their_written_typ
 
 #[test]
 fn a_member_travels_on_through_the_types_that_name_it() {
-    expect!["cart.ts index.ts order.ts price.ts receipt.ts"].assert_eq(&shop().rechecks_edit(
+    expect!["cart.ts order.ts price.ts receipt.ts"].assert_eq(&shop().rechecks_edit(
         "price.ts",
         "cents: number",
         "cents: string",
@@ -52,7 +52,7 @@ fn a_member_travels_on_through_the_types_that_name_it() {
 fn inferred_code_reaches_its_users_only_if_the_compiler_gives_another_type() {
     expect!["price.ts"].assert_eq(&shop().rechecks_edit("price.ts", "String(1)", "String(2)"));
     let retyped = PRICE.replace("String(1)", "1").replace("//: string", "//: number");
-    expect!["index.ts price.ts tag.ts"].assert_eq(&shop().rechecks(json!({ "files": { "price.ts": retyped } })));
+    expect!["price.ts tag.ts"].assert_eq(&shop().rechecks(json!({ "files": { "price.ts": retyped } })));
 }
 
 #[test]
@@ -91,7 +91,7 @@ fn a_global_an_option_or_a_file_that_does_not_parse_re_checks_everything() {
 fn a_change_on_disk_is_re_checked_once_like_any_edit() {
     let mut shop = shop();
     shop.disk.put("/p/src/price.ts", &PRICE.replace("(item: Item)", "(item: Item, n: 1)"));
-    expect!["cart.ts index.ts price.ts"].assert_eq(&shop.rechecks(json!({ "files": {} })));
+    expect!["cart.ts price.ts"].assert_eq(&shop.rechecks(json!({ "files": {} })));
     expect![""].assert_eq(&shop.rechecks(json!({ "files": {} })));
 }
 

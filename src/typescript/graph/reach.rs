@@ -49,7 +49,7 @@ pub fn reached_by<'g>(graph: &'g Graph, seeds: Seeds<'g>) -> Vec<Reached<'g>> {
         }
         frontier.extend(router.run().into_iter().filter_map(|Arrival { module, hit, .. }| match hit {
             Hit::Use(used) => Some((module, Some(used.unit))),
-            Hit::Alias(_) | Hit::AnyExportMayDiffer => Some((module, None)),
+            Hit::Alias(_) | Hit::Star | Hit::AnyExportMayDiffer => Some((module, None)),
             _ => None,
         }));
         if frontier.is_empty() {

@@ -61,6 +61,8 @@ impl Change {
 pub enum Hit<'g> {
     Use(&'g Use),
     Alias(&'g Alias),
+    /// An `export *` passes on a name that is the same kind of thing as before.
+    Star,
     /// The file imports a module that gained or lost a name.
     ExportCameOrWent,
     /// The file imports a module of which any name can be another thing now.
@@ -211,7 +213,9 @@ impl<'g> Router<'g> {
                 Target::Local(name) => self.enqueue_local(module, name, change, via),
             }
             // A namespace as such is none the worse for a change in one of its members.
-            if change.members == Members::NONE || alias.to == Target::Star {
+            if alias.to == Target::Star && !change.meaning.contains(Meaning::SHAPE) {
+                self.arrivals.push(Arrival { module, hit: Hit::Star, via });
+            } else if change.members == Members::NONE || alias.to == Target::Star {
                 self.arrivals.push(Arrival { module, hit: Hit::Alias(alias), via });
             }
         }

@@ -34,6 +34,8 @@ impl<'g> Planner<'g> {
                 self.use_changed(module, used);
             }
             Hit::Alias(_) => self.marks.add(module, Spot::Basics, cause),
+            // Its errors are about which names there are, and not about their types.
+            Hit::Star => {}
             Hit::Implied | Hit::AnyExportMayDiffer => self.marks.add(module, Spot::WholeFile, cause),
             Hit::ExportCameOrWent if self.has_error_about_a_module(module) => {
                 self.marks.add(module, Spot::Basics, || Cause::HasErrors)
