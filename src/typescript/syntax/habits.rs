@@ -132,7 +132,8 @@ pub fn callback_statement(statement: &Statement) -> Option<CallbackStatement> {
             ArrowFunctionExpression(_) | FunctionExpression(_) if callback.is_none() => {
                 callback = Some(argument.span())
             }
-            StringLiteral(_) | NumericLiteral(_) | TemplateLiteral(_) | ObjectExpression(_) if is_data(argument) => {}
+            StringLiteral(_) | NumericLiteral(_) | TemplateLiteral(_) | ObjectExpression(_) | ArrayExpression(_)
+                if is_data(argument) => {}
             _ => return None,
         }
     }
