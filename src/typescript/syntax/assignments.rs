@@ -3,14 +3,16 @@
 //! In `let app: App; beforeEach(() => { app = open(); }); it("runs", () => { app.run(); });` the first callback decides that
 //! the second gets no error, and that `app` is not narrowed there. So it cannot be blanked, and the others depend on it.
 
-use std::collections::BTreeMap;
+use std::cell::LazyCell;
+use std::collections::{BTreeMap, BTreeSet};
 
+use oxc_span::Span;
 use rustc_hash::FxHashMap;
 
 use super::draft::{Draft, Kind};
-use super::facts::{Name, Piece, piece_at, pieces_around};
+use super::facts::{Level, Name, Piece, piece_at, pieces_around};
 use super::flow::names_of;
-use super::scan::Binder;
+use super::scan::{Assignment, Binder, Literal, UnitScan};
 use crate::base::hash::mix;
 
 /// All that other code can tell of an assignment in a function.
@@ -54,6 +56,20 @@ pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
     for (Effect { binder, name, is_definite }, home) in smallest {
         keep(pieces, home, binder, mix((name, is_definite)));
     }
+}
+
+/// The sealed code that assigns a variable from around it. All of its text counts as that of the code around it, since
+/// in `function f() { let x = read(); const g = (): void => { x = null; }; return () => x; }` it decides the result.
+pub fn showing_through(scan: &UnitScan, text: &str) -> Vec<Literal> {
+    let binders = LazyCell::new(|| by_name(&scan.binders));
+    let leaky_code = |assignment: &Assignment| {
+        let sealed = assignment.sealed?;
+        let mut possible = binders.get(&assignment.name)?.iter().filter(|it| it.may_be_target_of(assignment));
+        possible.any(|it| !(sealed.start..sealed.end).contains(&it.at)).then_some(sealed)
+    };
+    let leaky: BTreeSet<Span> = scan.assignments.iter().filter_map(leaky_code).collect();
+    let literal = |code: Span| Literal { at: code.end - 1, level: Level::Inferred, hash: mix(code.source_text(text)) };
+    leaky.into_iter().map(literal).collect()
 }
 
 fn is_function_body(piece: &Piece) -> bool {

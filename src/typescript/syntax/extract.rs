@@ -6,14 +6,14 @@ use oxc_span::{GetSpan, Span};
 use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::FxHashSet;
 
+use super::assignments::showing_through;
 use super::draft::{Draft, ExportStyle, FileDraft, Kind};
 use super::facts::*;
 use super::finish::finish;
 use super::flow::{Hoisting, hoisted_by};
 use super::habits::{may_narrow, shows_only_its_type};
 use super::hashes::Code;
-use super::lexical;
-use super::lexical::{after_pragma, has_pragma};
+use super::lexical::{after_pragma, has_pragma, specifiers};
 use super::scan::Scan;
 use super::spelling::{dotted, entity};
 use crate::base::hash::mix;
@@ -424,6 +424,7 @@ impl<'a> Extractor<'_> {
             scan_jsdoc(&mut scan, comment);
         }
         let mut scan = scan.unit;
+        scan.literals.extend(showing_through(&scan, self.code.text));
         let hashes = self.code.hashes(span, &mut scan);
         // A closure keeps the narrowing of a namespace's `let` only while nothing assigns it, even in sealed code.
         let assigns_own_variable = scan.assignments.iter().any(|it| scan.mutables.contains(&it.name));
@@ -531,7 +532,7 @@ fn scan_jsdoc(scan: &mut Scan, comment: &str) {
     for word in words(comment) {
         scan.path(&[Name::of(word)], Meaning::ANY, Span::default());
     }
-    for specifier in lexical::specifiers(comment) {
+    for specifier in specifiers(comment) {
         scan.module(specifier, &[], Meaning::ANY, Span::default());
     }
 }

@@ -37,7 +37,7 @@ impl Scan<'_> {
         // The checker threads control flow through a function that is called on the spot: `(() => { x = 1; })();`
         let is_called_here = parts.span == self.callee;
         self.unit.flows |= is_called_here && self.depth == 0;
-        let outer = (self.depth, self.in_open_body, self.in_function, self.reach);
+        let outer = (self.depth, self.in_function, self.reach);
         self.reach = parts.span;
         let sees_body = self.signature(parts);
         if let Some(body) = parts.body {
@@ -45,7 +45,7 @@ impl Scan<'_> {
             self.in_function = true;
             self.body(parts, body, if is_called_here || sees_body { ResultType::Inferred } else { result });
         }
-        (self.depth, self.in_open_body, self.in_function, self.reach) = outer;
+        (self.depth, self.in_function, self.reach) = outer;
     }
 
     /// Walks it, and says whether it can depend on the body.
@@ -91,16 +91,13 @@ impl Scan<'_> {
             ResultType::Given(filling) | ResultType::Evident(filling) => {
                 self.sealed(body.span, head, filling, |it| it.visit_function_body(body));
             }
-            ResultType::Inferred => {
-                self.in_open_body = true;
-                self.within(Level::Inferred, body.span, |it| it.visit_function_body(body));
-            }
+            ResultType::Inferred => self.within(Level::Inferred, body.span, |it| it.visit_function_body(body)),
         }
     }
 
     /// `nothing` is the result of a function that has no `return` at all.
     fn evident(&self, returned: impl FnOnce() -> Returns, nothing: ResultType) -> ResultType {
-        if self.file.javascript || self.in_open_body {
+        if self.file.javascript {
             return ResultType::Inferred;
         }
         match (returned(), nothing) {

@@ -7,4 +7,4 @@ mod functions;
 mod state;
 mod walk;
 
-pub use state::{Binder, FileScan, PieceKind, Scan, UnitScan};
+pub use state::{Assignment, Binder, FileScan, Literal, PieceKind, Scan, UnitScan};

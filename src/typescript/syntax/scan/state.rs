@@ -80,6 +80,8 @@ pub struct Assignment {
     pub is_in_function: bool,
     /// It is no `+=` or `++`, and so can give a variable its first value.
     pub is_definite: bool,
+    /// The outermost sealed code around it, with its parameters.
+    pub sealed: Option<Span>,
 }
 
 /// The declaration of a name, in any scope.
@@ -131,8 +133,8 @@ pub struct Scan<'s> {
     pub(super) depth: u32,
     /// Unlike `depth`, this leaves out the values of fields.
     pub(super) in_function: bool,
-    /// Inside a body that a type is inferred from. A nested body can reassign what that one narrows, so none is sealed.
-    pub(super) in_open_body: bool,
+    /// The sealed code around this, with its parameters.
+    pub(super) outermost_sealed: Option<Span>,
     pub(super) in_parameters: bool,
     /// The innermost function or signature, or else all of the file.
     pub(super) reach: Span,
@@ -161,7 +163,7 @@ impl<'s> Scan<'s> {
             unit,
             level: Level::Outward,
             depth: 0,
-            in_open_body: false,
+            outermost_sealed: None,
             in_parameters: false,
             reach: Span::new(0, u32::MAX),
             mentions_this: false,
@@ -214,11 +216,11 @@ impl<'s> Scan<'s> {
 
     /// Walks code that `filling` could stand in for. `head` is where its declaration starts.
     pub(super) fn sealed(&mut self, span: Span, head: u32, filling: Filling, visit: impl FnOnce(&mut Self)) {
-        if self.in_open_body {
-            return visit(self);
-        }
+        let outer = self.outermost_sealed;
+        self.outermost_sealed.get_or_insert(Span::new(head, span.end));
         self.unit.pieces.push(PieceDraft { span, head, kind: PieceKind::Sealed(filling) });
         self.within(Level::Sealed, span, visit);
+        self.outermost_sealed = outer;
     }
 
     /// Walks a statement of a list, and says whether it is a callback statement that leaves the flow as it is.
@@ -226,9 +228,10 @@ impl<'s> Scan<'s> {
     /// `it("adds", () => { ... });` declares and narrows nothing, and can only never return. That changes nothing after an
     /// earlier call of the same function. `called` has those of the list so far.
     pub fn listed_statement(&mut self, statement: &Statement, called: &mut FxHashSet<Vec<Name>>) -> bool {
-        let may_seal = !self.in_open_body && !self.file.javascript;
         let mut stands_apart = false;
-        if may_seal && let Some(CallbackStatement { callback, callee }) = callback_statement(statement) {
+        if !self.file.javascript
+            && let Some(CallbackStatement { callback, callee }) = callback_statement(statement)
+        {
             self.callback = callback;
             self.file.callback_takers.extend(callee.iter().filter_map(|names| names.last()));
             stands_apart = callee.is_none_or(|names| !called.insert(names));
@@ -329,6 +332,7 @@ impl<'s> Scan<'s> {
             at: span.start,
             is_in_function: self.in_function,
             is_definite: !self.updated.contains_inclusive(span),
+            sealed: self.outermost_sealed,
         });
     }
 

@@ -61,7 +61,7 @@ impl<'a> Visit<'a> for Scan<'_> {
             }
             AstKind::VariableDeclarator(variable) if variable.kind.is_using() => self.file.needs |= Needs::DISPOSAL,
             AstKind::VariableDeclarator(variable)
-                if !variable.kind.is_const() && self.depth == 0 && !self.in_open_body =>
+                if !variable.kind.is_const() && self.depth == 0 && !self.in_function =>
             {
                 self.unit.mutables.extend(variable.id.get_binding_identifiers().iter().map(|id| Name::of(&id.name)));
             }
