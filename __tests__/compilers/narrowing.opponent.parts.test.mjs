@@ -1,6 +1,6 @@
 // Edits whose effect lies in code that a check in part could blank, or take for an effect of blanking.
 import { lines } from "../support/project.mjs";
-import { BALLAST, row } from "../support/tables.mjs";
+import { BALLAST, row, WEIGHT } from "../support/tables.mjs";
 
 const RUN = "declare function run(task: () => void): void;";
 const UNUSED = { options: { noUnusedLocals: true, noUnusedParameters: true } };
@@ -305,7 +305,7 @@ part(
 );
 
 // Assignments across pieces.
-const NARROWED = "if (text) run(() => { void text.length; });";
+const NARROWED = `if (text) { run(() => { void text.length; ${WEIGHT} }); }`;
 part(
   "a new callback assigns a parameter that another one sees narrowed",
   [RUN, `export function f(text: string | null): void { ${NARROWED} run(() => { void 0; }); }`],

@@ -32,11 +32,7 @@ fn a_body_under_a_written_type_stays_in_its_file() {
 
 #[test]
 fn a_signature_reaches_its_users_through_a_barrel_and_stops_at_their_written_types() {
-    expect!["cart.ts price.ts"].assert_eq(&shop().rechecks_edit(
-        "price.ts",
-        "(item: Item)",
-        "(item: Item, n: 1)",
-    ));
+    expect!["cart.ts price.ts"].assert_eq(&shop().rechecks_edit("price.ts", "(item: Item)", "(item: Item, n: 1)"));
 }
 
 #[test]

@@ -31,7 +31,7 @@ pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
     for Draft { scan, .. } in drafts.iter().filter(|draft| !draft.scan.assignments.is_empty()) {
         let binders = by_name(&scan.binders);
         for assignment in &scan.assignments {
-            let Some(home) = piece_at(pieces, assignment.at) else { continue };
+            let Some(home) = piece_at(pieces, assignment.target.start) else { continue };
             let around: Vec<usize> = pieces_around(pieces, home).collect();
             let possible = binders.get(&assignment.name).into_iter().flatten();
             let inner = possible.filter(|it| it.may_be_target_of(assignment)).filter_map(|it| piece_of(pieces, it));
@@ -39,7 +39,7 @@ pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
             let shared = inner.filter_map(|binder| pieces_around(pieces, binder).find(|it| around.contains(it)));
             let mut meant: Vec<Option<usize>> = shared.map(Some).collect();
             meant.extend(top_level.contains(&assignment.name).then_some(None));
-            let is_sure = meant.len() == 1 && is_function_body(&pieces[home]);
+            let is_sure = meant.len() == 1 && !assignment.is_cast && is_function_body(&pieces[home]);
             for binder in meant.into_iter().filter(|binder| *binder != Some(home)) {
                 if is_sure {
                     let known = smallest

@@ -76,8 +76,10 @@ pub enum PieceKind {
 #[derive(Clone, Copy)]
 pub struct Assignment {
     pub name: Name,
-    pub at: u32,
+    pub target: Span,
     pub is_in_function: bool,
+    /// The compiler does not count `(text as unknown) = null` as an assignment.
+    pub is_cast: bool,
     /// It is no `+=` or `++`, and so can give a variable its first value.
     pub is_definite: bool,
     /// The outermost sealed code around it, with its parameters.
@@ -95,7 +97,7 @@ pub struct Binder {
 
 impl Binder {
     pub fn may_be_target_of(&self, assignment: &Assignment) -> bool {
-        self.name == assignment.name && (self.reach.start..self.reach.end).contains(&assignment.at)
+        self.name == assignment.name && (self.reach.start..self.reach.end).contains(&assignment.target.start)
     }
 }
 
@@ -305,9 +307,7 @@ impl<'s> Scan<'s> {
     pub(super) fn assignment(&mut self, target: &SimpleAssignmentTarget) {
         self.unit.flows |= self.depth == 0;
         let (root, member) = match (target, target.as_member_expression(), target.get_expression()) {
-            (SimpleAssignmentTarget::AssignmentTargetIdentifier(root), ..) => {
-                return self.assigns(&root.name, root.span);
-            }
+            (SimpleAssignmentTarget::AssignmentTargetIdentifier(root), ..) => return self.assigns(root, false),
             (_, Some(member), _) => (leftmost(member.object()), true),
             (.., Some(cast)) => (leftmost(cast), false),
             _ => return,
@@ -315,7 +315,9 @@ impl<'s> Scan<'s> {
         let Expression::Identifier(root) = root else { return };
         self.file.assigns_exports |= member && matches!(root.name.as_str(), "module" | "exports");
         if !member {
-            self.assigns(&root.name, root.span);
+            let is_bare =
+                matches!(target, SimpleAssignmentTarget::TSNonNullExpression(it) if it.expression.span() == root.span);
+            self.assigns(root, !is_bare);
         } else if self.depth == 0 {
             self.unit.extended.push(Name::of(&root.name));
         }
@@ -326,12 +328,13 @@ impl<'s> Scan<'s> {
         self.path(&[Name::JSX], Meaning::ANY, span);
     }
 
-    pub(super) fn assigns(&mut self, name: &str, span: Span) {
+    pub(super) fn assigns(&mut self, variable: &IdentifierReference, is_cast: bool) {
         self.unit.assignments.push(Assignment {
-            name: Name::of(name),
-            at: span.start,
+            name: Name::of(&variable.name),
+            target: variable.span,
             is_in_function: self.in_function,
-            is_definite: !self.updated.contains_inclusive(span),
+            is_cast,
+            is_definite: !self.updated.contains_inclusive(variable.span),
             sealed: self.outermost_sealed,
         });
     }

@@ -50,7 +50,7 @@ impl<'a> Visit<'a> for Scan<'_> {
             AstKind::SequenceExpression(_) => self.unit.flows |= self.depth == 0,
             AstKind::AwaitExpression(_) => self.file.top_level_await |= self.depth == 0,
             AstKind::MetaProperty(meta) => self.file.import_meta |= meta.meta.name == "import",
-            AstKind::AssignmentTargetPropertyIdentifier(target) => self.assigns(&target.binding.name, target.span),
+            AstKind::AssignmentTargetPropertyIdentifier(target) => self.assigns(&target.binding, false),
             AstKind::ObjectAssignmentTarget(_) => self.unit.flows |= self.depth == 0,
             AstKind::ForOfStatement(each) => {
                 self.needs_of_function(each.r#await, true);
