@@ -1,7 +1,8 @@
 //! What an assignment in one piece means for the others.
 //!
 //! In `let app: App; beforeEach(() => { app = open(); }); it("runs", () => { app.run(); });` the first callback decides that
-//! the second gets no error, and that `app` is not narrowed there. So it cannot be blanked, and the others depend on it.
+//! the second gets no error, and that `app` is not narrowed there. So its filling assigns `app` too, and the others
+//! depend on that.
 
 use std::cell::LazyCell;
 use std::collections::{BTreeMap, BTreeSet};
@@ -27,7 +28,7 @@ struct Effect {
 pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
     let top_level = names_of(drafts, Kind::Mutable);
     // Of the functions that surely assign a variable, any one has the whole effect.
-    let mut smallest: BTreeMap<Effect, usize> = BTreeMap::new();
+    let mut first: BTreeMap<Effect, (usize, &str)> = BTreeMap::new();
     for Draft { scan, .. } in drafts.iter().filter(|draft| !draft.scan.assignments.is_empty()) {
         let binders = by_name(&scan.binders);
         for assignment in &scan.assignments {
@@ -39,22 +40,26 @@ pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
             let shared = inner.filter_map(|binder| pieces_around(pieces, binder).find(|it| around.contains(it)));
             let mut meant: Vec<Option<usize>> = shared.map(Some).collect();
             meant.extend(top_level.contains(&assignment.name).then_some(None));
-            let is_sure = meant.len() == 1 && !assignment.is_cast && is_function_body(&pieces[home]);
+            let variable = assignment.target.source_text(text);
+            // A filling is measured in bytes, and has to be as long in UTF-16.
+            let is_plain = !assignment.is_cast && variable.is_ascii();
+            let is_sure = meant.len() == 1 && is_plain && is_function_body(&pieces[home]);
             for binder in meant.into_iter().filter(|binder| *binder != Some(home)) {
                 if is_sure {
-                    let known = smallest
-                        .entry(Effect { binder, name: assignment.name, is_definite: assignment.is_definite })
-                        .or_insert(home);
-                    *known = std::cmp::min_by_key(*known, home, |index| pieces[*index].range.len());
+                    let effect = Effect { binder, name: assignment.name, is_definite: assignment.is_definite };
+                    first.entry(effect).or_insert((home, variable));
                 } else {
                     let code = &text[pieces[home].range.start as usize..pieces[home].range.end as usize];
-                    keep(pieces, home, binder, mix(code));
+                    pass_on(pieces, home, binder, mix(code), |piece| piece.filling = None);
                 }
             }
         }
     }
-    for (Effect { binder, name, is_definite }, home) in smallest {
-        keep(pieces, home, binder, mix((name, is_definite)));
+    for (Effect { binder, name, is_definite }, (home, variable)) in first {
+        let operator = if is_definite { "=" } else { "+=" };
+        let assign =
+            |piece: &mut Piece| piece.assignments = format!("{}{variable}{operator}0;", piece.assignments).into();
+        pass_on(pieces, home, binder, mix((name, is_definite)), assign);
     }
 }
 
@@ -92,10 +97,11 @@ fn piece_of(pieces: &[Piece], &Binder { at, .. }: &Binder) -> Option<usize> {
     body.or_else(|| piece_at(pieces, at))
 }
 
-/// Keeps `home` in sight of `binder`, whose code now depends on `effect`. At the top level, `flow` follows the effect.
-fn keep(pieces: &mut [Piece], home: usize, binder: Option<usize>, effect: u64) {
+/// Has each piece from `home` up to `binder` show the assignment, and the code of `binder` depend on `effect`. At the top
+/// level, `flow` follows the effect.
+fn pass_on(pieces: &mut [Piece], home: usize, binder: Option<usize>, effect: u64, show: impl Fn(&mut Piece)) {
     for index in pieces_around(pieces, home).take_while(|index| Some(*index) != binder).collect::<Vec<_>>() {
-        pieces[index].filling = None;
+        show(&mut pieces[index]);
     }
     if let Some(binder) = binder {
         pieces[binder].key = mix((pieces[binder].key, effect));

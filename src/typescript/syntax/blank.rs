@@ -19,6 +19,11 @@ impl Piece {
             Filling::Markup { has_null: false, is_block: false } => ("(<a/>", ")"),
             Filling::Markup { has_null: true, is_block: false } => ("(0?null:<a/>", ")"),
         };
+        let open = match &*self.assignments {
+            "" => open.into(),
+            // Only a block can hold them.
+            assignments => format!("{{{assignments}{}", open.strip_prefix('{')?).into(),
+        };
         Some(Blank { range: self.range.clone(), open, close })
     }
 }
@@ -40,7 +45,7 @@ fn filling(code: &str, blank: &Blank) -> Option<String> {
     }
     let inside = spaces.strip_suffix(&" ".repeat(blank.close.len()))?;
     let (before, after) = inside.split_once(&" ".repeat(blank.open.len()))?;
-    Some([before, blank.open, after, blank.close].concat())
+    Some([before, &blank.open, after, blank.close].concat())
 }
 
 /// `original` without `blanks`, which are in order and apart. One that cannot be filled stays as it is.
@@ -107,7 +112,8 @@ mod tests {
     #[test]
     fn code_that_shapes_the_program_its_flow_or_a_type_stays() {
         for text in [
-            "let a: A; export function f(): void { a = 100000; }",
+            "let a: A; export function f(): void { (a as B) = 100000; }",
+            "let a: A; export const f = (): A => (a = 100000000000000);",
             "export function g(): void { import('./b'); }",
             "const stop = () => { fail('at once'); };",
             "tasks.push(() => { fail('at once'); });",
@@ -121,7 +127,8 @@ mod tests {
 
     #[test]
     fn one_assignment_of_a_variable_is_enough() {
-        let text = "let a: A; function f(): void { a = 1000; } function g(): void { a = 20000; }";
-        assert_eq!(without_pieces("/a.ts", text), text.replace("{ a = 20000; }", "{throw 0     }"));
+        let text = "let a: A; function f(): void { a = 1000; b(); } function g(): void { a = 20000; }";
+        let shown = "let a: A; function f(): void {a=0;throw 0    } function g(): void {throw 0     }";
+        assert_eq!(without_pieces("/a.ts", text), shown);
     }
 }

@@ -69,7 +69,15 @@ fn tree(drafts: &[Draft], text: &str) -> (Vec<Piece>, Vec<PieceKind>) {
     for (range, head, kind) in found {
         while open.pop_if(|outer| pieces[*outer as usize].range.end < range.end).is_some() {}
         let filling = if let PieceKind::Sealed(filling) = kind { Some(filling) } else { None };
-        pieces.push(Piece { range, head, parent: open.last().copied(), key: 0, filling, shares_directive: false });
+        pieces.push(Piece {
+            range,
+            head,
+            parent: open.last().copied(),
+            key: 0,
+            filling,
+            assignments: "".into(),
+            shares_directive: false,
+        });
         kinds.push(kind);
         open.push(pieces.len() as u32 - 1);
     }

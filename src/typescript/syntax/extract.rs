@@ -118,7 +118,7 @@ fn blank_of(declaration: &Declaration) -> Option<Blank> {
         Declaration::TSTypeAliasDeclaration(_) => ("=0", ";"),
         _ => return None,
     };
-    Some(Blank { range: declaration.id()?.span.end..declaration.span().end, open, close })
+    Some(Blank { range: declaration.id()?.span.end..declaration.span().end, open: open.into(), close })
 }
 
 impl<'a> Extractor<'_> {
@@ -387,7 +387,7 @@ impl<'a> Extractor<'_> {
             }
         });
         if let (Some((_, name)), false) = (label, is_pattern) {
-            draft.unit.blank = Some(Blank { range: name.end..span.end, open: ":any", close: "" });
+            draft.unit.blank = Some(Blank { range: name.end..span.end, open: ":any".into(), close: "" });
         }
         draft.is_on_global_object = list.kind.is_var();
         draft.unit.infers |= written.is_none() && kind != Kind::Function;
@@ -405,7 +405,7 @@ impl<'a> Extractor<'_> {
                 |scan: &mut Scan| scan.within(Level::Inferred, value.span(), |scan| scan.visit_expression(value));
             let unit = &mut self.unit(label, value.span(), defs, Kind::Other, visit).unit;
             unit.is_initializer = true;
-            unit.blank = Some(Blank { range: unit.range.clone(), open: "0 as never", close: "" });
+            unit.blank = Some(Blank { range: unit.range.clone(), open: "0 as never".into(), close: "" });
         }
     }
 

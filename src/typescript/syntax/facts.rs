@@ -2,6 +2,7 @@
 //!
 //! Scopes are ignored. A parameter that shadows a top-level name counts as a use of it, which can only widen a check.
 
+use std::borrow::Cow;
 use std::ops::Range;
 use std::sync::OnceLock;
 
@@ -137,7 +138,7 @@ pub struct NestedType {
 #[derive(Debug, Clone)]
 pub struct Blank {
     pub range: Range<u32>,
-    pub open: &'static str,
+    pub open: Cow<'static, str>,
     pub close: &'static str,
 }
 

@@ -29,6 +29,8 @@ pub struct Piece {
     pub key: u64,
     /// `None` where it has to stay.
     pub filling: Option<Filling>,
+    /// Statements that its filling starts with: an assignment of each outer variable for which it has to show one.
+    pub assignments: Box<str>,
     /// A directive such as `@ts-ignore` and the line that it covers lie across one of its edges.
     pub shares_directive: bool,
 }
