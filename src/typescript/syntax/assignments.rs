@@ -90,11 +90,10 @@ fn by_name(binders: &[Binder]) -> FxHashMap<Name, Vec<&Binder>> {
 }
 
 /// A parameter belongs to its function's body.
-fn piece_of(pieces: &[Piece], &Binder { at, .. }: &Binder) -> Option<usize> {
-    let next = pieces.partition_point(|piece| piece.range.start <= at);
-    // An inference can come first, with the range of the body.
-    let body = (next..pieces.len()).take(2).rfind(|index| pieces[*index].head <= at);
-    body.or_else(|| piece_at(pieces, at))
+fn piece_of(pieces: &[Piece], &Binder { at, reach, .. }: &Binder) -> Option<usize> {
+    let at_the_end = piece_at(pieces, reach.end - 1).into_iter().flat_map(|last| pieces_around(pieces, last));
+    let mut bodies = at_the_end.filter(|index| (pieces[*index].head..pieces[*index].range.start).contains(&at));
+    bodies.next().or_else(|| piece_at(pieces, at))
 }
 
 /// Has each piece from `home` up to `binder` show the assignment, and the code of `binder` depend on `effect`. At the top
