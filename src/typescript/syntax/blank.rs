@@ -128,7 +128,7 @@ mod tests {
     #[test]
     fn one_assignment_of_a_variable_is_enough() {
         let text = "let a: A; function f(): void { a = 1000; b(); } function g(): void { a = 20000; }";
-        let shown = "let a: A; function f(): void {a=0;throw 0    } function g(): void {throw 0     }";
+        let shown = "let a: A; function f(): void {a=0;throw 0     } function g(): void {throw 0     }";
         assert_eq!(without_pieces("/a.ts", text), shown);
     }
 }
