@@ -3,6 +3,7 @@
 use crate::base::path::extension;
 use crate::base::text::{is_word, words};
 use crate::language::{Edit, Suspicion};
+use crate::typescript::syntax::has_pragma;
 
 /// How far above an edit a directive or the start of a cast is looked for.
 const BYTES_ABOVE: usize = 2000;
@@ -55,7 +56,7 @@ fn may_declare_alias(line: &str) -> bool {
 }
 
 fn has_directive(text: &str) -> bool {
-    text.match_indices('@').any(|(at, _)| text.get(at..at + 4).is_some_and(|word| word.eq_ignore_ascii_case("@ts-")))
+    has_pragma(text, "@ts-")
 }
 
 /// The `<` of `<Loose>value`. After a name it compares or opens type arguments.
@@ -123,12 +124,12 @@ fn may_revive_text(edit: &Edit) -> bool {
     let is_unbalanced = |text: &str| {
         text.matches("/*").count() != text.matches("*/").count() || !text.matches('`').count().is_multiple_of(2)
     };
-    let has_pragma = |line: &str| has_directive(line) && line.to_ascii_lowercase().contains("check");
+    let switches_checks = |line: &str| has_directive(line) && line.to_ascii_lowercase().contains("check");
     let is_above_all_code = skip_comments(edit.above).is_empty();
     is_unbalanced(edit.removed)
         || is_unbalanced(edit.added)
         || has_directive(edit.removed)
-        || (is_above_all_code && has_directive(edit.below) && edit.below.lines().any(has_pragma))
+        || (is_above_all_code && has_directive(edit.below) && edit.below.lines().any(switches_checks))
 }
 
 /// The text from its first token on.
