@@ -136,7 +136,78 @@ const windowReaders = [
   "export function $N(it: Partial<Window>): number | undefined { return it.@_size; }",
 ];
 
+/** An inferred result that the functions within its body can change, by what they assign and by what they return. */
+const CLOSURES = [
+  "export function $N(«given: number | null ~ given: number | null, reset = (): void => { given = null; }») {",
+  "  «let ~ const ~ var» own = [given][0];",
+  "  let later: number;",
+  "  function first(«) ~ own?: unknown) ~ given?: unknown)»: void { $PAD «later = 1; ~ later = 1; own = null; ~ later = 1; given = null; ~ later += 1; ~ (later as number) = 1;» }",
+  "  const second = (): number => { $PAD $PAD «void 0; ~ own = null; ~ (own as unknown) = null; ~ let own; own = null; ~ { let own; void own; } [own] = [null]; ~ given!++;» return «1 ~ '' ~ later»; };",
+  "  const third = () => { $PAD $PAD if (own) { «return; ~ return 1; ~ throw 0;» } «void 0; ~ ({ own } = { own: null }); ~ for (given of [null]);» };",
+  "  type Taker = («own: unknown ~ other: unknown») => void;",
+  "  if (own === null || given === null) throw 0;",
+  '  kit.it("narrowed", () => { $PAD $PAD void [own.toFixed(), given.toFixed(), later.toFixed()]; });',
+  '  kit.it("assigns", () => { $PAD «void 0; ~ own = null; ~ given ??= 1; ~ kit.it("deep", () => { $PAD own = null; });» });',
+  "  return { k: $E, own: () => own, given: () => given, first: first as Taker, second, third };",
+  "}",
+].join("\n");
+
 export const MOTIFS = [
+  {
+    code: CLOSURES,
+    access: "@(1).k",
+    readers: [
+      "export const $N: number = @(1).own();",
+      "export const $N: number = @(1).given();",
+      "export const $N: number = @(1).second();",
+      "export const $N: void = @(1).third();",
+    ],
+  },
+  {
+    code: [
+      "export class $N {",
+      "  k = $E;",
+      "  «moved?: (size: number) => void ~ moved?: (other: number) => void»;",
+      "  grow(size: number | null) { $PAD «size = 1; ~ void 0; ~ size = null;» return size; }",
+      "  watch(size: number | null) { if (size === null) throw 0; const stop = (): void => { $PAD $PAD «void 0; ~ size = null;» }; return { stop, get: () => size }; }",
+      "  reset(«size: number ~ other: number»): void { $PAD $PAD «size = 0; ~ $N_count = 0; ~ void 0;» }",
+      "  start(): void { $PAD $PAD «$N_count = 1; ~ $N_count++; ~ ($N_count as number) = 1; ~ let $N_count; $N_count = 1;» }",
+      "  read(): number { $PAD $PAD return $N_count; }",
+      "}",
+      "let $N_count: number;",
+    ].join("\n"),
+    access: "new @().k",
+    readers: ["export const $N: number = new @().grow(1);", "export const $N: number = new @().watch(1).get();"],
+  },
+  {
+    code: [
+      '«import * as of_$N from "absent-package"; ~ import * as of_$N from "./$N.near.js"; ~ import * as of_$N from "./$N.absent.js";»',
+      'import * as near_$N from "./$N.near.js";',
+      'import { «gone ~ size» as gone_$N } from "./$N.near.js";',
+      "export const $N = { k: $E, of_$N, gone_$N };",
+      "export const old_$N = [near_$N.missing, «near_$N.size ~ near_$N.sized»];",
+      "export const unquoted_$N: string = 1;",
+    ].join("\n"),
+    beside: {
+      "$N.near.ts":
+        "export const «size ~ sizes ~ gone ~ missing ~ missin» = 1;\n«void 0; ~ export default 1; ~ const gone = 1; void gone;»",
+    },
+    access: "@.k",
+    readers: ["export const $N: number = @.k;"],
+  },
+  {
+    code: [
+      "export const $N = $E;",
+      "export function $N_opens(): void { $PAD «const ~ using ~ let» held = «null ~ 1»; void held; }",
+      "export async function $N_waits(): Promise<void> { $PAD $PAD «const ~ await using» held = null; void held; }",
+    ].join("\n"),
+    beside: {
+      "$N.pragmas.ts":
+        '«// note ~ // @ts-nocheck ~ // @TS-NOCHECK ~ /* @ts-nocheck */»\nexport const first: «number ~ string» = 1;\nexport function old(): number { $PAD $PAD $PAD return ""; }',
+    },
+    access: "@",
+    readers: ["export const $N: number = @;"],
+  },
   { code: `export interface $N {\n${SIGNATURES}\n}`, access: 'type @["k"]', readers: readersOf("@") },
   { code: `export type $N = {\n${SIGNATURES}\n};`, access: 'type @["k"]', readers: readersOf("@") },
   {
@@ -228,6 +299,7 @@ export const SUITE = [
   '  kit.it("payload", () => { $PAD const own: number = $E; return own; });',
   '  kit.it("shared", («) ~ context) ~ { size })» => { $PAD const own: number = «shared ~ 1 ~ helper(1)»; return own; });',
   '  kit.it("assigns", () => { $PAD «later = 1; ~ later = ""; ~ void 0; ~ const spare = 1;» });',
+  '  kit.it("listed", () => { $PAD «void 0; ~ later = 2; ~ const own: string = shared; void own;» }, [«shared ~ later ~ absent»]);',
   '  kit.describe("nested", () => {',
   '    kit.it("old", () => { $PAD const own: «number ~ string ~ string» = helper(«1 ~ 1 ~ ""»); return own; });',
   '    kit.it("reads", «() ~ async ()» => { $PAD «return later; ~ return later?.toFixed(); ~ await 0; ~ return shared;» });',

@@ -25,7 +25,7 @@ export interface Box<X> { j: X }
 export declare function box<X>(j: X): Box<X>;
 export declare function mapped<X>(x: X): { [K in keyof X]: X[K] };
 export declare function describe(name: string, body: () => void): void;
-export declare function it(name: string, body: (context: { size: number }) => unknown): void;
+export declare function it(name: string, body: (context: { size: number }) => unknown, uses?: unknown[]): void;
 `;
 
 const inBody = (code) => `export function $N(): void { ${code} }`;
