@@ -14,7 +14,7 @@ use crate::base::error::{Error, Result};
 use crate::checkers::{Mixed, Target};
 use crate::engine::{Answers, Begin, EngineCall, Judge, Outcome, Session, Starting, inventory, task};
 use crate::language::Language;
-use crate::protocol::{Warning, typed};
+use crate::protocol::{Candidate, JudgeOptions, Warning, typed};
 use crate::typescript::checker::Toolbox;
 use crate::typescript::workspace;
 use crate::typescript::{Compilers, Monorepo, TypeScript};
@@ -173,18 +173,8 @@ impl Engine {
         Ok(Box::new(language.overriding(overrides)))
     }
 
-    /// A panic fails its own candidate, and not the request.
-    fn judge(&mut self, Judge { candidate, options, sharing }: Judge) -> Result<Outcome> {
-        let session = self.session()?;
-        let mut outcome = survive(|| Ok(session.judge(&candidate, &options, sharing))).unwrap_or_else(|error| {
-            session.forget_checker();
-            Outcome::Result(Box::new(session.failure(&candidate.id, error)))
-        });
-        if let Outcome::Result(result) = &mut outcome {
-            result.warnings.extend(self.notes.iter().cloned());
-            result.warnings.extend(external::unmet_options(&self.external, &options));
-        }
-        Ok(outcome)
+    fn judge(&mut self, Judge { candidate, options, sharing }: Judge) -> Result<Option<Outcome>> {
+        self.outcome_of(&candidate, &options, |session| Some(session.judge(&candidate, &options, sharing)))
     }
 
     fn judge_during_sweep(&mut self, Judge { candidate, options, .. }: Judge) -> Result<Option<Outcome>> {
@@ -192,14 +182,27 @@ impl Engine {
         if !self.external.is_empty() {
             return Ok(None);
         }
+        self.outcome_of(&candidate, &options, |session| {
+            session.judge_during_sweep(&candidate, &options).map(|result| Outcome::Result(Box::new(result)))
+        })
+    }
+
+    /// What `judge` gives, with this engine's warnings. A panic fails its own candidate, and not the request.
+    fn outcome_of(
+        &mut self,
+        candidate: &Candidate,
+        options: &JudgeOptions,
+        judge: impl FnOnce(&mut Session) -> Option<Outcome>,
+    ) -> Result<Option<Outcome>> {
         let session = self.session()?;
-        let result = survive(|| Ok(session.judge_during_sweep(&candidate, &options))).unwrap_or_else(|_| {
+        let mut outcome = survive(|| Ok(judge(session))).unwrap_or_else(|error| {
             session.forget_checker();
-            None
+            Some(Outcome::Result(Box::new(session.failure(&candidate.id, error))))
         });
-        Ok(result.map(|mut result| {
+        if let Some(Outcome::Result(result)) = &mut outcome {
             result.warnings.extend(self.notes.iter().cloned());
-            Outcome::Result(Box::new(result))
-        }))
+            result.warnings.extend(external::unmet_options(&self.external, options));
+        }
+        Ok(outcome)
     }
 }
