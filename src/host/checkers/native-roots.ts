@@ -1,6 +1,7 @@
 // The roots of a project after files came or went. The compiler's glob asks twice about every folder, one at a time, so
 // it is shown only the folders that matter, and what it finds there is spliced into the roots that it had.
 import path from "node:path";
+import { isDeepStrictEqual } from "node:util";
 
 /** The order in which a glob meets files: those of a folder, and then each folder below it. */
 const placeOf = (file: string): string => `${path.posix.dirname(file).replaceAll("/", "\u0001")}\0${file}`;
@@ -32,16 +33,22 @@ export function foldersToShow(roots: string[], changed: string[]): Set<string> {
 export function spliced(old: string[], found: string[], shown: Set<string>): string[] | undefined {
   const [isOld, isFound] = [new Set(old), new Set(found)];
   const staying = old.filter((root) => isFound.has(root) || !shown.has(path.posix.dirname(root)));
-  const roots: string[] = [];
-  let next = 0;
-  for (const root of staying) {
-    const firstNew = next;
-    while (next < found.length && !isOld.has(found[next] as string)) next++;
-    if (!isFound.has(root)) {
-      if (next > firstNew) return undefined;
-    } else if (found[next++] !== root) return undefined;
-    else roots.push(...found.slice(firstNew, next - 1));
-    roots.push(root);
+  // The roots that both lists have cut each of them into gaps.
+  const isCommon = (root: string): boolean => isOld.has(root) && isFound.has(root);
+  const common = staying.filter(isCommon);
+  if (!isDeepStrictEqual(common, found.filter(isCommon))) return undefined;
+  const [hidden, added] = [gapsOf(staying, isCommon), gapsOf(found, isCommon)];
+  const gaps = hidden.map((roots, at) => ({ hidden: roots, added: added[at] ?? [] }));
+  if (gaps.some((gap) => gap.hidden.length > 0 && gap.added.length > 0)) return undefined;
+  return gaps.flatMap((gap, at) => [...gap.hidden, ...gap.added, ...common.slice(at, at + 1)]);
+}
+
+/** The runs of `roots` before, between and after the borders. */
+function gapsOf(roots: string[], isBorder: (root: string) => boolean): string[][] {
+  const gaps: string[][] = [[]];
+  for (const root of roots) {
+    if (isBorder(root)) gaps.push([]);
+    else gaps.at(-1)?.push(root);
   }
-  return [...roots, ...found.slice(next)];
+  return gaps;
 }
