@@ -24,6 +24,7 @@ const steps = [
       "core",
       "freshness",
       "narrowing",
+      "narrowing.closures",
       "narrowing.constants",
       "narrowing.property",
       "narrowing.traps",

@@ -1,0 +1,90 @@
+// A function within another is checked apart from it, as far as it assigns nothing that the other can see.
+import { lines } from "../support/project.mjs";
+import { BALLAST, row, WEIGHT } from "../support/tables.mjs";
+
+const RUN = "declare function run(task: () => void, uses?: unknown[]): void;";
+const ONE_PART = { inPart: true, once: true };
+/** A closure keeps a narrowing from this release on. */
+const KEEPS = { since: "5.4" };
+
+const file = (...code) => lines(RUN, ...code) + BALLAST;
+const READER = lines('import { make } from "./a";', "export const size: number = make(1)();");
+const maker = (inner) =>
+  file(`export function make(size: number | null) { if (size === null) throw 0; ${inner} return () => size; }`);
+
+for (const [name, inner] of Object.entries({
+  "a written result": "const stop = (): void => { void 0; };",
+  "no result": "function stop() { void 0; }",
+  "a callback statement": "run(() => { void 0; }, [size]);",
+  "a method": "class Stop { now() { void 0; } }",
+})) {
+  const sources = { "a.ts": maker(inner), "b.ts": READER };
+  const demands = { ...KEEPS, spares: ["void 0;", "void 1;"] };
+  row(`${name}, in an inferred body, comes to assign`, sources, ["void 0;", "size = null;"], demands);
+}
+
+row(
+  "one comes to assign the variable that it had shadowed",
+  { "a.ts": maker("function stop(size: unknown) { size = null; }"), "b.ts": READER },
+  ["size: unknown", "other: unknown"],
+  KEEPS,
+);
+row(
+  "an edit within an inferred body leaves its other functions blank",
+  { "a.ts": lines(`export const make = () => [(): void => { ${WEIGHT} }, (): number => { return 1; }];`) },
+  ["return 1", 'return ""'],
+  ONE_PART,
+);
+row(
+  "a method assigns its parameter, and other signatures have that name too",
+  {
+    "a.ts": lines(
+      "export abstract class Box {",
+      "  abstract fill(size: number, then: (size: number) => void): void;",
+      "  half(size: number) { return size / 2; }",
+      `  idle(): void { ${WEIGHT} }`,
+      "  grow(size: number): void { size = 1; }",
+      "}",
+    ),
+  },
+  ["size = 1", 'size = ""'],
+  ONE_PART,
+);
+
+const counter = (assignment) =>
+  lines(
+    "let count: number;",
+    `export function reset(): void { ${assignment} ${WEIGHT} }`,
+    "export function read(): unknown { return 0; }",
+  );
+const FIRST_VALUE = { ...ONE_PART, since: "5.7" };
+row("a filling gives a variable its first value", { "a.ts": counter("count = 1;") }, ["return 0", "return count"], {
+  ...FIRST_VALUE,
+  isHarmless: true,
+});
+row(
+  "a filling ends a narrowing",
+  {
+    "a.ts": lines(
+      RUN,
+      "export function f(text: string | null): void {",
+      `  run(() => { run(() => { text = null; ${WEIGHT} }); });`,
+      "  if (text) { run(() => { void 0; }); }",
+      "}",
+    ),
+  },
+  ["void 0;", "void text.length;"],
+  ONE_PART,
+);
+row(
+  "the default of one parameter assigns another",
+  {
+    "a.ts": file(
+      `export function f(text: string | null, clear = (): void => { text = null; ${WEIGHT} }): void {`,
+      "  if (text) { run(() => { void 0; }); }",
+      "}",
+    ),
+  },
+  ["void 0;", "void text.length;"],
+  ONE_PART,
+);
