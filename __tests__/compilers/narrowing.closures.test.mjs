@@ -88,3 +88,14 @@ row(
   ["void 0;", "void text.length;"],
   ONE_PART,
 );
+
+// Releases differ in which of these they count. `absent` gives the edit an error on all of them.
+for (const code of [
+  "(count as unknown) = 1;",
+  "enum Size { Large = (count = 1) }",
+  "class Wide extends base(() => { count = 1; }) {}",
+  "void ((count = 1), base)<0>;",
+]) {
+  const sources = { "a.ts": `${counter(code)}declare function base<T>(task: () => void): new () => object;\n` };
+  row(`no filling stands in for ${code}`, sources, ["return 0", "return [count, absent]"], { since: "5.7" });
+}

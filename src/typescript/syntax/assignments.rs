@@ -42,7 +42,7 @@ pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
             meant.extend(top_level.contains(&assignment.name).then_some(None));
             let variable = assignment.target.source_text(text);
             // A filling is measured in bytes, and has to be as long in UTF-16.
-            let is_plain = !assignment.is_cast && variable.is_ascii();
+            let is_plain = assignment.is_counted && variable.is_ascii();
             let is_sure = meant.len() == 1 && is_plain && is_function_body(&pieces[home]);
             for binder in meant.into_iter().filter(|binder| *binder != Some(home)) {
                 if is_sure {

@@ -122,7 +122,7 @@ impl Flow {
                 self.narrowed.insert(assignment.name);
                 // Of an assignment in a function, only that it is there counts. But it may be to a variable of its own.
                 let may_be_own = || scan.binders.iter().any(|it| it.may_be_target_of(assignment));
-                if assignment.is_in_function && !assignment.is_cast && !may_be_own() {
+                if assignment.is_in_function && assignment.is_counted && !may_be_own() {
                     assigned_in_functions.insert((assignment.name, assignment.is_definite));
                 } else {
                     self.hashes.push(unit.full);

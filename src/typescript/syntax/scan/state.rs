@@ -78,8 +78,8 @@ pub struct Assignment {
     pub name: Name,
     pub target: Span,
     pub is_in_function: bool,
-    /// The compiler does not count `(text as unknown) = null` as an assignment.
-    pub is_cast: bool,
+    /// The compiler surely finds it when it looks for assignments. It does not find `(text as unknown) = null`.
+    pub is_counted: bool,
     /// It is no `+=` or `++`, and so can give a variable its first value.
     pub is_definite: bool,
     /// The outermost sealed code around it, with its parameters.
@@ -142,6 +142,8 @@ pub struct Scan<'s> {
     pub(super) reach: Span,
     /// The default of the latest type parameter that has one.
     pub(super) default: Span,
+    /// Code in which some release looks for no assignments: an enum, what a class extends, and the `f` of `f<T>`.
+    pub(super) skipped: Vec<Span>,
     /// The target of the latest `+=` or `++`.
     pub(super) updated: Span,
     /// The innermost function that is no arrow has said `this`.
@@ -173,6 +175,7 @@ impl<'s> Scan<'s> {
             is_in_own_class: false,
             in_function: false,
             default: Span::default(),
+            skipped: Vec::new(),
             updated: Span::default(),
             callee: Span::default(),
             callback: Span::default(),
@@ -333,7 +336,7 @@ impl<'s> Scan<'s> {
             name: Name::of(&variable.name),
             target: variable.span,
             is_in_function: self.in_function,
-            is_cast,
+            is_counted: !is_cast && !self.skipped.iter().any(|code| code.contains_inclusive(variable.span)),
             is_definite: !self.updated.contains_inclusive(variable.span),
             sealed: self.outermost_sealed,
         });

@@ -38,7 +38,12 @@ impl<'a> Visit<'a> for Scan<'_> {
             AstKind::TSCallSignatureDeclaration(it) => self.note_effect(&it.params, it.return_type.as_deref()),
             AstKind::ThisExpression(_) | AstKind::TSThisType(_) | AstKind::Super(_) => self.mentions_this = true,
             AstKind::TSThisParameter(_) => self.unit.takes_this |= self.level < Level::Sealed && !self.in_parameters,
-            AstKind::TSEnumDeclaration(it) => self.nested_type(&it.id.name, it.span),
+            AstKind::TSEnumDeclaration(it) => {
+                self.nested_type(&it.id.name, it.span);
+                self.skipped.push(it.span);
+            }
+            AstKind::Class(it) => self.skipped.extend(it.super_class.as_ref().map(GetSpan::span)),
+            AstKind::TSInstantiationExpression(it) => self.skipped.push(it.span),
             AstKind::TSInterfaceDeclaration(it) => self.nested_type(&it.id.name, it.span),
             AstKind::TSTypeAliasDeclaration(it) => self.nested_type(&it.id.name, it.span),
             AstKind::TSModuleDeclaration(it) => self.nested_type(&it.id.name(), it.span),
