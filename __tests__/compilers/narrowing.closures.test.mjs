@@ -1,5 +1,9 @@
 // A function within another is checked apart from it, as far as it assigns nothing that the other can see.
-import { lines } from "../support/project.mjs";
+import assert from "node:assert/strict";
+import test from "node:test";
+import { comparing } from "../support/comparison.mjs";
+import { lines, tsconfig } from "../support/project.mjs";
+import { smallLibCompiler } from "../support/small-lib.mjs";
 import { BALLAST, row, WEIGHT } from "../support/tables.mjs";
 
 const RUN = "declare function run(task: () => void, uses?: unknown[]): void;";
@@ -99,3 +103,38 @@ for (const code of [
   const sources = { "a.ts": `${counter(code)}declare function base<T>(task: () => void): new () => object;\n` };
   row(`no filling stands in for ${code}`, sources, ["return 0", "return [count, absent]"], { since: "5.7" });
 }
+
+// A `switch` leads the inference of `void` back to the function. With no error to tell of it, `order` is then `any`.
+const SWITCH = "switch (order.kind) { case 1: return; }";
+const IGNORE = "// @ts-ignore";
+const circle = (declaration, { top = "", above = "" } = {}) => ({
+  "a.ts": lines(top, 'import { order } from "./b";', above, declaration),
+  "b.ts": lines(
+    'import { send } from "./a";',
+    top || above ? IGNORE : "",
+    "export const order = { kind: 1, sent: send() };",
+    "export const kind: string = order.kind;",
+  ),
+});
+const SENDERS = {
+  "a function": `export function send() { ${SWITCH} }`,
+  "an arrow below its name": `export const send =\n  () => { if (Date.now()) return; ${SWITCH} };`,
+  "an inner function": `export function send() { function inner() { ${SWITCH} } return inner(); }`,
+};
+const LOOSE = { noImplicitAny: false };
+for (const [name, declaration] of Object.entries(SENDERS)) {
+  row(`a silent circle through ${name} goes`, circle(declaration), [SWITCH, ""], { options: LOOSE });
+  row(`an ignored circle through ${name} goes`, circle(declaration, { above: IGNORE }), [SWITCH, ""]);
+  row(`an unchecked circle through ${name} goes`, circle(declaration, { top: "// @ts-nocheck" }), [SWITCH, ""]);
+}
+
+test("a circle that has become silent on the disk goes", () => {
+  const { "a.ts": a, "b.ts": b } = circle(SENDERS["a function"]);
+  const configWith = (options) => ({ "tsconfig.json": tsconfig({ lib: ["es2020"], ...options }) });
+  return comparing({ "src/a.ts": a, "src/b.ts": b, ...configWith({}) }, smallLibCompiler(), async (comparison) => {
+    await comparison.start();
+    assert.ok((await comparison.step({ edit: configWith(LOOSE), onDisk: true })).agrees);
+    const { missed, invented, changedErrors } = await comparison.step({ edit: { "src/a.ts": a.replace(SWITCH, "") } });
+    assert.deepEqual({ missed, invented, changedErrors }, { missed: [], invented: [], changedErrors: true });
+  });
+});

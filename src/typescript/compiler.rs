@@ -14,7 +14,7 @@ use super::read_ahead::parsing_during;
 use super::release::Release;
 use super::residents::Residents;
 use super::shown::{Rewriter, ShownFiles};
-use super::syntax::{Facts, Name, read_all_facts};
+use super::syntax::{Circles, Facts, Name, read_all_facts};
 use crate::base::error::{Error, Result};
 use crate::base::path::FilePath;
 use crate::base::source::Source;
@@ -111,16 +111,17 @@ impl Compiler {
 
     /// The facts of each file with that text.
     #[tracing::instrument(name = "parse", skip_all, fields(files = files.len()))]
-    pub fn facts_of(&self, files: &[(FilePath, Source)]) -> Vec<Arc<Facts>> {
+    pub fn facts_of(&self, files: &[(FilePath, Source)], circles: Circles) -> Vec<Arc<Facts>> {
         let mut latest = self.facts.borrow_mut();
         let known = |(file, source): &(FilePath, Source)| {
-            latest.get(file)?.upgrade().filter(|facts| facts.source.hash == source.hash)
+            latest.get(file)?.upgrade().filter(|facts| facts.source.hash == source.hash && facts.hold_for(circles))
         };
         let known: Vec<Option<Arc<Facts>>> = files.iter().map(known).collect();
         self.parsed_ahead.take();
         let unknown = files.iter().zip(&known).filter(|(_, known)| known.is_none());
         let mut parsed =
-            read_all_facts(&unknown.map(|((file, source), _)| (&**file, source)).collect::<Vec<_>>()).into_iter();
+            read_all_facts(&unknown.map(|((file, source), _)| (&**file, source)).collect::<Vec<_>>(), circles)
+                .into_iter();
         let mut all = Vec::with_capacity(files.len());
         for ((file, _), known) in files.iter().zip(known) {
             let facts = known.unwrap_or_else(|| Arc::new(parsed.next().expect("each unknown file was parsed")));

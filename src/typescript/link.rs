@@ -38,7 +38,7 @@ pub fn follow(old: &Program, setting: &Setting, difference: &Difference) -> Resu
     let edited: Vec<&Module> = difference.changes.edited.iter().flat_map(|file| old.modules_at(file)).collect();
     let texts: Vec<_> =
         edited.iter().map(|module| (module.path.clone(), text_of(setting.snapshot, &module.real))).collect();
-    let facts = old.view.facts_of(&texts)?;
+    let facts = old.view.facts_of(&texts, old.project.circles())?;
     let keeps_imports = edited.iter().zip(&facts).all(|(module, facts)| has_same_imports(&module.facts, facts));
     if difference.is_structural() || !keeps_imports {
         let view = difference.view(old, setting.snapshot, Imports::MayDiffer);
@@ -131,7 +131,7 @@ impl<'a> Linker<'a> {
 
     /// Parses the files whose text the old graph does not have.
     fn read_members(&self, difference: Option<&Difference>) -> Result<Vec<Member>> {
-        let snapshot = self.setting.snapshot;
+        let (snapshot, circles) = (self.setting.snapshot, self.project.circles());
         let is_untouched = |old: &Module| {
             // What is generated from a component depends on the configs too.
             difference.filter(|it| !it.reloads || !is_vue(&old.path)).map(|it| &it.changes).is_some_and(|changes| {
@@ -140,7 +140,7 @@ impl<'a> Linker<'a> {
         };
         let (mut members, mut unknown, mut reals) = (Vec::new(), Vec::new(), Vec::new());
         for file in &self.project.listing.files {
-            let old = self.graph.get(file);
+            let old = self.graph.get(file).filter(|old| old.facts.hold_for(circles));
             if let Some(old) = old.filter(|old| is_untouched(old)) {
                 members.push(Member { path: file.clone(), real: old.real.clone(), facts: old.facts.clone() });
                 continue;
@@ -156,7 +156,7 @@ impl<'a> Linker<'a> {
                 }
             }
         }
-        let parsed = self.view.facts_of(&unknown)?;
+        let parsed = self.view.facts_of(&unknown, circles)?;
         members.extend(unknown.into_iter().zip(reals).zip(parsed).map(|(((path, _), real), facts)| Member {
             path,
             real,
@@ -177,6 +177,7 @@ impl<'a> Linker<'a> {
         let is_known = |new: &Module| {
             self.graph.get(&new.path).is_some_and(|old| {
                 old.facts.source.hash == new.facts.source.hash
+                    && old.facts.only_for == new.facts.only_for
                     && (&old.targets, &old.real, old.has_lost_import) == (&new.targets, &new.real, new.has_lost_import)
             })
         };

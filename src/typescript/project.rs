@@ -8,7 +8,7 @@ use super::files::is_vue;
 use super::graph::Settings;
 use super::options::VUE_OPTIONS;
 use super::release::Release;
-use super::syntax::{Facts, Name, Needs};
+use super::syntax::{Circles, Facts, Name, Needs};
 use crate::base::path;
 use crate::base::text::words;
 
@@ -59,6 +59,10 @@ impl Project {
     pub fn reports_implicit_any(&self) -> bool {
         let written = |name: &str| self.listing.options.get(name).and_then(Value::as_bool);
         written("noImplicitAny").or(written("strict")).unwrap_or(self.release.major >= 6)
+    }
+
+    pub fn circles(&self) -> Circles {
+        if self.reports_implicit_any() { Circles::Reported } else { Circles::Silent }
     }
 
     pub fn reports_unused(&self) -> bool {

@@ -5,7 +5,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::mpsc::{self, Receiver};
 
 use super::files::is_code;
-use super::syntax::{Facts, read_all_facts};
+use super::syntax::{Circles, Facts, read_all_facts};
 use crate::base::path::FilePath;
 use crate::base::source::Source;
 use crate::vfs::Snapshot;
@@ -38,7 +38,11 @@ fn parse_until(is_over: &AtomicBool, files: Receiver<(FilePath, Source)>) -> Vec
         if batch.len() < FILES_AT_ONCE || is_over.load(Ordering::Relaxed) {
             return parsed;
         }
-        let facts = read_all_facts(&batch.iter().map(|(file, source)| (&**file, source)).collect::<Vec<_>>());
+        // The options are not known yet, and most projects are strict.
+        let facts = read_all_facts(
+            &batch.iter().map(|(file, source)| (&**file, source)).collect::<Vec<_>>(),
+            Circles::Reported,
+        );
         parsed.extend(batch.into_iter().map(|(file, _)| file).zip(facts.into_iter().map(Arc::new)));
     }
 }

@@ -18,7 +18,7 @@ use super::config::REDIRECT_OPTION;
 use super::descriptions::TypeTable;
 use super::files::is_vue;
 use super::residents::Resident;
-use super::syntax::{Asked, Facts};
+use super::syntax::{Asked, Circles, Facts};
 use crate::base::error::{Error, Result};
 use crate::base::hash::hash;
 use crate::base::lines::{LineIndex, Utf16Offset};
@@ -228,11 +228,11 @@ impl View {
     }
 
     /// The facts of each file with that text. A component's are those of its generated code.
-    pub fn facts_of(&self, files: &[(FilePath, Source)]) -> Result<Vec<Arc<Facts>>> {
+    pub fn facts_of(&self, files: &[(FilePath, Source)], circles: Circles) -> Result<Vec<Arc<Facts>>> {
         let components = files.iter().filter(|(file, _)| is_vue(file));
         let components: Vec<_> = components.map(|(file, source)| (file.clone(), source.text.to_string())).collect();
         if components.is_empty() {
-            return Ok(self.0.compiler.facts_of(files));
+            return Ok(self.0.compiler.facts_of(files, circles));
         }
         let generated: Vec<Generated> =
             self.call(CheckerCall::Generate(GenerateCode { view: self.open()?, components }))?;
@@ -243,7 +243,7 @@ impl View {
             (*file, *source) = (format!("{file}{}", component.extension).into(), code);
             components.push((index, component));
         }
-        let facts = self.0.compiler.facts_of(&codes);
+        let facts = self.0.compiler.facts_of(&codes, circles);
         for (index, component) in components {
             facts[index].component.get_or_init(|| component);
         }

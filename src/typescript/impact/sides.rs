@@ -71,7 +71,9 @@ fn printed(view: &View, file: &FilePath) -> Result<Option<Facts>> {
 
 fn facts_in(solution: &Solution, file: &FilePath, text: &Source) -> Result<Arc<Facts>> {
     match solution.programs.iter().find(|program| program.project.takes_component(file)) {
-        Some(program) => Ok(program.view.facts_of(&[(file.clone(), text.clone())])?.remove(0)),
+        Some(program) => {
+            Ok(program.view.facts_of(&[(file.clone(), text.clone())], program.project.circles())?.remove(0))
+        }
         None => Ok(Arc::new(read_facts(file, text))),
     }
 }

@@ -13,7 +13,7 @@ use super::finish::finish;
 use super::flow::{Hoisting, hoisted_by};
 use super::habits::{may_narrow, shows_only_its_type};
 use super::hashes::Code;
-use super::lexical::{after_pragma, has_pragma, specifiers};
+use super::lexical::{after_pragma, directive_spans, has_pragma, specifiers};
 use super::scan::Scan;
 use super::spelling::{dotted, entity};
 use crate::base::hash::mix;
@@ -33,9 +33,12 @@ struct Extractor<'p> {
     called: FxHashSet<Vec<Name>>,
 }
 
-pub fn facts(path: &str, source: &Source, program: &Program) -> Facts {
+pub fn facts(path: &str, source: &Source, program: &Program, circles: Circles) -> Facts {
     let mut file = FileDraft { is_module: program.body.iter().any(marks_module), ..FileDraft::default() };
     file.scan.javascript = is_javascript(path);
+    file.scan.circles = circles;
+    file.scan.silenced = directive_spans(&source.text).collect();
+    file.scan.silenced.extend(has_pragma(&source.text, "@ts-nocheck").then_some(0..source.text.len()));
     let code = Code::new(&source.text, &program.comments, file.scan.javascript);
     let mut extractor =
         Extractor { code, file, previous_end: 0, statement: Span::default(), called: FxHashSet::default() };

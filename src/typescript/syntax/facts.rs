@@ -197,6 +197,14 @@ pub struct Alias {
     pub signature: u64,
 }
 
+/// What a project makes of a result whose inference leads back to itself. Without `noImplicitAny` it is `any`, with no error.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Circles {
+    #[default]
+    Reported,
+    Silent,
+}
+
 #[derive(Debug, Clone)]
 pub struct Facts {
     pub source: Source,
@@ -204,6 +212,8 @@ pub struct Facts {
     pub component: OnceLock<Component>,
     /// Without a tree, the file is one unit that may define anything.
     pub parsed: bool,
+    /// The only kind of project that these facts hold for, if the other would have other facts.
+    pub only_for: Option<Circles>,
     /// Its top-level names are globals.
     pub script: bool,
     /// `export as namespace`: its exports are globals too.
@@ -288,6 +298,10 @@ fn near<T>(sorted: &[T], members: Members, of: impl Fn(&T) -> Members) -> impl I
 }
 
 impl Facts {
+    pub fn hold_for(&self, circles: Circles) -> bool {
+        self.only_for.is_none_or(|only| only == circles)
+    }
+
     /// False where a component's `lang` differs, and with it what an import of the component is.
     pub fn is_in_language_of(&self, other: &Self) -> bool {
         self.component.get().map(|it| &it.extension) == other.component.get().map(|it| &it.extension)

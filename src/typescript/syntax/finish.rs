@@ -71,6 +71,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         component: Default::default(),
         source: source.clone(),
         parsed: true,
+        only_for: scan.has_evident_result.then_some(scan.circles),
         script: is_script,
         umd: file.umd.is_some(),
         opaque: file.has_export_equals || is_commonjs || file.has_jsdoc_types,

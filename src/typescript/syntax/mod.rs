@@ -65,19 +65,19 @@ pub fn parse<'a>(allocator: &'a Allocator, file: &str, text: &'a str) -> Option<
     (!parsed.panicked).then(|| (parsed.program, parsed.diagnostics.is_empty()))
 }
 
-fn facts_here(allocator: &mut Allocator, file: &str, source: &Source) -> Facts {
+fn facts_here(allocator: &mut Allocator, file: &str, source: &Source, circles: Circles) -> Facts {
     if is_json(file) {
         return opaque::of_json(source);
     }
     allocator.reset();
     match parse(allocator, file, &source.text) {
-        Some((program, true)) => extract::facts(file, source, &program),
+        Some((program, true)) => extract::facts(file, source, &program, circles),
         _ => opaque::of_unparsed(source),
     }
 }
 
 /// The facts of each file. Many files are spread over the cores.
-pub fn read_all_facts(files: &[(&str, &Source)]) -> Vec<Facts> {
+pub fn read_all_facts(files: &[(&str, &Source)], circles: Circles) -> Vec<Facts> {
     const FILES_FOR_A_THREAD: usize = 32;
     let threads = files.len().div_ceil(FILES_FOR_A_THREAD).min(*CORES);
     let next = AtomicUsize::new(0);
@@ -87,7 +87,7 @@ pub fn read_all_facts(files: &[(&str, &Source)]) -> Vec<Facts> {
         loop {
             let index = next.fetch_add(1, Ordering::Relaxed);
             let Some((file, source)) = files.get(index) else { return read };
-            read.push((index, facts_here(&mut allocator, file, source)));
+            read.push((index, facts_here(&mut allocator, file, source, circles)));
         }
     };
     let mut all: Vec<(usize, Facts)> = std::thread::scope(|scope| {
@@ -103,7 +103,7 @@ pub fn read_all_facts(files: &[(&str, &Source)]) -> Vec<Facts> {
 }
 
 pub fn read_facts(file: &str, source: &Source) -> Facts {
-    read_all_facts(&[(file, source)]).remove(0)
+    read_all_facts(&[(file, source)], Circles::Reported).remove(0)
 }
 
 /// The bytes before which a line end changes no meaning, in the lines that are longer than `longest`.

@@ -18,6 +18,7 @@ pub fn of_unparsed(source: &Source) -> Facts {
     facts.units[0].defs.push(Def::Global);
     Facts {
         parsed: false,
+        only_for: None,
         jsx: true,
         has_references: true,
         needs: Needs::all(),
@@ -38,6 +39,7 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
     Facts {
         source: source.clone(),
         parsed: true,
+        only_for: None,
         script: false,
         umd: false,
         opaque: true,

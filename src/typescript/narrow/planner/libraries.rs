@@ -4,7 +4,7 @@ use rustc_hash::FxHashSet;
 
 use crate::base::path;
 use crate::typescript::program::Program;
-use crate::typescript::syntax::{Name, read_all_facts};
+use crate::typescript::syntax::{Circles, Name, read_all_facts};
 
 /// Whether code can mean something by this name without declaring or importing it. True also where that cannot be told.
 pub fn is_global(program: &Program, name: Name) -> bool {
@@ -33,7 +33,7 @@ fn declared_in(program: &Program, folder: &str) -> FxHashSet<Name> {
     let Some(texts) = files.iter().map(|file| program.snapshot.peek_text(file)).collect::<Option<Vec<_>>>() else {
         return FxHashSet::default();
     };
-    let facts = read_all_facts(&files.iter().map(String::as_str).zip(&texts).collect::<Vec<_>>());
+    let facts = read_all_facts(&files.iter().map(String::as_str).zip(&texts).collect::<Vec<_>>(), Circles::Reported);
     if facts.iter().any(|facts| !facts.parsed) {
         return FxHashSet::default();
     }

@@ -7,7 +7,7 @@ use rustc_hash::FxHashMap;
 
 use super::state::{Binder, Literal, PieceKind, Scan};
 use crate::base::hash::{hash, mix};
-use crate::typescript::syntax::facts::{Asked, Filling, Level, Meaning, Name, Needs};
+use crate::typescript::syntax::facts::{Asked, Circles, Filling, Level, Meaning, Name, Needs};
 use crate::typescript::syntax::habits::{
     Returns, assigned_in, changes_flow_after_callback, declared_directly_in, returns, returns_of_value,
 };
@@ -39,6 +39,7 @@ impl Scan<'_> {
         self.unit.flows |= is_called_here && self.depth == 0;
         let outer = (self.depth, self.in_function, self.reach);
         self.reach = parts.span;
+        let result = if self.may_hide_a_circle(parts, result) { ResultType::Inferred } else { result };
         let sees_body = self.signature(parts);
         if let Some(body) = parts.body {
             self.depth += u32::from(!is_called_here);
@@ -46,6 +47,18 @@ impl Scan<'_> {
             self.body(parts, body, if is_called_here || sees_body { ResultType::Inferred } else { result });
         }
         (self.depth, self.in_function, self.reach) = outer;
+    }
+
+    /// To infer even `void`, the checker follows the body's flow, and `switch (order.kind)` can lead it back to this
+    /// function. The result is then `any`. An error at the function's name tells of that, unless nothing reports it.
+    fn may_hide_a_circle(&mut self, parts: &Parts, result: ResultType) -> bool {
+        if !matches!(result, ResultType::Evident(_)) || parts.span == self.callback {
+            return false;
+        }
+        self.file.has_evident_result = true;
+        let (from, to) = (self.declared_at.min(parts.span.start), parts.parameters.span.end);
+        let is_silenced = self.file.silenced.iter().any(|code| code.start < to as usize && (from as usize) < code.end);
+        is_silenced || self.file.circles == Circles::Silent
     }
 
     /// Walks it, and says whether it can depend on the body.
@@ -193,6 +206,7 @@ impl Scan<'_> {
     }
 
     pub(super) fn declares_member(&mut self, key: &PropertyKey) {
+        self.declared_at = key.span().start;
         if let Some(name) = key.static_name() {
             self.declaring = Name::of(&name);
         }

@@ -1,5 +1,6 @@
 //! What a walk collects, and the steps by which it does.
 
+use std::ops::Range;
 use std::sync::LazyLock;
 
 use oxc_ast::ast::*;
@@ -9,7 +10,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::hash::hash;
 use crate::typescript::syntax::facts::{
-    Asked, Constant, Filling, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root, Use,
+    Asked, Circles, Constant, Filling, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root,
+    Use,
 };
 use crate::typescript::syntax::habits::{CallbackStatement, callback_statement};
 use crate::typescript::syntax::privates::Member;
@@ -23,6 +25,11 @@ pub struct FileScan {
     pub specifiers: Vec<Box<str>>,
     indexes: FxHashMap<Box<str>, u32>,
     pub javascript: bool,
+    pub circles: Circles,
+    /// Where a directive hides errors.
+    pub silenced: Vec<Range<usize>>,
+    /// It has a function whose body is sealed, or would be, only for the form of its `return` statements.
+    pub has_evident_result: bool,
     pub jsx: bool,
     pub import_meta: bool,
     pub top_level_await: bool,
@@ -153,6 +160,8 @@ pub struct Scan<'s> {
     pub(super) callback: Span,
     /// The name of the latest declaration or member, which a signature that follows belongs to.
     pub(super) declaring: Name,
+    /// Where the latest name of a variable or of a member starts.
+    pub(super) declared_at: u32,
     /// The unit's own declaration, which is no nested one.
     pub(super) own: Span,
     /// The class that is being walked is that declaration.
@@ -180,6 +189,7 @@ impl<'s> Scan<'s> {
             callee: Span::default(),
             callback: Span::default(),
             declaring: Name::default(),
+            declared_at: own.start,
         }
     }
 

@@ -26,7 +26,7 @@ impl<'a> Visit<'a> for Scan<'_> {
                 self.updated = it.left.span()
             }
             AstKind::BindingIdentifier(it) => {
-                self.declaring = Name::of(&it.name);
+                (self.declaring, self.declared_at) = (Name::of(&it.name), it.span.start);
                 self.unit.binders.push(Binder { name: self.declaring, at: it.span.start, reach: self.reach });
             }
             AstKind::TSPropertySignature(it) => self.declares_member(&it.key),
