@@ -11,6 +11,8 @@ pub struct Context<'a> {
     pub renames: &'a [(FilePath, FilePath)],
     /// Whether a file, given by its old and its present name, exists and is checked less than it was, or not at all.
     pub escapes: &'a dyn Fn(&str, &str) -> bool,
+    /// Whether a project checks this file now. The suppressions of any other are not listed.
+    pub is_checked: &'a dyn Fn(&str) -> bool,
     pub syntax: &'a dyn Syntax,
 }
 

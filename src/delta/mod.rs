@@ -38,14 +38,15 @@ pub fn compare<'f>(before: &'f Findings, after: &'f Findings, context: &Context)
     reworded.sort_by_key(|(_, present)| present.order());
 
     let (mut hidden, unexplained) = split_off_unchecked(gone, &new, &versions, context);
-    let Silencing { silenced, mut fixed, suppressions } = if !unexplained.is_empty() {
+    let Silencing { silenced, mut fixed, mut suppressions } = if !unexplained.is_empty() {
         Silencing::by(&Markers::find(&versions, &matching, &unexplained), &matching, &unexplained)
-    } else if let Some(few) = suspicion::files_to_search(&versions) {
+    } else if let Some(few) = suspicion::files_to_search(&versions, context.is_checked) {
         let matching = LazyMatching::new(&few);
         Silencing::by(&Markers::find(&few, &matching, &[]), &matching, &[])
     } else {
         Silencing::default()
     };
+    suppressions.retain(|suppression| (context.is_checked)(&suppression.file));
     hidden.extend(silenced);
     hidden.sort_by_key(|finding: &&Finding| finding.order());
     fixed.sort_by_key(|finding: &&Finding| finding.order());

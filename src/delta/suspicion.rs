@@ -6,10 +6,11 @@ use crate::base::hash::hash;
 use crate::language::{Edit, Suspicion};
 
 /// The files in which to look for added markers that are always listed. `None` where there is no such marker.
-pub fn files_to_search<'t>(versions: &Versions<'t>) -> Option<Versions<'t>> {
+pub fn files_to_search<'t>(versions: &Versions<'t>, is_checked: &dyn Fn(&str) -> bool) -> Option<Versions<'t>> {
     // The same text can say more in a file of another kind, so a renamed file counts as new.
     let text_in = |side: &Side<'t>, file: &str| side.get(file).map_or("", |version| &*version.source.text);
-    let gains = versions.new.values().filter(|new| may_gain_one(versions, text_in(&versions.old, new.file), new));
+    let checked = versions.new.values().filter(|new| is_checked(new.file));
+    let gains = checked.filter(|new| may_gain_one(versions, text_in(&versions.old, new.file), new));
     let mut files: Vec<&str> = gains.map(|version| version.file).collect();
     files.extend(versions.renamed().filter(|(from, _)| versions.opts_out(from)).map(|(_, to)| to));
     if files.is_empty() {

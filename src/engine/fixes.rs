@@ -87,7 +87,13 @@ fn difference<'a>(before: &'a Analysis, after: &'a Analysis) -> Delta<'a> {
     let both = |file: &_| (before.snapshot.peek_text(file), after.snapshot.peek_text(file));
     let changes = after.snapshot.changes_since(&before.snapshot);
     let texts: Texts = changes.paths().map(|file| (file.clone(), both(&**file))).collect();
-    let context = Context { texts: &texts, renames: &[], escapes: &|_, _| false, syntax: &*after.model.syntax() };
+    let context = Context {
+        texts: &texts,
+        renames: &[],
+        escapes: &|_, _| false,
+        is_checked: &|_| true,
+        syntax: &*after.model.syntax(),
+    };
     delta::compare(&before.findings, &after.findings, &context)
 }
 

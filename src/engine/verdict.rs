@@ -93,10 +93,10 @@ impl<'a> Comparison<'a> {
             texts: &self.texts_to_pair(),
             renames: &self.applied.renames,
             escapes: &|was, now| self.escapes(was, now),
+            is_checked: &|file| !model.holders(file).is_empty(),
             syntax: &*model.syntax(),
         };
         let mut delta = delta::compare(&self.workspace.baseline.findings, &self.analysis.findings, &context);
-        delta.suppressions.retain(|suppression| !model.holders(&suppression.file).is_empty());
         let of_file = |kind, file: &str| Suppression { kind, file: file.to_owned(), position: None };
         let excluded: Vec<_> =
             self.excluded(&delta).into_iter().map(|file| of_file(SuppressionKind::FileExcluded, file)).collect();

@@ -59,7 +59,13 @@ fn texts<'t>(files: impl IntoIterator<Item = [&'t str; 3]>) -> Texts {
 fn tell_with(texts: &Texts, after: &Findings, lookup: &dyn TypeLookup) -> Told {
     let before = check(texts.iter().map(|(file, both)| (file, &both.0)));
     let escapes = |_: &str, now: &str| now.ends_with(".js");
-    let context = Context { texts, renames: &[], escapes: &escapes, syntax: &TypeScriptSyntax::new(lookup) };
+    let context = Context {
+        texts,
+        renames: &[],
+        escapes: &escapes,
+        is_checked: &|_| true,
+        syntax: &TypeScriptSyntax::new(lookup),
+    };
     let delta = compare(&before, after, &context);
     Told {
         new: delta.new.len(),
