@@ -154,6 +154,17 @@ test("an edit that is stashed and restored while the project loads is the agent'
   assert.deepEqual(agent.blamed(), ["mine"]);
 });
 
+test("a new file that comes and goes while the project loads is the agent's", (t) => {
+  const made = repository(t, FILES);
+  const agent = begin(made);
+  write(made.root, { "src/mine.ts": wrong("mine") });
+  for (let round = 0; round < 60; round++) {
+    git(made.root, "stash", "-q", "--include-untracked");
+    git(made.root, "stash", "pop", "-q");
+  }
+  assert.deepEqual(agent.blamed(), ["mine"]);
+});
+
 test("a block that comes back as a prompt resets no count, and a person's prompt does", (t) => {
   const agent = begin(repository(t, FILES), "--max-blocks", "1");
   agent.edit("src/mine.ts", wrong("mine"));

@@ -169,7 +169,8 @@ impl History {
         Ok(found)
     }
 
-    /// What `commit` holds in those of `files` that it tracks, and that were written at or after the second `since`.
+    /// What `commit` holds in those of `files` that were written at or after the second `since`, or are gone. It says
+    /// nothing of a file that git would not list: one that is ignored, or lies elsewhere or in another repository.
     pub fn texts_of_rewritten<'f>(
         &mut self,
         commit: &str,
@@ -183,8 +184,16 @@ impl History {
             Err(_) => true,
         };
         let mut texts = self.texts(commit, &files.filter(is_rewritten).cloned().collect())?;
-        texts.retain(|_, text| text.is_some());
+        texts.retain(|file, text| text.is_some() || self.is_in_own_tree(file));
+        let lacking = texts.iter().filter(|(_, text)| text.is_none()).map(|(file, _)| &**file).collect();
+        let ignored: BTreeSet<FilePath> = self.ignored(&lacking).into_iter().map(FilePath::from).collect();
+        texts.retain(|file, _| !ignored.contains(file));
         Ok(texts)
+    }
+
+    fn is_in_own_tree(&self, file: &str) -> bool {
+        let has_repository = |folder: &&str| fs::symlink_metadata(path::join(folder, ".git")).is_ok();
+        path::ancestors(file).skip(1).find(has_repository) == Some(&*self.repository.folder)
     }
 
     /// What turns `commit` into the working tree. `None` where that is more than `most_bytes`, or more than plain files.

@@ -7,7 +7,8 @@ use std::fs;
 use std::path::Path;
 use std::process::Command;
 
-use super::read_commit;
+use super::{History, read_commit};
+use crate::base::path::{self, FilePath};
 
 /// Each file's bytes and each link's target, by name.
 type Files = BTreeMap<String, String>;
@@ -219,4 +220,16 @@ fn a_file_that_only_the_change_ignores_is_new() {
     );
     scratch.follows("echo gen >> .gitignore; put gen/a.c 2; put d/gen/b.c 2");
     scratch.follows("put d/.gitignore /made.c; put d/keep.log 2; put e/.gitignore e.c; put e/e.c 2");
+}
+
+#[test]
+fn a_file_that_came_and_went_is_known_to_be_no_part_of_the_commit() {
+    let scratch = Scratch::new("put .gitignore 'built*'; put kept.c old; upstream lib; add lib lib");
+    scratch.run("put kept.c new; put built.c new; put ../beside.c new; put back.c new");
+    let names = ["kept.c", "gone.c", "folder/gone.c", "back.c", "built.c", "built-gone.c", "lib/lib.c", "../beside.c"];
+    let files = names.map(|name| FilePath::from(path::resolve(&scratch.top, name)));
+    let texts = History::of(&scratch.top).texts_of_rewritten(&scratch.base, files.iter(), 0).unwrap();
+    let said: Vec<_> =
+        texts.iter().map(|(file, text)| (&file[scratch.top.len() + 1..], text.as_ref().map(|it| &*it.text))).collect();
+    assert_eq!(said, [("back.c", None), ("folder/gone.c", None), ("gone.c", None), ("kept.c", Some("old"))]);
 }
