@@ -34,13 +34,28 @@ pub struct LineIndex {
     ascii_starts: Vec<Place>,
 }
 
+/// How many bytes can be skipped, since they hold no line end and nothing outside ASCII.
+fn plain_bytes(text: &[u8]) -> usize {
+    // The search for a line end is bounded, or a long line would be searched again after each such character.
+    let text = &text[..text.len().min(256)];
+    let line = &text[..memchr::memchr2(b'\n', b'\r', text).unwrap_or(text.len())];
+    if line.is_ascii() { line.len() } else { line.iter().take_while(|byte| byte.is_ascii()).count() }
+}
+
 impl LineIndex {
     pub fn new(text: &Arc<str>) -> Self {
         let mut line_starts = vec![Place::default()];
         let mut ascii_starts = vec![Place::default()];
         let mut end = Place::default();
-        for letter in text.chars() {
-            end = Place { byte: end.byte + letter.len_utf8(), units: end.units + letter.len_utf16() as u32 };
+        loop {
+            // Most of any text is ASCII within a line, and needs no decoding.
+            let rest = &text[end.byte..];
+            let plain = plain_bytes(rest.as_bytes());
+            let Some(letter) = rest[plain..].chars().next() else { break };
+            end = Place {
+                byte: end.byte + plain + letter.len_utf8(),
+                units: end.units + (plain + letter.len_utf16()) as u32,
+            };
             let ends_line = match letter {
                 '\n' | '\u{2028}' | '\u{2029}' => true,
                 '\r' => !text[end.byte..].starts_with('\n'),
