@@ -4,6 +4,7 @@
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::modules::{Graph, Module};
+use crate::base::path::FilePath;
 use crate::typescript::syntax::{Def, Level, Members, Name, Root, Target};
 
 /// By file, the indexes of the units that are needed.
@@ -17,10 +18,10 @@ enum Depth {
     AllCode,
 }
 
-enum Visit<'g> {
-    Unit(&'g Module, u32, Depth),
-    Name(&'g Module, Root, Members),
-    Export(&'g Module, Members),
+enum Visit {
+    Unit(u32, Depth),
+    Name(Root, Members),
+    Export(Members),
 }
 
 /// All that checking the units of `checked` can consult, in the files that can lead to one of `watched`.
@@ -30,112 +31,154 @@ pub fn needed_by<'g>(
     checked: &[(&'g Module, u32)],
     watched: &[&'g Module],
 ) -> Option<NeededByFile<'g>> {
-    let relevant = graph.dependents(watched);
     if graph.modules().any(|module| module.has_lost_import) {
         return None;
     }
-    let (entered, seen, needed) = Default::default();
-    let visits = checked.iter().map(|(module, unit)| Visit::Unit(module, *unit, Depth::AllCode)).collect();
-    let mut walk = Walk { graph, visits, entered, seen, needed };
-    for &module in relevant.values() {
-        // Any code can see these without an import.
-        let is_ambient =
-            |def: &Def| module.facts.script || matches!(def, Def::Global | Def::GlobalName(_) | Def::Augment(..));
-        walk.units_with(module, is_ambient);
-        walk.visits.extend(module.facts.umd.then_some(Visit::Export(module, Members::NONE)));
+    let mut files: Vec<File> = graph.dependents(watched).into_values().map(File::new).collect();
+    let indexes: Indexes = files.iter().enumerate().map(|(index, file)| (&*file.module.path, index)).collect();
+    let mut visits = Visits::new();
+    for (module, unit) in checked {
+        visits.extend(indexes.get(&*module.path).map(|&file| (file, Visit::Unit(*unit, Depth::AllCode))));
     }
-    while let Some(visit) = walk.visits.pop() {
-        let (Visit::Unit(module, ..) | Visit::Name(module, ..) | Visit::Export(module, _)) = visit;
-        if relevant.contains_key(&*module.path) {
-            walk.take(module, visit);
+    for (index, file) in files.iter_mut().enumerate() {
+        Step { graph, indexes: &indexes, index, file, visits: &mut visits }.ambient();
+    }
+    while let Some((index, visit)) = visits.pop() {
+        Step { graph, indexes: &indexes, index, file: &mut files[index], visits: &mut visits }.take(visit);
+    }
+    Some(files.into_iter().filter(|it| !it.needed.is_empty()).map(|it| (&*it.module.path, it.needed)).collect())
+}
+
+/// A walk makes many thousands of visits, so it knows a file by its index and not by its path.
+type Indexes<'g> = FxHashMap<&'g str, usize>;
+type Visits = Vec<(usize, Visit)>;
+
+/// What the walk has seen of one file.
+struct File<'g> {
+    module: &'g Module,
+    is_entered: bool,
+    /// For each specifier, its targets among the files of the walk.
+    targets: Vec<Vec<usize>>,
+    /// An import of any name can mean all of it.
+    is_opaque: bool,
+    seen: FxHashSet<(Option<Root>, Members)>,
+    needed: FxHashSet<u32>,
+}
+
+impl<'g> File<'g> {
+    fn new(module: &'g Module) -> Self {
+        let (targets, seen, needed) = Default::default();
+        Self { module, is_entered: false, targets, is_opaque: false, seen, needed }
+    }
+}
+
+/// One visit to one file.
+struct Step<'s, 'g> {
+    graph: &'g Graph,
+    indexes: &'s Indexes<'g>,
+    index: usize,
+    file: &'s mut File<'g>,
+    visits: &'s mut Visits,
+}
+
+impl Step<'_, '_> {
+    fn then(&mut self, visit: Visit) {
+        if !matches!(visit, Visit::Name(root, members) if !self.file.seen.insert((Some(root), members))) {
+            self.visits.push((self.index, visit));
         }
     }
-    Some(walk.needed)
-}
 
-struct Walk<'g> {
-    graph: &'g Graph,
-    visits: Vec<Visit<'g>>,
-    entered: FxHashSet<&'g str>,
-    seen: FxHashSet<(&'g str, Option<Root>, Members)>,
-    needed: NeededByFile<'g>,
-}
+    fn units_with(&mut self, wanted: impl Fn(&Def) -> bool) {
+        let units = (0..).zip(&self.file.module.facts.units).filter(|(_, unit)| unit.defs.iter().any(&wanted));
+        units.for_each(|(unit, _)| self.then(Visit::Unit(unit, Depth::Type)));
+    }
 
-impl<'g> Walk<'g> {
-    fn units_with(&mut self, module: &'g Module, wanted: impl Fn(&Def) -> bool) {
-        let units = (0..).zip(&module.facts.units).filter(|(_, unit)| unit.defs.iter().any(&wanted));
-        self.visits.extend(units.map(|(index, _)| Visit::Unit(module, index, Depth::Type)));
+    /// Any code can see these without an import.
+    fn ambient(&mut self) {
+        let facts = &self.file.module.facts;
+        self.units_with(|def| facts.script || matches!(def, Def::Global | Def::GlobalName(_) | Def::Augment(..)));
+        if facts.umd {
+            self.then(Visit::Export(Members::NONE));
+        }
     }
 
     /// Takes what any code of a file can depend on.
-    fn enter(&mut self, module: &'g Module) {
-        let facts = &*module.facts;
-        self.units_with(module, |def| matches!(def, Def::Whole | Def::Local(Name::FLOW, _)));
-        let implied = facts.specifiers.len()..module.targets.len();
-        self.visits.extend(implied.map(|at| Visit::Name(module, Root::Module(at as u32), Members::NONE)));
+    fn enter(&mut self) {
+        let module = self.file.module;
+        let indexes_of =
+            |files: &Vec<FilePath>| files.iter().filter_map(|it| self.indexes.get(&**it)).copied().collect();
+        self.file.targets = module.targets.iter().map(indexes_of).collect();
+        self.file.is_opaque = module.facts.opaque || Name::interop().into_iter().any(|name| module.exports(name));
+        self.units_with(|def| matches!(def, Def::Whole | Def::Local(Name::FLOW, _)));
+        for implied in module.facts.specifiers.len()..module.targets.len() {
+            self.then(Visit::Name(Root::Module(implied as u32), Members::NONE));
+        }
     }
 
-    fn take(&mut self, module: &'g Module, visit: Visit<'g>) {
-        if self.entered.insert(&module.path) {
-            self.enter(module);
+    fn take(&mut self, visit: Visit) {
+        if !std::mem::replace(&mut self.file.is_entered, true) {
+            self.enter();
         }
         match visit {
-            Visit::Unit(_, unit, depth) => self.unit(module, unit, depth),
-            Visit::Name(_, root, members) if self.seen.insert((&module.path, Some(root), members)) => {
-                self.name(module, root, members)
-            }
-            Visit::Export(_, members) if self.seen.insert((&module.path, None, members)) => {
-                self.export(module, members)
-            }
-            _ => {}
+            Visit::Unit(unit, depth) => self.unit(unit, depth),
+            Visit::Name(root, members) => self.name(root, members),
+            Visit::Export(members) => self.export(members),
         }
     }
 
-    fn unit(&mut self, module: &'g Module, unit: u32, depth: Depth) {
+    fn unit(&mut self, unit: u32, depth: Depth) {
         let checked = depth == Depth::AllCode;
-        if !self.needed.entry(&module.path).or_default().insert(unit) && !checked {
+        if !self.file.needed.insert(unit) && !checked {
             return;
         }
-        for used in module.facts.uses_in(unit).filter(|it| checked || it.level < Level::Sealed) {
+        for used in self.file.module.facts.uses_in(unit).filter(|it| checked || it.level < Level::Sealed) {
             let whole = used.passes_this(self.graph.takers_of_this());
-            self.visits.push(Visit::Name(module, used.root, if whole { Members::NONE } else { used.members }));
+            self.then(Visit::Name(used.root, if whole { Members::NONE } else { used.members }));
         }
     }
 
-    fn name(&mut self, module: &'g Module, root: Root, members: Members) {
-        let graph = self.graph;
+    fn name(&mut self, root: Root, members: Members) {
         match root {
             Root::Module(specifier) => {
-                let targets = module.targets_of(specifier).iter().filter_map(|file| graph.get(file));
-                self.visits.extend(targets.map(|target| Visit::Export(target, members)));
+                let targets = self.file.targets.get(specifier as usize).into_iter().flatten();
+                self.visits.extend(targets.map(|&target| (target, Visit::Export(members))));
             }
             Root::Local(name) => {
-                self.visits.extend(module.facts.definers_of(name).map(|unit| Visit::Unit(module, unit, Depth::Type)));
-                let factories = graph.settings.jsx_factories.iter().filter(|_| name == Name::JSX);
-                self.visits.extend(factories.map(|factory| Visit::Name(module, Root::Local(*factory), Members::NONE)));
-                self.aliases(module, Target::Local(name), members.names());
+                self.file.module.facts.definers_of(name).for_each(|unit| self.then(Visit::Unit(unit, Depth::Type)));
+                for factory in self.graph.settings.jsx_factories.iter().filter(|_| name == Name::JSX) {
+                    self.then(Visit::Name(Root::Local(*factory), Members::NONE));
+                }
+                self.aliases(Target::Local(name), members.names());
             }
         }
     }
 
-    fn aliases(&mut self, module: &'g Module, target: Target, members: &[Name]) {
-        for alias in module.facts.aliases_to(target) {
-            let members = Members::fit(alias.members.names().iter().chain(members).copied()).0;
-            self.visits.push(Visit::Name(module, alias.root, members));
+    fn aliases(&mut self, target: Target, members: &[Name]) {
+        for alias in self.file.module.facts.aliases_to(target) {
+            self.then(Visit::Name(alias.root, Members::fit(alias.members.names().iter().chain(members).copied()).0));
         }
     }
 
-    fn export(&mut self, module: &'g Module, members: Members) {
-        let stands_in = Name::interop().into_iter().any(|name| module.exports(name));
-        let Some((&head, rest)) = members.names().split_first().filter(|_| !module.facts.opaque && !stands_in) else {
-            let offered = module.facts.aliases.iter().filter(|alias| !matches!(alias.to, Target::Local(_)));
-            self.visits.extend(offered.map(|alias| Visit::Name(module, alias.root, alias.members)));
-            return self.units_with(module, |_| module.facts.opaque);
+    fn export(&mut self, members: Members) {
+        let module = self.file.module;
+        let Some((&head, rest)) = members.names().split_first().filter(|_| !self.file.is_opaque) else {
+            return self.all_exports();
         };
-        self.aliases(module, Target::Export(head), rest);
-        self.aliases(module, Target::Star, members.names());
+        self.aliases(Target::Export(head), rest);
+        self.aliases(Target::Star, members.names());
         if head == Name::of("default") && !self.graph.has_own_default(&module.path) {
-            self.visits.push(Visit::Export(module, Members::fit(rest.iter().copied()).0));
+            self.then(Visit::Export(Members::fit(rest.iter().copied()).0));
         }
+    }
+
+    fn all_exports(&mut self) {
+        if !self.file.seen.insert((None, Members::NONE)) {
+            return;
+        }
+        let facts = &self.file.module.facts;
+        for alias in facts.aliases.iter().filter(|alias| !matches!(alias.to, Target::Local(_))) {
+            self.then(Visit::Name(alias.root, alias.members));
+        }
+        self.units_with(|_| facts.opaque);
     }
 }
