@@ -1,6 +1,7 @@
 //! One project's files, and who imports whom.
 
 use std::cell::OnceCell;
+use std::rc::Rc;
 use std::sync::Arc;
 
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -66,8 +67,9 @@ pub struct Graph {
     patch: FxHashMap<FilePath, Option<Arc<Module>>>,
     relinked: FxHashSet<FilePath>,
     patch_importers: Importers,
-    takers_of_this: OnceCell<FxHashSet<Name>>,
-    flow_changers: OnceCell<FxHashSet<Name>>,
+    /// Each is gathered from all modules, and shared with a clone until a patch changes what it holds.
+    takers_of_this: Rc<OnceCell<FxHashSet<Name>>>,
+    flow_changers: Rc<OnceCell<FxHashSet<Name>>>,
 }
 
 fn index(importers: &mut Importers, module: &Module) {
@@ -150,8 +152,12 @@ impl Graph {
 
     /// Puts a module in. Each file is put at most once between two calls of `settle`.
     pub fn put(&mut self, module: Module) {
-        self.takers_of_this.take();
-        self.flow_changers.take();
+        let adds_the_same_names = |old: &Module| {
+            old.facts.takes_this == module.facts.takes_this && old.facts.flow_changers == module.facts.flow_changers
+        };
+        if !self.get(&module.path).is_some_and(adds_the_same_names) {
+            (self.takers_of_this, self.flow_changers) = Default::default();
+        }
         if self.get(&module.path).is_none_or(|old| old.targets != module.targets) {
             self.relinked.insert(module.path.clone());
             index(&mut self.patch_importers, &module);
@@ -163,6 +169,7 @@ impl Graph {
     }
 
     pub fn remove(&mut self, file: &FilePath) {
+        (self.takers_of_this, self.flow_changers) = Default::default();
         self.relinked.insert(file.clone());
         self.patch.insert(file.clone(), None);
     }
