@@ -33,8 +33,17 @@ export function parseCandidate(name: string, json: string): Candidate {
   return askRust("parseCandidate", { name, text: wellFormed(json) });
 }
 
+/** Any text of a file is valid, and a long one takes as long to copy as to check. So its index goes to Rust in its place. */
 export function validateCandidate(value: unknown): Candidate {
-  return parseCandidate("candidate", encode(value));
+  const given = (value as Candidate | undefined)?.files;
+  const texts: string[] = [];
+  const json = JSON.stringify(value, function (this: unknown, _, part: unknown) {
+    return this === given && typeof part === "string" ? String(texts.push(part) - 1) : part;
+  });
+  const candidate = parseCandidate("candidate", json ?? "null");
+  if (texts.length === 0) return candidate;
+  const files = Object.entries(candidate.files ?? {}).map(([file, index]) => [file, index && texts[Number(index)]]);
+  return { ...candidate, files: Object.fromEntries(files) };
 }
 
 /** A session's `compilerOptions`, if it has any. */
