@@ -178,3 +178,19 @@ test("an error still quotes the real tsconfig after a file has come", { skip: pr
   assert.match(messages.join("\n"), /Matched by include pattern 'src'/);
   assert.doesNotMatch(messages.join("\n"), /'files' list/);
 });
+
+test("files that were edited one by one, more than a layer takes, go and come back", async () => {
+  const names = Array.from({ length: 70 }, (_, at) => `n${at}`);
+  const all = (text) => Object.fromEntries(names.map((name) => [`src/${name}.ts`, text]));
+  const halves = [0, 35].map((from) => Object.fromEntries(Object.entries(all(valued(2))).slice(from, from + 35)));
+  const files = { "src/a.ts": expectingOne(...names.map((name) => `./${name}`)), ...all(ONE) };
+  const counts = await errorCounts(files, [
+    ...halves.map(onDisk),
+    { edit: { "src/n0.ts": ONE, "src/n69.ts": ONE } },
+    onDisk({ "src/n0.ts": null, "src/n69.ts": null }),
+    { edit: { "src/n0.ts": ONE } },
+    onDisk({ "src/n0.ts": ONE, "src/n69.ts": ONE }),
+    onDisk({ "src/n0.ts": valued(3) }),
+  ]);
+  assert.deepEqual(counts, [0, 35, 70, 68, 70, 69, 68, 69]);
+});

@@ -23,6 +23,8 @@ import { deal } from "./runs.js";
 /** `ModuleKind.ESNext`, `CommonJS` and `None`. */
 const MODES = [99, 1, 0];
 const BATCH = 5000;
+/** A check of more files needs the memory of the old snapshots more than the moment that it takes to free them. */
+const FEW_FILES = 8;
 
 interface View {
   opened: Opened;
@@ -54,8 +56,9 @@ export class Native71Adapter implements Adapter {
   open({ view, config, from, released }: OpenView): void {
     const opened = from ? this.snapshots.derive(this.opened(from.parent), from.notice) : this.snapshots.load(config);
     this.views.set(view, { opened, isUsed: false });
-    // The compiler keeps a parsed file only while some snapshot has it, so the old ones go last, beside the check.
+    // The compiler keeps a parsed file only while some snapshot has it, so the old ones go last.
     this.release(released);
+    if (!from) this.snapshots.free();
   }
 
   private release(ids: ViewId[]): void {
@@ -66,13 +69,18 @@ export class Native71Adapter implements Adapter {
   }
 
   freeChecker(id: ViewId): void {
-    const view = viewIn(this.views, id);
+    this.renewChecker(viewIn(this.views, id));
+    this.snapshots.free();
+  }
+
+  private renewChecker(view: View): void {
     if (view.isUsed) this.replace(view, this.snapshots.twinsOf(view.opened, 1)[0] as Opened);
   }
 
   warmUp(id: ViewId): void {
     this.freeChecker(id);
     this.expectRebuild(id);
+    this.snapshots.free();
   }
 
   expectRebuild(id: ViewId): void {
@@ -115,10 +123,12 @@ export class Native71Adapter implements Adapter {
   check(request: CheckFiles): RawDiagnostic[] {
     const view = viewIn(this.views, request.view);
     if (request.files.length > 0 || request.globals) {
-      this.freeChecker(request.view);
+      this.renewChecker(view);
       view.isUsed = true;
     }
+    if (request.files.length > FEW_FILES || request.globals) this.snapshots.free();
     const found = this.diagnose(view.opened, request);
+    this.snapshots.free();
     const { config, hasSpeltRoots } = view.opened;
     const mayQuoteConfig = ({ stage, related }: RawDiagnostic): boolean =>
       stage === "project" || related.some(({ file }) => file === config);
@@ -154,6 +164,7 @@ export class Native71Adapter implements Adapter {
   declarations({ view: id, files }: PrintFiles): Printed[] {
     const view = viewIn(this.views, id);
     view.isUsed = true;
+    this.snapshots.free();
     const { diagnostics = [], outputFiles } = programOf(view.opened).getDeclarationEmit(files);
     const failed = new Set(diagnostics.map(({ fileName }) => fileName));
     return [...outputFiles].flatMap(([output, { text, sourceFileName: source }]) =>

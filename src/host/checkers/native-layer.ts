@@ -22,6 +22,11 @@ const isInstalled = (path: string): boolean => path.includes("/node_modules/");
 /** The disk may ignore case. */
 const keyOf = (path: string): string => path.toLowerCase();
 
+/** Whether one of `paths` could be this one in another case, and so hide it. */
+export function isSpeltOtherwise(path: string, paths: Iterable<string>): boolean {
+  return [...paths].some((other) => other !== path && keyOf(other) === keyOf(path));
+}
+
 /** What the compiler asked while it built a program. */
 export class LookUps {
   private missingKeys: Set<string> | undefined;

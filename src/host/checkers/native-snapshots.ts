@@ -6,7 +6,7 @@ import type { Notice } from "../generated/engine.js";
 import { changesNames } from "./checker.js";
 import { projectDiagnostics } from "./native.js";
 import type { Api, Program, Project, Snapshot } from "./native-api.js";
-import { type Layer, LookUps, layerOfEntries, layerOfTexts } from "./native-layer.js";
+import { isSpeltOtherwise, type Layer, LookUps, layerOfEntries, layerOfTexts } from "./native-layer.js";
 import { Reader, type Reading } from "./native-reading.js";
 import { foldersToShow, spliced } from "./native-roots.js";
 import { type Server, startServer } from "./native-server.js";
@@ -16,6 +16,9 @@ const LONGEST_CHAIN = 56;
 const LONGEST_CHAIN_WITH_LAYER = 12;
 /** With more files that come or go, few folders would stay hidden. */
 const MOST_SPLICED = 100;
+/** Each snapshot of a chain keeps the texts that were sent with the ones before. */
+const MOST_SENT = 64;
+const MOST_SPENT = 8;
 
 /** One project in one snapshot. */
 export interface Opened {
@@ -24,6 +27,8 @@ export interface Opened {
   lookUps: LookUps;
   /** The paths that its layer answers for, once it has one. A change to one has to be laid over that. */
   laid: Set<string> | undefined;
+  /** The edited files whose text was sent as a layer, and not asked for. The same holds for them. */
+  sent: ReadonlySet<string>;
   /** The compiler was shown the config with its roots spelt out, and would quote that in an error. */
   hasSpeltRoots: boolean;
 }
@@ -35,6 +40,7 @@ export class Snapshots {
   private readonly reader: Reader;
   /** For each project that has been built again, the paths whose real path that asked for. */
   private readonly rebuilt = new Map<string, Set<string>>();
+  private readonly spent: Snapshot[] = [];
 
   constructor(
     load: (name: string) => unknown,
@@ -46,9 +52,15 @@ export class Snapshots {
     this.server = startServer(load, cwd, this.reader.callbacks());
   }
 
-  /** Nothing waits for this. */
+  /** While the compiler frees a snapshot, it starts no other request. So that waits for `free`. */
   dispose(snapshot: Snapshot): void {
-    this.server.begin(snapshot.dispose.gen());
+    this.spent.push(snapshot);
+    if (this.spent.length > MOST_SPENT) this.free();
+  }
+
+  /** Nothing waits for this. */
+  free(): void {
+    for (const snapshot of this.spent.splice(0)) this.server.begin(snapshot.dispose.gen());
   }
 
   /**
@@ -67,12 +79,13 @@ export class Snapshots {
     const lookUps = new LookUps();
     const changes = { openProjects: [config], ensurePrograms: true };
     const snapshot = this.reader.during({ lookUps, fromDisk }, () => this.server.api.createSnapshot(changes));
-    return { config, snapshot, lookUps, laid: undefined, hasSpeltRoots: false };
+    return { config, snapshot, lookUps, laid: undefined, sent: new Set(), hasSpeltRoots: false };
   }
 
   derive(parent: Opened, notice: Notice): Opened {
     const { edited, created, importsDiffer } = notice;
-    if (created.some((file) => parent.lookUps.hides(file))) return this.load(parent.config);
+    const isHidden = (file: string): boolean => parent.lookUps.hides(file) || isSpeltOtherwise(file, parent.sent);
+    if (created.some(isHidden)) return this.load(parent.config);
     const longest = parent.laid ? LONGEST_CHAIN_WITH_LAYER : LONGEST_CHAIN;
     if (!changesNames(notice) && !importsDiffer && edited.length <= longest) return this.patched(parent, edited);
     const resolved = this.rebuilt.get(parent.config) ?? new Set();
@@ -85,11 +98,18 @@ export class Snapshots {
   private patched(parent: Opened, edited: string[]): Opened {
     let latest = parent;
     for (const file of edited) {
-      const next = this.update(latest, { changed: [file] });
+      const next = this.withText(latest, file);
       if (latest !== parent) this.dispose(latest.snapshot);
       latest = next;
     }
     return { ...latest };
+  }
+
+  /** The compiler would ask twice for the text of a changed file. A layer calls each of its paths real, so it takes no other. */
+  private withText(parent: Opened, file: string, reading: Reading = {}): Opened {
+    const isSent = parent.sent.size < MOST_SENT && this.files.fileExists(file) && this.files.realpath(file) === file;
+    const sent = isSent ? new Set(parent.sent).add(file) : parent.sent;
+    return this.update({ ...parent, sent }, { changed: [file] }, reading);
   }
 
   private update(
@@ -97,7 +117,7 @@ export class Snapshots {
     { changed, created = [], deleted = [] }: Notifications,
     reading: Reading = {},
   ): Opened {
-    const isLaid = (file: string): boolean => parent.laid?.has(file) ?? false;
+    const isLaid = (file: string): boolean => parent.sent.has(file) || (parent.laid?.has(file) ?? false);
     const unlaid = (paths: string[]): string[] => paths.filter((file) => !isLaid(file));
     const fileNotifications = { changed: unlaid(changed), created: unlaid(created), deleted: unlaid(deleted) };
     const laid = [...changed, ...created, ...deleted].filter(isLaid);
@@ -167,9 +187,8 @@ export class Snapshots {
       .getRootFileNames()
       .find((name) => /\.[cm]?[jt]sx?$/.test(name) && this.files.fileExists(name));
     if (file === undefined) return Array.from({ length: count }, () => this.load(opened.config));
-    const changed = [file];
-    const touched = this.update(opened, { changed }, { standIns: new Map([[file, `${this.files.readFile(file)} `]]) });
-    const twins = Array.from({ length: count }, () => this.update(touched, { changed }));
+    const touched = this.withText(opened, file, { standIns: new Map([[file, `${this.files.readFile(file)} `]]) });
+    const twins = Array.from({ length: count }, () => this.withText(touched, file));
     this.dispose(touched.snapshot);
     return twins;
   }
