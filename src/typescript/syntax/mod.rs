@@ -15,6 +15,7 @@ mod lexical;
 mod line_breaks;
 mod name;
 mod opaque;
+mod own_names;
 mod piece;
 mod privates;
 mod reads;

@@ -1,5 +1,8 @@
 //! The rules for functions and for the members of classes: which of their code is sealed, and which is an inference.
 
+use std::cell::LazyCell;
+use std::ops::Range;
+
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
@@ -11,6 +14,7 @@ use crate::typescript::syntax::facts::{Asked, Circles, Filling, Level, Meaning, 
 use crate::typescript::syntax::habits::{
     Returns, assigned_in, changes_flow_after_callback, declared_directly_in, returns, returns_of_value,
 };
+use crate::typescript::syntax::own_names::OwnNames;
 use crate::typescript::syntax::privates::privates_of;
 
 /// What decides whether a function's body is sealed.
@@ -243,7 +247,7 @@ impl Scan<'_> {
         };
         let gives_types = self.file.javascript || it.body.iter().any(is_bare);
         let constructor = if gives_types { ResultType::Inferred } else { ResultType::Given(Filling::Super) };
-        let (mut constructors_names, mut uses_in_fields) = (FxHashMap::<Name, Vec<u32>>::default(), Vec::new());
+        let (mut constructors_names, mut fields) = (FxHashMap::<Name, Vec<u32>>::default(), Vec::new());
         for element in &it.body {
             let (uses_before, binders_before) = (self.unit.uses.len(), self.unit.binders.len());
             match element {
@@ -260,12 +264,23 @@ impl Scan<'_> {
                     constructors_names.entry(*name).or_default().push(*at);
                 }
             } else if element.is_property() {
-                uses_in_fields.extend(uses_before..self.unit.uses.len());
+                fields.push((element, uses_before..self.unit.uses.len()));
             }
         }
-        // Where fields are assigned in the constructor, `size = limit; constructor() { const limit = 1; }` is an error.
-        for used in uses_in_fields.into_iter().map(|index| &self.unit.uses[index]) {
-            if let Some(bound_at) = used.root.local().and_then(|name| constructors_names.get(&name)) {
+        for (field, uses) in fields {
+            self.keep_clashes_in_sight(field, uses, &constructors_names);
+        }
+    }
+
+    /// Where fields are assigned in the constructor, `size = limit; constructor() { const limit = 1; }` is an error.
+    /// `size = (limit) => limit` is none.
+    fn keep_clashes_in_sight(&mut self, field: &ClassElement, uses: Range<usize>, bound: &FxHashMap<Name, Vec<u32>>) {
+        let own_names = LazyCell::new(|| OwnNames::of(field));
+        for used in &self.unit.uses[uses] {
+            let Some((name, bound_at)) = used.root.local().and_then(|name| bound.get_key_value(&name)) else {
+                continue;
+            };
+            if used.meaning != Meaning::VALUE || !own_names.has(*name, used.start) {
                 self.unit.in_sight.extend(bound_at);
                 self.unit.in_sight.push(used.start);
             }
