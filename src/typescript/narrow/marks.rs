@@ -45,22 +45,30 @@ pub struct Marked {
     pub pieces: FxHashMap<usize, Vec<u32>>,
 }
 
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone)]
 pub struct Marks {
     pub files: FxHashMap<FilePath, Marked>,
     /// About as many as the bytes of code that have been marked.
     pub cost: usize,
+    cost_of_patching: usize,
 }
 
-/// What it costs to check a file of which nothing is concerned, in bytes of code.
-const COST_OF_A_FILE: usize = 200;
+/// Showing the compiler another text of a file costs about as much as checking this many bytes.
+pub fn cost_of_patching(graph: &Graph) -> usize {
+    4000 + 8 * graph.order.len()
+}
 
 impl Marks {
+    pub fn new(graph: &Graph) -> Self {
+        Self { files: FxHashMap::default(), cost: 0, cost_of_patching: cost_of_patching(graph) }
+    }
+
     pub fn add(&mut self, module: &Module, spot: Spot, cause: impl FnOnce() -> Cause) {
         if !self.files.contains_key(&module.path) {
             self.files
                 .insert(module.path.clone(), Marked { cause: cause(), is_whole: false, pieces: FxHashMap::default() });
-            self.cost += COST_OF_A_FILE;
+            // However little of it is concerned, it is checked whole or shown in part.
+            self.cost += module.facts.source.text.len().min(self.cost_of_patching);
         }
         let marked = self.files.get_mut(&module.path).expect("just inserted");
         let pieces = &module.facts.pieces;

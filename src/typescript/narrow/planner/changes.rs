@@ -48,7 +48,7 @@ impl<'g> Planner<'g> {
             errors,
             program: transition.new,
             router: Router::new(new, Extent::Project),
-            marks: Marks::default(),
+            marks: Marks::new(new),
             widened: None,
             suspects: Vec::new(),
             ever_suspected: FxHashSet::default(),
