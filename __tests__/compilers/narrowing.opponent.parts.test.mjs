@@ -680,3 +680,77 @@ part(
   ],
   ["\n  run(() => {});", ""],
 );
+
+// A name of the constructor, in a field's function.
+const ASSIGNED_FIELDS = { options: { useDefineForClassFields: false } };
+for (const [where, code] of [
+  ["another block", "{ const limit = 3; void limit; } return limit;"],
+  ["a function within it", "const get = (limit: number) => limit; return get(limit);"],
+  ["a type", "type limit = 3; return limit as limit;"],
+]) {
+  part(
+    `a constructor's new local captures a name that a field's function declares only in ${where}`,
+    ["const limit = 3;", `export class A { n = (): number => { ${code} }; constructor() { void 0; } }`],
+    ["void 0;", "const limit = 2;"],
+    ASSIGNED_FIELDS,
+  );
+}
+part(
+  "a field's function loses the parameter that hid a local of an idle constructor",
+  ["const limit = 3;", "export class A { n = (limit: number): number => limit; constructor() { const limit = 2; } }"],
+  ["limit: number", ""],
+  ASSIGNED_FIELDS,
+);
+row(
+  "a field's function that has a parameter like the constructor's is blanked",
+  {
+    "a.ts": lines(
+      `export class A { n = (size: number): number => { ${WEIGHT} return size; }; constructor(size: number) {}`,
+      "m(): number { return 1; } }",
+    ),
+  },
+  ["return 1;", "return '';"],
+  { ...ASSIGNED_FIELDS, inPart: true, once: true },
+);
+
+// A part is shorter than its file, and has fewer lines.
+const DOCUMENTED = ["/**", " * Größer 🎉, see {@link Cart}.", " *", " */"];
+for (const [name, end] of Object.entries({ LF: "\n", CRLF: "\r\n" })) {
+  const idle = [...DOCUMENTED, "export function idle(): string {", "  void '🎉';", `  ${WEIGHT}`, "  return 'é';", "}"];
+  row(
+    `an error keeps its place after blanked code and comments, with ${name}`,
+    { "a.ts": [...idle, ...DOCUMENTED, "/* 🎉 */ export function f(): number {", "  return 1;", "}"].join(end) },
+    ["return 1;", "return idle();"],
+    { inPart: true, once: true },
+  );
+}
+part(
+  "a long comment stays between a @ts-ignore and the next code",
+  ["// @ts-ignore", "/*", "", "*/", "export const a: number = 1;"],
+  ["= 1;", "= '';"],
+);
+part(
+  "a @ts-ignore does not reach through a blanked function",
+  ["export function idle(): void {", "  // @ts-ignore", "  void missing;", "} export const a: number = 1;"],
+  ["= 1;", "= '';"],
+);
+part(
+  "a link in an idle comment still uses an import that loses its other use",
+  [CART, ...DOCUMENTED, "export const a = 1;", "export function f(): number { return new Cart().size; }"],
+  ["new Cart().size", "''"],
+  withShop,
+);
+part(
+  "a link in checked code keeps a name from meeting a @ts-expect-error",
+  [
+    "export function f(): void {",
+    "  // @ts-expect-error",
+    "  const Cart: number = '';",
+    ...DOCUMENTED,
+    "  function g(): void {}",
+    "  g();",
+    "}",
+  ],
+  ["= '';", "= 1;"],
+  UNUSED,
+);

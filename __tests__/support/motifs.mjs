@@ -316,6 +316,10 @@ export const SUITE = [
 export const USES = [
   "«let ~ let ~ var» $N_value«: unknown ~ : unknown ~ : any» = $E;",
   "interface $N_Shape { size: number }",
+  "«// note ~ // @ts-ignore»",
+  "/**",
+  " * Größer 🎉, «see ~ see {@link $N_Shape} ~ see {@link $N_value}».",
+  " */",
   "function $N_call(): void { «void 0; ~ $N_call();» $PAD }",
   "export function $N_idle(): void { $PAD «void $N_value; ~ $N_value = 1; ~ void { $N_value: 1 }; ~ const $N_value = 1; void $N_value; ~ void { $N_value }; ~ [$N_value] = [1]; ~ let seen: typeof $N_value; void seen!;» }",
   "export function $N_typed(): void { $PAD «void (0 as unknown as $N_Shape); ~ void 0; ~ type $N_Shape = 0; void (0 as $N_Shape);» «$N_call(); ~ void 0;» }",
@@ -329,6 +333,7 @@ export const USES = [
   "export class $N {",
   "  «private ~ private ~ private static» soft = 1;",
   "  #hard = 1;",
+  "  own = («given: number ~ given?: number ~ »): unknown => { $PAD «void 0; ~ { const given = 1; void given; }» return given; };",
   "  constructor(«private ~ public» given: number) { $PAD «void 0; ~ void given;» }",
   '  idle(): void { $PAD «void this.soft; ~ this.soft = 2; ~ void 0; ~ void this["soft"];» «void this.#hard; ~ this.#hard = 2; ~ void 0;» «void this.given; ~ void 0;» }',
   "  busy(): void { «void this.soft; ~ void 0; ~ this.soft++;» «void this.#hard; ~ void 0;» «void this.given; ~ void 0;» $PAD }",

@@ -28,6 +28,7 @@ const OPTIONS = [
   { isolatedModules: true },
   { verbatimModuleSyntax: true },
   { noImplicitAny: false },
+  { useDefineForClassFields: false },
   { module: "nodenext", moduleResolution: "nodenext" },
 ];
 const PROBES = {

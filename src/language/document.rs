@@ -34,6 +34,11 @@ impl Document {
         self.shown.as_ref().map_or(Some(shown), |it| it.map.to_original(shown))
     }
 
+    /// A place that the original does not have counts as the last one before it that it has.
+    pub fn nearest_original(&self, shown: Utf16Offset) -> Utf16Offset {
+        self.shown.as_ref().map_or(shown, |it| it.map.nearest_original(shown))
+    }
+
     /// `None` for a place that the checker is not shown.
     pub fn to_shown(&self, original: Utf16Offset) -> Option<Utf16Offset> {
         self.shown.as_ref().map_or(Some(original), |it| it.map.to_shown(original))
@@ -59,6 +64,11 @@ impl SpanMap {
 
     fn to_original(&self, offset: Utf16Offset) -> Option<Utf16Offset> {
         self.carry(offset, |stretch| stretch.shown, |stretch| stretch.original)
+    }
+
+    fn nearest_original(&self, offset: Utf16Offset) -> Utf16Offset {
+        let before = self.0[..self.0.partition_point(|stretch| stretch.shown <= offset.0)].last();
+        Utf16Offset(before.map_or(0, |stretch| stretch.original + stretch.length.min(offset.0 - stretch.shown)))
     }
 
     fn to_shown(&self, offset: Utf16Offset) -> Option<Utf16Offset> {

@@ -65,11 +65,14 @@ pub struct Check {
 /// A file of which only some code has to be checked.
 #[derive(Debug, Clone, Serialize, Deserialize)]
 pub struct Part {
-    /// It shows no more than that code needs, and keeps every offset.
+    /// It shows no more than that code needs.
     pub document: Document,
     /// The bytes of the code to check: in order, and apart.
     pub checked: Vec<Range<u32>>,
-    /// Hashes of the words that the change can have given or taken a use. Only the planner's own review reads them.
+    /// The bytes of the code that is not shown: in order, and apart. Only the planner's own review reads these, and the next.
+    #[serde(skip)]
+    pub blanked: Vec<Range<u32>>,
+    /// Hashes of the words that the change can have given or taken a use.
     #[serde(skip)]
     pub words_at_stake: FxHashSet<u64>,
 }

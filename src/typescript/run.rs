@@ -1,5 +1,9 @@
 //! Runs a job: shows the compiler its snapshot and its documents, and asks for the errors.
 
+use std::cell::LazyCell;
+
+use rustc_hash::FxHashMap;
+
 use super::checker::{Lanes, Notice};
 use super::codes::{self, code_of};
 use super::config::Config;
@@ -9,7 +13,7 @@ use super::project::Project;
 use super::solution::Solution;
 use super::view::{Passes, View};
 use crate::base::error::{Error, Result};
-use crate::base::lines::Utf16Offset;
+use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::language::{Finding, Found, GlobalPass, Job, Stage};
 use crate::protocol::Category;
 use crate::vfs::{Overlay, Snapshot};
@@ -26,6 +30,7 @@ pub fn run(solution: &Solution, job: &Job, snapshot: &Snapshot) -> Result<Vec<Fo
         Some(program) => lanes::check(&view, program, job, passes)?,
         None => view.check(job.checks.iter().map(|check| check.file.clone()).collect(), passes, Lanes::ONE)?,
     };
+    place_in_originals(job, &mut found);
     refuse_bad_overrides(solution, &found)?;
     if solution.order.cycle.as_ref().and_then(|cycle| cycle.first()) == Some(&job.project) {
         found.extend(circular_references(solution));
@@ -71,6 +76,23 @@ fn with_parts(view: View, job: &Job, snapshot: &Snapshot) -> View {
     let notice =
         Notice { edited: blanked.keys().flat_map(|file| snapshot.aliases(file)).collect(), ..Notice::default() };
     view.derive(&snapshot.with_overlay(blanked), notice)
+}
+
+/// The view knows only the text that a part shows.
+fn place_in_originals(job: &Job, found: &mut [Found]) {
+    let parts = job.checks.iter().filter_map(|check| Some((&check.file, &check.part.as_ref()?.document)));
+    let documents: FxHashMap<_, _> =
+        parts.map(|(file, it)| (file, (it, LazyCell::new(|| LineIndex::new(&it.original.text))))).collect();
+    let mut pending: Vec<&mut Finding> = found.iter_mut().map(|found| &mut found.finding).collect();
+    while let Some(finding) = pending.pop() {
+        if let Some((document, lines)) = finding.file.as_ref().and_then(|file| documents.get(file)) {
+            let end = document.nearest_original(Utf16Offset(finding.start.0 + finding.length));
+            finding.start = document.nearest_original(finding.start);
+            finding.length = end.0 - finding.start.0;
+            finding.position = Some(lines.position(finding.start));
+        }
+        pending.extend(&mut finding.related);
+    }
 }
 
 /// Only `tsc -b` reports this, and no program does.

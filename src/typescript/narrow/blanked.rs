@@ -35,6 +35,11 @@ fn depends_on_all_code(finding: &Finding) -> bool {
     finding.stage == Stage::Syntax || RESERVED.contains(&number(finding)) || codes::depends_on_order(finding)
 }
 
+/// `ranges` are in order, and apart.
+pub fn is_within(ranges: &[Range<u32>], byte: u32) -> bool {
+    ranges.get(ranges.partition_point(|range| range.end <= byte)).is_some_and(|range| range.contains(&byte))
+}
+
 pub struct BlankedFile<'a> {
     program: &'a Program,
     file: &'a str,
@@ -88,15 +93,11 @@ impl<'a> BlankedFile<'a> {
 
     /// Imports and exports are no units, and are always checked.
     fn is_checked(&self, byte: u32) -> bool {
-        let checked = &self.part.checked;
-        let next = checked.get(checked.partition_point(|range| range.end <= byte));
-        next.is_some_and(|range| range.contains(&byte)) || self.units_around(byte).next().is_none()
+        is_within(&self.part.checked, byte) || self.units_around(byte).next().is_none()
     }
 
-    /// An offset at the edge of a blank is kept, so the next one has to tell.
     fn is_blank(&self, byte: u32) -> bool {
-        let next = self.facts.source.text.ceil_char_boundary(byte as usize + 1);
-        self.part.document.to_shown(self.lines().utf16(next)).is_none()
+        is_within(&self.part.blanked, byte)
     }
 
     fn is_reduced_to_name(&self, unit: &Unit) -> bool {

@@ -5,9 +5,9 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::blanked::is_never_certain;
+use super::blanked::{is_never_certain, is_within};
 use super::concern::{Concern, Concerns, bind_other_names};
-use super::marks::{Marked, Marks};
+use super::marks::{Marked, Marks, cost_of_patching};
 use super::transition::Transition;
 use super::unused::{can_follow_uses, may_meet_directive, names_at_stake};
 use crate::base::path::FilePath;
@@ -40,18 +40,16 @@ enum Needed<'n> {
     Nothing,
 }
 
-/// Patching a program costs about as much as checking this many bytes.
-fn cost_of_patching(program: &Program) -> usize {
-    4000 + 8 * program.graph.order.len()
-}
-
 impl<'g> Slice<'g> {
     fn of(transition: &Transition<'g>, file: &FilePath, marked: &Marked) -> Option<Self> {
         let program = transition.new;
         let (old, module) = (&*transition.old.graph.get(file)?.facts, program.graph.get(file)?);
         let is_edited = old.source.hash != module.facts.source.hash;
-        let cost =
-            if is_edited && program.linking == Linking::Patched { LEAST_SAVING } else { cost_of_patching(program) };
+        let cost = if is_edited && program.linking == Linking::Patched {
+            LEAST_SAVING
+        } else {
+            cost_of_patching(&program.graph)
+        };
         if marked.is_whole || module.facts.source.text.len() <= cost || !can_be_sliced(program, old, module) {
             return None;
         }
@@ -97,6 +95,7 @@ impl<'g> Slice<'g> {
         let idle_pieces =
             facts.pieces.iter().enumerate().filter(|(index, _)| self.concerns.of_piece(*index) == Concern::None);
         blanks.extend(idle_pieces.filter_map(|(_, piece)| piece.blank()));
+        blanks.retain(|blank| blank.fits_in(&facts.source.text));
         blanks.sort_by_key(|blank| (blank.range.start, std::cmp::Reverse(blank.range.end)));
         blanks.dedup_by(|inner, outer| inner.range.end <= outer.range.end);
         blanks
@@ -109,9 +108,17 @@ impl<'g> Slice<'g> {
     fn part(&self, program: &Program, needed: Needed) -> Part {
         let at_stake =
             program.project.reports_unused().then(|| names_at_stake(self.old, &self.concerns, &program.graph.settings));
+        let (facts, checked, mut blanks) = (&self.module.facts, self.concerns.checked(), self.blanks(needed));
+        let blanked_code: Vec<_> = blanks.iter().map(|blank| blank.range.clone()).collect();
+        // In checked code a `{@link}` has to count as a use, or an unused name could meet a `@ts-expect-error`.
+        let prose =
+            facts.prose.iter().filter(|it| !is_within(&checked, it.start) && !is_within(&blanked_code, it.start));
+        blanks.extend(prose.map(Blank::of_prose));
+        blanks.sort_by_key(|blank| blank.range.start);
         Part {
-            document: blanked(&self.module.facts.source, &self.blanks(needed)),
-            checked: self.concerns.checked(),
+            document: blanked(&facts.source, &blanks),
+            checked,
+            blanked: blanked_code,
             words_at_stake: at_stake.into_iter().flatten().map(Name::bits).collect(),
         }
     }

@@ -41,9 +41,7 @@ pub fn follow(pieces: &mut [Piece], drafts: &[Draft], text: &str) {
             let mut meant: Vec<Option<usize>> = shared.map(Some).collect();
             meant.extend(top_level.contains(&assignment.name).then_some(None));
             let variable = assignment.target.source_text(text);
-            // A filling is measured in bytes, and has to be as long in UTF-16.
-            let is_plain = assignment.is_counted && variable.is_ascii();
-            let is_sure = meant.len() == 1 && is_plain && is_function_body(&pieces[home]);
+            let is_sure = meant.len() == 1 && assignment.is_counted && is_function_body(&pieces[home]);
             for binder in meant.into_iter().filter(|binder| *binder != Some(home)) {
                 if is_sure {
                     let effect = Effect { binder, name: assignment.name, is_definite: assignment.is_definite };

@@ -1,10 +1,14 @@
-//! Blanks out code so that the checker skips it. Every name stays declared, and every offset and line stays in place.
+//! Blanks out code so that the checker skips it. Every name stays declared.
 
 use std::ops::Range;
 
+use oxc_ast::ast::Comment;
+
 use super::facts::{Blank, Filling, Piece};
+use super::lexical::has_pragma;
 use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::base::source::Source;
+use crate::base::text::utf16_len;
 use crate::language::{Document, Shown, SpanMap};
 
 impl Piece {
@@ -34,40 +38,61 @@ fn could_continue(rest: &str) -> bool {
     rest.starts_with(['+', '-', '<', '/', '(', '[', '`']) && !rest.starts_with("//") && !rest.starts_with("/*")
 }
 
-/// Spaces and the filling, in place of `code`. `None` where no line of it has room for the filling.
-fn filling(code: &str, blank: &Blank) -> Option<String> {
-    let mut spaces = String::with_capacity(code.len());
-    for letter in code.chars() {
-        match letter {
-            '\n' | '\r' | '\u{2028}' | '\u{2029}' => spaces.push(letter),
-            _ => spaces.push_str(&"  "[..letter.len_utf16()]),
-        }
+impl Blank {
+    /// The inside of one of `Facts::prose`.
+    pub fn of_prose(comment: &Range<u32>) -> Self {
+        Self { range: comment.start + 2..comment.end - 2, open: "".into(), close: "" }
     }
-    let inside = spaces.strip_suffix(&" ".repeat(blank.close.len()))?;
-    let (before, after) = inside.split_once(&" ".repeat(blank.open.len()))?;
-    Some([before, &blank.open, after, blank.close].concat())
+
+    /// False where there is no code to replace, or the filling could run into what follows it.
+    pub fn fits_in(&self, text: &str) -> bool {
+        let is_expression = matches!(self.close, "" | ")");
+        !self.range.is_empty() && !(is_expression && could_continue(&text[self.range.end as usize..]))
+    }
 }
 
-/// `original` without `blanks`, which are in order and apart. One that cannot be filled stays as it is.
+/// The comments of several lines that mean nothing to the checker, but for the names that they link to. Documentation can
+/// be most of a file. Each starts its line, and so ends the search for a directive however many lines are left of it.
+pub fn prose(text: &str, comments: &[Comment]) -> Vec<Range<u32>> {
+    let is_prose = |comment: &&Comment| {
+        let words = comment.span.source_text(text);
+        text[..comment.span.start as usize].trim_end_matches([' ', '\t']).ends_with('\n')
+            && words.contains('\n')
+            && !["@ts-", "@jsx", "@internal"].iter().any(|pragma| has_pragma(words, pragma))
+    };
+    comments.iter().filter(is_prose).map(|comment| comment.span.start..comment.span.end).collect()
+}
+
+fn first_line_end(text: &str, within: Range<usize>) -> Option<Range<usize>> {
+    let (at, end) = text[within.clone()].match_indices(['\n', '\r', '\u{2028}', '\u{2029}']).next()?;
+    let start = within.start + at;
+    Some(start..start + if text[start..within.end].starts_with("\r\n") { 2 } else { end.len() })
+}
+
+/// `original` with a filling in place of each of `blanks`, which are in order and apart.
 pub fn blanked(original: &Source, blanks: &[Blank]) -> Document {
     let (text, lines) = (&*original.text, LineIndex::new(&original.text));
-    let (mut shown, mut map, mut copied_to) = (String::with_capacity(text.len()), SpanMap::default(), 0);
-    let mut keep = |bytes: Range<usize>, shown: &mut String| {
-        let start: Utf16Offset = lines.utf16(bytes.start);
-        map.push(start..lines.utf16(bytes.end), start);
-        shown.push_str(&text[bytes]);
+    let (mut shown, mut map, mut length) = (String::new(), SpanMap::default(), 0);
+    let mut keep = |bytes: Range<usize>, then: &str| {
+        let kept = lines.utf16(bytes.start)..lines.utf16(bytes.end);
+        map.push(kept.clone(), Utf16Offset(length));
+        length += kept.end.0 - kept.start.0 + utf16_len(then);
+        shown.extend([&text[bytes], then]);
     };
-    for blank in blanks {
-        let range = blank.range.start as usize..blank.range.end as usize;
-        if matches!(blank.close, "" | ")") && could_continue(&text[range.end..]) {
-            continue;
+    let mut copied_to = 0;
+    for Blank { range, open, close } in blanks {
+        let range = range.start as usize..range.end as usize;
+        // One line end stays: it can end a statement, the reach of a directive, and the span of an error.
+        match first_line_end(text, range.clone()) {
+            Some(line_end) => {
+                keep(copied_to..range.start, open);
+                keep(line_end, close);
+            }
+            None => keep(copied_to..range.start, &format!("{open}{close}")),
         }
-        let Some(filled) = filling(&text[range.clone()], blank) else { continue };
-        keep(copied_to..range.start, &mut shown);
-        shown.push_str(&filled);
         copied_to = range.end;
     }
-    keep(copied_to..text.len(), &mut shown);
+    keep(copied_to..text.len(), "");
     Document { original: original.clone(), shown: Some(Shown { text: Source::new(&shown), map }) }
 }
 
@@ -79,34 +104,54 @@ mod tests {
     /// The text without its outermost pieces that can be blanked.
     fn without_pieces(file: &str, text: &str) -> String {
         let facts = read_facts(file, &Source::new(text));
-        let mut blanks: Vec<Blank> = facts.pieces.iter().filter_map(Piece::blank).collect();
+        let mut blanks: Vec<Blank> =
+            facts.pieces.iter().filter_map(Piece::blank).filter(|it| it.fits_in(text)).collect();
         blanks.dedup_by(|inner, outer| inner.range.end <= outer.range.end);
         blanked(&facts.source, &blanks).shown_text().text.to_string()
     }
 
     #[test]
-    fn names_offsets_and_lines_stay() {
+    fn names_and_one_line_end_stay() {
         let text = "export function f(a: A): B {\r\n  return '🎉';\n}\nconst g =\n  f(1);\ninterface I { a: 1 }";
-        assert_eq!(without_pieces("/a.ts", text), text.replace("{\r\n  return '🎉';", " \r\n{throw 0      "));
+        assert_eq!(without_pieces("/a.ts", text), text.replace("{\r\n  return '🎉';\n", "{throw 0\r\n"));
         let facts = read_facts("/a.ts", &Source::new(text));
         let names_only: Vec<Blank> = facts.units.iter().filter_map(|unit| unit.blank.clone()).collect();
-        assert_eq!(
-            &*blanked(&facts.source, &names_only).shown_text().text,
-            "export function f(){        \r\n              \n}\nconst g  \n:any  ;\ninterface I{       }"
-        );
+        let document = blanked(&facts.source, &names_only);
+        let shown = &*document.shown_text().text;
+        assert_eq!(shown, "export function f(){\r\n}\nconst g:any=0\n;\ninterface I{}");
+        let place = |text: &str, word: &str| Utf16Offset(utf16_len(&text[..text.find(word).unwrap()]));
+        for word in ["f(", "\r", "const", "interface"] {
+            assert_eq!(document.nearest_original(place(shown, word)), place(text, word), "{word}");
+        }
+        assert_eq!(document.nearest_original(place(shown, "any")), place(text, " =\n"));
     }
 
     #[test]
     fn a_filling_has_the_result_of_the_code() {
         for (code, shown) in [
-            ("it('a', () => { check(1); });", "it('a', () => {return     });"),
-            ("const a = () => { if (b) return; c(); };", "const a = () => {return               };"),
-            ("const A = () => <b>{text}</b>;", "const A = () => (<a/>       );"),
-            ("function A() { return on ? <b /> : null; }", "function A() {return 0?null:<a/>         }"),
-            ("class A { b: B = { c: 1000000 }; }", "class A { b: B = 0 as never    ; }"),
+            ("it('a', () => { check(1); });", "it('a', () => {return});"),
+            ("const a = () => { if (b) return; c(); };", "const a = () => {return};"),
+            ("const A = () => <b>{text}</b>;", "const A = () => (<a/>);"),
+            ("function A() { return on ? <b /> : null; }", "function A() {return 0?null:<a/>}"),
+            ("class A { b: B = { c: 1000000 }; }", "class A { b: B = 0 as never; }"),
         ] {
             assert_eq!(without_pieces("/a.tsx", code), shown);
         }
+    }
+
+    #[test]
+    fn only_long_comments_that_start_a_line_and_say_nothing_to_the_checker_are_prose() {
+        let kept = [
+            "/** one line */",
+            "a; /* after\n code */",
+            "/*\n@ts-ignore */",
+            "/**\n * @internal\n */",
+            "/*\n@JSX h */",
+        ];
+        let text = format!("export {{}};\n{}\n  /**\n   * Sums.\n   */\nlet b;", kept.join("\n"));
+        let facts = read_facts("/a.ts", &Source::new(&text));
+        let blanks: Vec<Blank> = facts.prose.iter().map(Blank::of_prose).collect();
+        assert_eq!(*blanked(&facts.source, &blanks).shown_text().text, text.replace("*\n   * Sums.\n   ", "\n"));
     }
 
     #[test]
@@ -128,7 +173,7 @@ mod tests {
     #[test]
     fn one_assignment_of_a_variable_is_enough() {
         let text = "let a: A; function f(): void { a = 1000; b(); } function g(): void { a = 20000; }";
-        let shown = "let a: A; function f(): void {a=0;throw 0     } function g(): void {throw 0     }";
+        let shown = "let a: A; function f(): void {a=0;throw 0} function g(): void {throw 0}";
         assert_eq!(without_pieces("/a.ts", text), shown);
     }
 }

@@ -390,7 +390,9 @@ impl<'a> Extractor<'_> {
             }
         });
         if let (Some((_, name)), false) = (label, is_pattern) {
-            draft.unit.blank = Some(Blank { range: name.end..span.end, open: ":any".into(), close: "" });
+            // A constant without a value is an error, and hundreds of those take time to report.
+            let open = if list.kind.is_const() && variable.init.is_some() { ":any=0" } else { ":any" };
+            draft.unit.blank = Some(Blank { range: name.end..span.end, open: open.into(), close: "" });
         }
         draft.is_on_global_object = list.kind.is_var();
         draft.unit.infers |= written.is_none() && kind != Kind::Function;

@@ -264,6 +264,8 @@ pub struct Facts {
     pub quoted_keys: Vec<Name>,
     /// A hash of the comments that can use a name, as `{@link Cart}` does.
     pub linking_comments: u64,
+    /// The long comments that a part can do without, in order.
+    pub prose: Vec<Range<u32>>,
     /// The functions that its callback statements call.
     pub callback_takers: Vec<Name>,
     /// Its functions that could take a callback, and whose call ends or narrows the flow: `die(cleanUp: Task): never`.

@@ -87,6 +87,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         units,
         uses,
         free_uses,
+        prose: if pieces.is_empty() { Vec::new() } else { super::blank::prose(&source.text, comments) },
         pieces,
         constants: scan.constants,
         aliases: file.aliases,

@@ -58,6 +58,7 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
         free_uses: Vec::new(),
         pieces: Vec::new(),
         linking_comments: 0,
+        prose: Vec::new(),
         callback_takers: Vec::new(),
         flow_changers: Vec::new(),
         by_unit: Default::default(),
