@@ -103,6 +103,25 @@ test("a write after a pause is seen by a small check and by a large one", async 
   }
 });
 
+test("what was read just after a write is swept by its content, and by its stamp once that can be trusted", async (t) => {
+  const root = project(files);
+  const session = new Session(root);
+  t.after(() => session.close());
+  const errors = () => session.checkCandidate({ id: "a", root, files: { "src/far.ts": "" } }).summary.totalErrors;
+  for (const pauses of [false, true]) {
+    const changes = [{ "src/port.ts": 'export const port = "";\n' }, { "src/late.ts": "missing;\n" }];
+    const undoing = [{ "src/port.ts": port }, { "src/late.ts": null }];
+    const counts = [];
+    for (const change of [...changes, ...undoing]) {
+      write(root, change);
+      counts.push(errors());
+      if (pauses) await untilStampsAreTrusted();
+      assert.equal(errors(), counts.at(-1));
+    }
+    assert.deepEqual(counts, [1, 2, 1, 0]);
+  }
+});
+
 test("long files are loaded as they are shown: in any encoding, and with a candidate's text", async (t) => {
   const wrong = (name) => `${LONG_COMMENT}/* é */ export const ${name}: string = 1;\n`;
   const root = project({

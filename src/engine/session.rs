@@ -76,7 +76,7 @@ impl Session {
         if workspace.disk.model.on_demand().is_some() || options.full || options.with_fixes || options.repair {
             return None;
         }
-        let disk_holds = LazyCell::new(workspace.begin_sweep()?);
+        let disk_holds = LazyCell::new(workspace.begin_sweep());
         let trial = Proposed::new(workspace, &mut self.parents, candidate, options)
             .and_then(|proposed| Trial::plan(&*self.language, proposed, options));
         if trial.as_ref().is_ok_and(|trial| !trial.is_small()) && !*disk_holds {

@@ -80,10 +80,10 @@ impl Workspace {
         Ok(true)
     }
 
-    /// Begins to find out whether `sync` would find nothing. `None` where it is plain at once that it would.
-    pub fn begin_sweep(&self) -> Option<Pending> {
-        let (sources_hold, watched_hold) = (self.disk.snapshot.begin_sweep()?, self.watch.snapshot.begin_sweep()?);
-        Some(Box::new(|| sources_hold() && watched_hold()))
+    /// Begins to find out whether `sync` would find nothing.
+    pub fn begin_sweep(&self) -> Pending {
+        let (sources_hold, watched_hold) = (self.disk.snapshot.begin_sweep(), self.watch.snapshot.begin_sweep());
+        Box::new(|| sources_hold() && watched_hold())
     }
 
     /// `disk` has the same files, and more projects.

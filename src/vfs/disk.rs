@@ -122,6 +122,10 @@ impl FileSystem for Disk {
         })
     }
 
+    fn for_threads(&self) -> Option<&'static (dyn FileSystem + Sync)> {
+        Some(&Disk)
+    }
+
     /// The thread takes only the time that the compiler leaves, so whoever waits for it does the rest.
     fn compare_stamps(&self, known: Vec<(FilePath, Stamp)>) -> Pending {
         let known: Arc<[(FilePath, Stamp)]> = known.into();

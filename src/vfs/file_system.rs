@@ -25,7 +25,7 @@ pub struct Stamp {
 }
 
 /// Waits for an answer that another thread may be working out.
-pub type Pending = Box<dyn FnOnce() -> bool>;
+pub type Pending<T = bool> = Box<dyn FnOnce() -> T>;
 
 pub trait FileSystem {
     fn entry(&self, path: &str) -> Entry;
@@ -38,6 +38,11 @@ pub trait FileSystem {
 
     fn stamps(&self, paths: &[&str]) -> Vec<Option<Stamp>> {
         paths.iter().map(|path| self.stamp(path)).collect()
+    }
+
+    /// The same files, if another thread can read them.
+    fn for_threads(&self) -> Option<&'static (dyn FileSystem + Sync)> {
+        None
     }
 
     /// Begins to find out whether each path still has its stamp.

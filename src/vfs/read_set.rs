@@ -4,7 +4,7 @@
 //! and each folder that was entered, however many look-ups failed.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::rc::Rc;
+use std::sync::Arc;
 
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
@@ -14,12 +14,12 @@ use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
 
 /// A folder's entries, or why it cannot be listed.
-pub type Listing = Result<Rc<BTreeMap<String, Entry>>, String>;
+pub type Listing = Result<Arc<BTreeMap<String, Entry>>, String>;
 /// A file's text if it exists, or why it cannot be read.
 pub type Content = Result<Option<Source>, String>;
 
 pub fn list_on_disk(fs: &dyn FileSystem, dir: &str) -> Listing {
-    fs.list(dir).map(|entries| Rc::new(entries.into_iter().collect())).map_err(|cause| cause.to_string())
+    fs.list(dir).map(|entries| Arc::new(entries.into_iter().collect())).map_err(|cause| cause.to_string())
 }
 
 pub fn read_on_disk(fs: &dyn FileSystem, file: &str) -> Content {
@@ -233,30 +233,53 @@ impl ReadSet {
     pub fn sweep(&mut self, fs: &dyn FileSystem) -> Outdated {
         let now = fs.now();
         let stamps = fs.stamps(&self.stamps().map(|(path, _)| &**path).collect::<Vec<_>>());
-        self.sweep_with(fs, &stamps, now)
+        let mut outdated = Outdated::default();
+        let (of_folders, of_files) = stamps.split_at(self.folders.len());
+        self.sweep_folders(fs, of_folders, now, &mut outdated);
+        self.sweep_files(fs, of_files, now, &mut outdated);
+        outdated
     }
 
-    /// A sweep that leaves the trusted stamps to another thread. `None` where some other answer is outdated already.
-    pub fn begin_sweep(&mut self, fs: &dyn FileSystem) -> Option<Pending> {
-        let pending =
-            fs.compare_stamps(self.stamps().filter_map(|(path, stamp)| Some((path.clone(), stamp?))).collect());
-        let now = fs.now();
-        let stamps: Vec<_> = self.stamps().map(|(path, stamp)| stamp.or_else(|| fs.stamp(path))).collect();
-        self.sweep_with(fs, &stamps, now).is_empty().then_some(pending)
+    /// Begins to find out whether each stamp that can be trusted is still the same.
+    pub fn compare_stamps(&self, fs: &dyn FileSystem) -> Pending {
+        fs.compare_stamps(self.stamps().filter_map(|(path, stamp)| Some((path.clone(), stamp?))).collect())
+    }
+
+    /// Begins a sweep of the other answers, which were given just after a write. If they hold, it gives them to `renew`.
+    pub fn sweep_recent(&self, fs: &dyn FileSystem) -> Pending<Option<Self>> {
+        let folders = self.folders.iter().filter(|(_, folder)| folder.stamp.is_none());
+        let files = self.files.iter().filter(|(_, file)| file.stamp.is_none());
+        let mut recent = Self {
+            folders: folders.map(|(dir, folder)| (dir.clone(), folder.clone())).collect(),
+            files: files.map(|(name, file)| (name.clone(), file.clone())).collect(),
+            ..Self::default()
+        };
+        let threaded = fs.for_threads().filter(|_| recent.stamps().next().is_some());
+        let sweep = move |fs: &dyn FileSystem| recent.sweep(fs).is_empty().then_some(recent);
+        let Some(fs) = threaded else {
+            let swept = sweep(fs);
+            return Box::new(|| swept);
+        };
+        let thread = std::thread::spawn(move || sweep(fs));
+        Box::new(|| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+    }
+
+    /// Takes the stamps of `swept`, a copy of some of these answers.
+    pub fn renew(&mut self, swept: Self) {
+        for (dir, swept) in swept.folders {
+            // A stamp says nothing of an answer that was given while the copy was away.
+            let is_covered = |own: &&mut Folder| own.looked_up == swept.looked_up && own.listing == swept.listing;
+            if let Some(folder) = self.folders.get_mut(&dir).filter(is_covered) {
+                folder.stamp = swept.stamp;
+            }
+        }
+        self.files.extend(swept.files);
     }
 
     /// Those of the folders, and then those of the files.
     fn stamps(&self) -> impl Iterator<Item = (&FilePath, Option<Stamp>)> {
         let of_folders = self.folders.iter().map(|(dir, folder)| (dir, folder.stamp));
         of_folders.chain(self.files.iter().map(|(name, file)| (name, file.stamp)))
-    }
-
-    fn sweep_with(&mut self, fs: &dyn FileSystem, stamps: &[Option<Stamp>], now: i128) -> Outdated {
-        let mut outdated = Outdated::default();
-        let (of_folders, of_files) = stamps.split_at(self.folders.len());
-        self.sweep_folders(fs, of_folders, now, &mut outdated);
-        self.sweep_files(fs, of_files, now, &mut outdated);
-        outdated
     }
 
     fn sweep_folders(&mut self, fs: &dyn FileSystem, stamps: &[Option<Stamp>], now: i128, outdated: &mut Outdated) {

@@ -106,12 +106,16 @@ impl Snapshot {
         }))
     }
 
-    /// Begins to find out whether there is no newer disk. `None` where it is plain at once that there is one.
-    pub fn begin_sweep(&self) -> Option<Pending> {
-        let keeps_stamps = self.revision.reads.borrow_mut().begin_sweep(&*self.revision.fs)?;
-        let disk = self.clone();
-        // A file can be written to and stay the same.
-        Some(Box::new(move || keeps_stamps() || disk.newer_disk().is_none()))
+    /// Begins to find out whether there is no newer disk.
+    pub fn begin_sweep(&self) -> Pending {
+        let (reads, fs) = (self.revision.reads.borrow(), &*self.revision.fs);
+        let (recent, keeps_stamps, disk) = (reads.sweep_recent(fs), reads.compare_stamps(fs), self.clone());
+        Box::new(move || {
+            let Some(swept) = recent() else { return false };
+            disk.revision.reads.borrow_mut().renew(swept);
+            // A file can be written to and stay the same.
+            keeps_stamps() || disk.newer_disk().is_none()
+        })
     }
 
     /// Whether the disk still has what was read because of the overlay.
