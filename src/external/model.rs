@@ -105,6 +105,7 @@ impl Project {
             scope: Scope::Everything { why: format!("{} decides for itself what to check again", self.tool().name) },
             checks: self.tree.sources().map(check).collect(),
             global_pass: GlobalPass::UnlessShared,
+            skips_declarations: false,
             shares_cores: false,
             generated: Vec::new(),
         };

@@ -25,6 +25,8 @@ pub struct Job {
     /// In the checker's own order.
     pub checks: Vec<Check>,
     pub global_pass: GlobalPass,
+    /// Its files have no error of `Stage::Declaration`, and the change cannot give them one.
+    pub skips_declarations: bool,
     /// Other workers need the other cores, for the rest of it or for candidates of their own.
     pub shares_cores: bool,
     /// What the project reads beside the snapshot, such as the output of those that it depends on.
@@ -134,6 +136,7 @@ impl Job {
 
     pub fn limited_to(&self, checks: Vec<Check>, global_pass: GlobalPass) -> Self {
         let (project, scope, generated) = (self.project.clone(), self.scope.clone(), self.generated.clone());
-        Self { project, scope, checks, global_pass, shares_cores: self.shares_cores, generated }
+        let Self { skips_declarations, shares_cores, .. } = *self;
+        Self { project, scope, checks, global_pass, skips_declarations, shares_cores, generated }
     }
 }

@@ -24,7 +24,8 @@ pub fn run(solution: &Solution, job: &Job, snapshot: &Snapshot) -> Result<Vec<Fo
     let footprint = solution.program(&job.project).and_then(|program| program.snapshot.footprint());
     let snapshot = snapshot.with_generated(job.generated.clone()).with_footprint(footprint);
     let (view, declarations) = view_for(solution, job, &snapshot)?;
-    let passes = Passes { declarations, globals: job.global_pass != GlobalPass::Skip };
+    let passes =
+        Passes { declarations: declarations && !job.skips_declarations, globals: job.global_pass != GlobalPass::Skip };
     let view = with_parts(view, job, &snapshot);
     let mut found = match solution.program(&job.project) {
         Some(program) => lanes::check(&view, program, job, passes)?,

@@ -149,6 +149,18 @@ fn edited_inferences(old: &Facts, was: &[u32], new: &Facts, is: &[u32]) -> Optio
     Some(edited)
 }
 
+/// Whether two versions of a TypeScript source differ in nothing but sealed code, comments and layout.
+pub fn is_same_unsealed(old: &Facts, new: &Facts) -> bool {
+    let inferred = |unit: &Unit| unit.inferences.iter().map(|inference| inference.hash).collect::<Vec<_>>();
+    let is_same =
+        |(was, is): (&Unit, &Unit)| was.outward == is.outward && was.defs == is.defs && inferred(was) == inferred(is);
+    let aliases = |facts| in_written_order(facts).into_iter().map(|alias| (alias.to, alias.signature));
+    [old, new].iter().all(|facts| !facts.pieces.is_empty() && facts.component.get().is_none())
+        && (old.shape, old.units.len()) == (new.shape, new.units.len())
+        && old.units.iter().zip(&new.units).all(is_same)
+        && aliases(old).eq(aliases(new))
+}
+
 /// The unit of `old` that says outwardly what this one of `new` does.
 pub fn counterpart<'f>(old: &'f Facts, new: &Facts, unit: u32) -> Option<&'f Unit> {
     let after = &new.units[unit as usize];

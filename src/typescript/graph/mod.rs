@@ -11,7 +11,7 @@ mod reach;
 mod route;
 mod spread;
 
-pub use diff::{Diff, InferenceAt, Key, counterpart, diff};
+pub use diff::{Diff, InferenceAt, Key, counterpart, diff, is_same_unsealed};
 pub use exports::{Origin, export_names, origins, origins_of_local};
 pub use modules::{Graph, Module, Settings};
 pub use needs::{NeededByFile, needed_by};

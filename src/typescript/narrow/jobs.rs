@@ -4,8 +4,9 @@ use super::marks::Marks;
 use super::slice;
 use super::transition::Transition;
 use crate::base::path::FilePath;
-use crate::language::{Check, GlobalPass, Job, Reasons, Scope};
-use crate::typescript::program::Program;
+use crate::language::{Check, GlobalPass, Job, Reasons, Scope, Stage};
+use crate::typescript::graph::is_same_unsealed;
+use crate::typescript::program::{Linking, Program};
 use crate::typescript::syntax::Needs;
 
 fn check_of(program: &Program, file: &FilePath) -> Check {
@@ -25,6 +26,7 @@ fn job(program: &Program, scope: Scope, checks: Vec<Check>, global_pass: GlobalP
         scope,
         checks,
         global_pass,
+        skips_declarations: false,
         shares_cores: false,
         generated: program.snapshot.generated().to_vec(),
     }
@@ -58,5 +60,20 @@ pub fn narrow_job(transition: &Transition, marks: &Marks, reasons: Reasons) -> J
         part: parts.remove(file),
         ..check_of(program, file)
     };
-    job(program, Scope::Files, files.iter().map(check).collect(), GlobalPass::Skip)
+    let job = job(program, Scope::Files, files.iter().map(check).collect(), GlobalPass::Skip);
+    Job { skips_declarations: has_same_declarations(transition, marks), ..job }
+}
+
+/// Whether only sealed code was edited, which no declaration file shows, and no marked file has an error about its own.
+fn has_same_declarations(Transition { old, new, errors, .. }: &Transition, marks: &Marks) -> bool {
+    let keeps_them = |file: &FilePath| {
+        old.graph.get(file).zip(new.graph.get(file)).is_some_and(|(was, is)| is_same_unsealed(&was.facts, &is.facts))
+    };
+    // With `stripInternal`, a comment decides whether a declaration is printed.
+    new.linking == Linking::Patched
+        && !new.project.flag("stripInternal")
+        && new.graph.patched().into_iter().all(keeps_them)
+        // Sealed code that assigns a variable can still reach other code.
+        && marks.files.values().all(|marked| !marked.is_whole && marked.pieces.is_empty())
+        && marks.files.keys().flat_map(|file| errors.of_file(file)).all(|error| error.stage != Stage::Declaration)
 }
