@@ -36,11 +36,13 @@ const FEW_CORES = 4;
 
 /**
  * Go runs as many goroutines at once as there are cores. While the lanes and the collector take all of those, the one that
- * reads the next request waits for up to 10 ms, and a lane with it.
+ * reads the next request waits for up to 10 ms, and a lane with it. Go also records the stack of some allocations, for a
+ * heap profile that nobody asks for, and a checker's stacks are deep.
  */
 function environment(): NodeJS.ProcessEnv {
   const cores = os.availableParallelism();
-  return cores > FEW_CORES ? process.env : { GOMAXPROCS: String(cores + 2), ...process.env };
+  const moreGoroutines = cores > FEW_CORES ? {} : { GOMAXPROCS: String(cores + 2) };
+  return { GODEBUG: "memprofilerate=0", ...moreGoroutines, ...process.env };
 }
 
 /** The server ends when its input does, and so with this process. */
