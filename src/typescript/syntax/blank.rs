@@ -47,7 +47,8 @@ impl Blank {
     /// False where there is no code to replace, or the filling could run into what follows it.
     pub fn fits_in(&self, text: &str) -> bool {
         let is_expression = matches!(self.close, "" | ")");
-        !self.range.is_empty() && !(is_expression && could_continue(&text[self.range.end as usize..]))
+        let could_run_on = is_expression && could_continue(&text[self.range.end as usize..]);
+        !self.range.is_empty() && !could_run_on
     }
 }
 
