@@ -53,6 +53,9 @@ pub struct Marks {
     cost_of_patching: usize,
 }
 
+/// What it costs to check even an empty file, in bytes of code.
+const LEAST_COST_OF_A_FILE: usize = 200;
+
 /// Showing the compiler another text of a file costs about as much as checking this many bytes.
 pub fn cost_of_patching(graph: &Graph) -> usize {
     4000 + 8 * graph.order.len()
@@ -68,7 +71,7 @@ impl Marks {
             self.files
                 .insert(module.path.clone(), Marked { cause: cause(), is_whole: false, pieces: FxHashMap::default() });
             // However little of it is concerned, it is checked whole or shown in part.
-            self.cost += module.facts.source.text.len().min(self.cost_of_patching);
+            self.cost += module.facts.source.text.len().clamp(LEAST_COST_OF_A_FILE, self.cost_of_patching);
         }
         let marked = self.files.get_mut(&module.path).expect("just inserted");
         let pieces = &module.facts.pieces;
