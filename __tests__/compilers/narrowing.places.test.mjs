@@ -1,4 +1,4 @@
-// A part is shorter than its file. The places in a result, which `tsc` does not all print, are still those of the file.
+// A part is shorter than its file. The places and quotes in a result are still those of the file.
 import assert from "node:assert/strict";
 import path from "node:path";
 import test from "node:test";
@@ -41,3 +41,21 @@ for (const [name, end] of Object.entries({ LF: "\n", CRLF: "\r\n" })) {
     );
   });
 }
+
+test("a message quotes a comment as the file has it", (t) => {
+  const key = ["[", ...DOCUMENTED, "KEY]"].join("\n");
+  const text = [
+    'const KEY = "key";',
+    `class Box { private ${key} = 1; }`,
+    `export function idle(): void { ${WEIGHT} }`,
+    "export function go(): void { void 0; }",
+  ].join("\n");
+  const root = project({ "tsconfig.json": tsconfig(), "src/a.ts": text });
+  const session = new (library().Session)(path.join(root, "tsconfig.json"), { typescript: compilerDir() });
+  t.after(() => session.close());
+  const files = { "src/a.ts": text.replace("void 0", "new Box().key") };
+  assert.deepEqual(
+    session.checkCandidate({ id: "reads", files }).newDiagnostics.map((it) => it.message),
+    [`Property '${key}' is private and only accessible within class 'Box'.`],
+  );
+});

@@ -35,6 +35,12 @@ fn depends_on_all_code(finding: &Finding) -> bool {
     finding.stage == Stage::Syntax || RESERVED.contains(&number(finding)) || codes::depends_on_order(finding)
 }
 
+/// A message spells a computed key as its declaration does, comments and all, and that can be in any part.
+pub fn quotes_emptied_comment(finding: &Finding) -> bool {
+    finding.message.split("/*").skip(1).any(|rest| rest.trim_start().starts_with("*/"))
+        || finding.related.iter().any(quotes_emptied_comment)
+}
+
 /// `ranges` are in order, and apart.
 pub fn is_within(ranges: &[Range<u32>], byte: u32) -> bool {
     ranges.get(ranges.partition_point(|range| range.end <= byte)).is_some_and(|range| range.contains(&byte))

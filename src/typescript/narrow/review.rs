@@ -2,7 +2,7 @@
 
 use rustc_hash::FxHashMap;
 
-use super::blanked::{BlankedFile, Origin};
+use super::blanked::{BlankedFile, Origin, quotes_emptied_comment};
 use super::jobs::whole_job;
 use super::{order, widen};
 use crate::base::path::FilePath;
@@ -71,6 +71,9 @@ fn without_effects_of_blanking(
                 return None;
             }
         }
+    }
+    if !blanked.is_empty() && real.iter().any(|it| quotes_emptied_comment(&it.finding)) {
+        return None;
     }
     for file in blanked.into_keys().filter(|file| !earlier.of_file(file).is_empty()) {
         let present = real.iter().filter(|it| it.file.as_ref() == Some(file)).map(|it| &it.finding);
