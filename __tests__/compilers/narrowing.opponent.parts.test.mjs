@@ -701,6 +701,18 @@ part(
   ["limit: number", ""],
   ASSIGNED_FIELDS,
 );
+part(
+  "a field's function comes to name a function of an idle constructor",
+  ["const limit = 3;", "export class A { n = (): void => { void 0; }; constructor() { function limit(): void {} } }"],
+  ["void 0;", "void limit;"],
+  ASSIGNED_FIELDS,
+);
+part(
+  "a constructor's new function captures a name in an idle field",
+  ["const limit = 3;", "export class A { n = (): void => { void limit; }; constructor() { void 0; } }"],
+  ["void 0;", "function limit(): void {}"],
+  ASSIGNED_FIELDS,
+);
 row(
   "a field's function that has a parameter like the constructor's is blanked",
   {

@@ -141,6 +141,9 @@ impl Scan<'_> {
     /// Walks a function that has a `this` of its own, and says whether it mentions that.
     fn function(&mut self, it: &Function, result: ResultType) -> bool {
         let outer = std::mem::take(&mut self.mentions_this);
+        if let Some(id) = it.id.as_ref().filter(|_| it.span != self.own) {
+            self.unit.binders.push(Binder { name: Name::of(&id.name), at: id.span.start, reach: self.reach });
+        }
         self.needs_of_function(it.r#async, it.generator);
         self.note_effect(&it.params, it.return_type.as_deref());
         if let Some(this) = &it.this_param {
