@@ -26,6 +26,7 @@ const steps = [
       "narrowing",
       "narrowing.closures",
       "narrowing.constants",
+      "narrowing.implied",
       "narrowing.places",
       "narrowing.property",
       "narrowing.traps",

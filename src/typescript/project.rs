@@ -12,6 +12,9 @@ use super::syntax::{Circles, Facts, Name, Needs};
 use crate::base::path;
 use crate::base::text::words;
 
+pub const HELPERS: &str = "tslib";
+pub const JSX_RUNTIMES: [&str; 2] = ["jsx-runtime", "jsx-dev-runtime"];
+
 pub struct Project {
     pub config: Config,
     pub listing: ProjectListing,
@@ -86,15 +89,19 @@ impl Project {
         }
     }
 
+    pub fn imports_helpers(&self) -> bool {
+        self.flag("importHelpers")
+    }
+
     /// What a file imports without saying so.
     pub fn implied_imports(&self, facts: &Facts) -> Vec<String> {
         let mut implied = Vec::new();
-        if self.flag("importHelpers") {
-            implied.push("tslib".to_owned());
+        if self.imports_helpers() {
+            implied.push(HELPERS.to_owned());
         }
         if facts.jsx {
             let source = self.text("jsxImportSource").unwrap_or("react");
-            implied.extend(["jsx-runtime", "jsx-dev-runtime"].map(|entry| format!("{source}/{entry}")));
+            implied.extend(JSX_RUNTIMES.map(|entry| format!("{source}/{entry}")));
         }
         implied
     }

@@ -3,6 +3,7 @@
 use std::cell::{LazyCell, OnceCell};
 use std::ops::Range;
 
+use super::implied::is_reported_once;
 use super::planner::is_global;
 use crate::base::lines::LineIndex;
 use crate::base::text::words;
@@ -32,7 +33,10 @@ pub fn is_never_certain(finding: &Finding) -> bool {
 }
 
 fn depends_on_all_code(finding: &Finding) -> bool {
-    finding.stage == Stage::Syntax || RESERVED.contains(&number(finding)) || codes::depends_on_order(finding)
+    finding.stage == Stage::Syntax
+        || RESERVED.contains(&number(finding))
+        || codes::depends_on_order(finding)
+        || is_reported_once(finding)
 }
 
 /// A message spells a computed key as its declaration does, comments and all, and that can be in any part.

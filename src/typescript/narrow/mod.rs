@@ -7,6 +7,7 @@ mod components;
 mod concern;
 mod constants;
 mod fingerprint;
+mod implied;
 mod jobs;
 mod marks;
 mod merges;

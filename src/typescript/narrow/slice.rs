@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::blanked::{is_never_certain, is_within};
 use super::concern::{Concern, Concerns, bind_other_names};
+use super::implied::needs_whole_file;
 use super::marks::{Marked, Marks, cost_of_patching};
 use super::transition::Transition;
 use super::unused::{can_follow_uses, may_meet_directive, names_at_stake};
@@ -130,7 +131,9 @@ fn can_be_sliced(program: &Program, old: &Facts, module: &Module) -> bool {
         && !facts.pieces.is_empty()
         && !facts.script
         && !facts.opaque
-        && !has_pragma(&old.source.text, "@ts-nocheck");
+        && !has_pragma(&old.source.text, "@ts-nocheck")
+        && !needs_whole_file(program, old)
+        && !needs_whole_file(program, facts);
     let has_one_name = module.path == module.real && program.modules_at(&module.real).count() == 1;
     let binds = |name: Name| {
         facts.declarers_of(name).next().is_some() || facts.aliases_to(Target::Local(name)).next().is_some()

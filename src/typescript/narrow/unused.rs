@@ -5,9 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::concern::{Concern, Concerns, differing_aliases, names_of};
+use super::implied::factories;
 use crate::base::text::words;
 use crate::typescript::graph::Settings;
-use crate::typescript::syntax::{Facts, Name, Target, directive_spans, may_have_escaped_name, piece_at, pieces_around};
+use crate::typescript::syntax::{Facts, Name, directive_spans, may_have_escaped_name, piece_at, pieces_around};
 
 /// False where more than the words of the code decides whether a name is reported.
 pub fn can_follow_uses(old: &Facts, new: &Facts) -> bool {
@@ -48,9 +49,7 @@ pub fn names_at_stake(old: &Facts, concerns: &Concerns, settings: &Settings) -> 
         names.extend(differing_aliases(old, new).into_iter().flat_map(names_of));
     }
     if old.jsx && texts.iter().any(|text| text.contains('<')) {
-        let by_pragma = old.aliases_to(Target::Local(Name::JSX));
-        names.extend(by_pragma.filter_map(|alias| alias.root.local()));
-        names.extend(&settings.jsx_factories);
+        names.extend(factories(old, settings));
     }
     if texts.iter().any(|text| may_have_escaped_name(text)) {
         names.insert(Name::ANY);

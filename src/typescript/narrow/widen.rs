@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rustc_hash::FxHashSet;
 
+use super::implied::by_silenced_helpers;
 use super::transition::Transition;
 use crate::base::path::{self, FilePath};
 use crate::language::{Finding, ProjectErrors};
@@ -62,6 +63,7 @@ pub fn by_checked_files(transition: &Transition, files: &[FilePath]) -> Option<S
     by_missing_library(transition, files)
         .or_else(|| by_private_reads(transition, files))
         .or_else(|| by_file_order(transition))
+        .or_else(|| by_silenced_helpers(transition))
         .or_else(|| by_inclusion_errors(transition.new.linking, transition.errors.all()))
 }
 

@@ -221,6 +221,10 @@ pub struct Facts {
     /// Its exports cannot be listed: `export =`, CommonJS, JSON, or types in JSDoc.
     pub opaque: bool,
     pub jsx: bool,
+    /// A directive covers some line of an element.
+    pub has_silenced_markup: bool,
+    /// What the constructors declare in classes that have an element in a field. One of these can hide its factory.
+    pub names_around_markup: Vec<Name>,
     pub mixed_modes: bool,
     /// It loads code that the compiler does not follow: by a computed name, or by `require` in TypeScript.
     pub loads_dynamically: bool,

@@ -76,6 +76,8 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         umd: file.umd.is_some(),
         opaque: file.has_export_equals || is_commonjs || file.has_jsdoc_types,
         jsx: scan.jsx,
+        has_silenced_markup: scan.has_silenced_markup,
+        names_around_markup: scan.names_around_markup,
         mixed_modes,
         loads_dynamically: scan.loads_dynamically,
         needs: scan.needs,

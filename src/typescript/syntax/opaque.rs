@@ -44,6 +44,8 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
         umd: false,
         opaque: true,
         jsx: false,
+        has_silenced_markup: false,
+        names_around_markup: Vec::new(),
         mixed_modes: true,
         loads_dynamically: false,
         needs: Needs::empty(),

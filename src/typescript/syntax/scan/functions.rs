@@ -60,9 +60,8 @@ impl Scan<'_> {
             return false;
         }
         self.file.has_evident_result = true;
-        let (from, to) = (self.declared_at.min(parts.span.start), parts.parameters.span.end);
-        let is_silenced = self.file.silenced.iter().any(|code| code.start < to as usize && (from as usize) < code.end);
-        is_silenced || self.file.circles == Circles::Silent
+        let head = Span::new(self.declared_at.min(parts.span.start), parts.parameters.span.end);
+        self.file.is_silenced(head) || self.file.circles == Circles::Silent
     }
 
     /// Walks it, and says whether it can depend on the body.
@@ -278,6 +277,9 @@ impl Scan<'_> {
     /// Where fields are assigned in the constructor, `size = limit; constructor() { const limit = 1; }` is an error.
     /// `size = (limit) => limit` is none.
     fn keep_clashes_in_sight(&mut self, field: &ClassElement, uses: Range<usize>, bound: &FxHashMap<Name, Vec<u32>>) {
+        if self.unit.uses[uses.clone()].iter().any(|used| used.root.local() == Some(Name::JSX)) {
+            self.file.names_around_markup.extend(bound.keys());
+        }
         let own_names = LazyCell::new(|| OwnNames::of(field));
         for used in &self.unit.uses[uses] {
             let Some((name, bound_at)) = used.root.local().and_then(|name| bound.get_key_value(&name)) else {

@@ -31,6 +31,8 @@ pub struct FileScan {
     /// It has a function whose body is sealed, or would be, only for the form of its `return` statements.
     pub has_evident_result: bool,
     pub jsx: bool,
+    pub has_silenced_markup: bool,
+    pub names_around_markup: Vec<Name>,
     pub import_meta: bool,
     pub top_level_await: bool,
     pub mixed_modes: bool,
@@ -48,6 +50,11 @@ pub struct FileScan {
 }
 
 impl FileScan {
+    /// Whether a directive covers any of this code.
+    pub fn is_silenced(&self, code: Span) -> bool {
+        self.silenced.iter().any(|it| it.start < code.end as usize && (code.start as usize) < it.end)
+    }
+
     pub fn specifier(&mut self, text: &str) -> u32 {
         *self.indexes.entry(text.into()).or_insert_with(|| {
             self.specifiers.push(text.into());
@@ -338,6 +345,7 @@ impl<'s> Scan<'s> {
 
     pub(super) fn markup(&mut self, span: Span) {
         self.file.jsx = true;
+        self.file.has_silenced_markup |= self.file.is_silenced(span);
         self.path(&[Name::JSX], Meaning::ANY, span);
     }
 
