@@ -15,6 +15,7 @@ pub mod syntax;
 pub mod workspace;
 
 pub mod graph;
+mod implied_imports;
 pub mod outline;
 
 pub mod checker;

@@ -6,14 +6,12 @@ use super::checker::ProjectListing;
 use super::config::Config;
 use super::files::is_vue;
 use super::graph::Settings;
+use super::implied_imports::{HELPER_LIBRARY, jsx_runtimes};
 use super::options::VUE_OPTIONS;
 use super::release::Release;
 use super::syntax::{Circles, Facts, Name, Needs};
 use crate::base::path;
 use crate::base::text::words;
-
-pub const HELPERS: &str = "tslib";
-pub const JSX_RUNTIMES: [&str; 2] = ["jsx-runtime", "jsx-dev-runtime"];
 
 pub struct Project {
     pub config: Config,
@@ -97,11 +95,11 @@ impl Project {
     pub fn implied_imports(&self, facts: &Facts) -> Vec<String> {
         let mut implied = Vec::new();
         if self.imports_helpers() {
-            implied.push(HELPERS.to_owned());
+            implied.push(HELPER_LIBRARY.to_owned());
         }
         if facts.jsx {
             let source = self.text("jsxImportSource").unwrap_or("react");
-            implied.extend(JSX_RUNTIMES.map(|entry| format!("{source}/{entry}")));
+            implied.extend(jsx_runtimes(source));
         }
         implied
     }

@@ -8,15 +8,15 @@ use crate::base::path::FilePath;
 use crate::language::Finding;
 use crate::typescript::codes::number;
 use crate::typescript::graph::{Graph, Settings};
+use crate::typescript::implied_imports::{HELPER_LIBRARY, JSX_RUNTIMES};
 use crate::typescript::program::Program;
-use crate::typescript::project::{HELPERS, JSX_RUNTIMES};
 use crate::typescript::syntax::{Facts, Name, Target, directive_spans};
 
 const NO_FRAGMENT_FACTORY: u32 = 2879;
 
 /// An import can fail in many ways, and each message names the module.
 pub fn is_reported_once(finding: &Finding) -> bool {
-    let mut modules = JSX_RUNTIMES.iter().chain([&HELPERS]);
+    let mut modules = JSX_RUNTIMES.iter().chain([&HELPER_LIBRARY]);
     number(finding) == NO_FRAGMENT_FACTORY || modules.any(|module| finding.message.contains(module))
 }
 

@@ -20,6 +20,7 @@ use crate::base::hash::mix;
 use crate::base::source::Source;
 use crate::base::text::words;
 use crate::typescript::files::is_javascript;
+use crate::typescript::implied_imports::jsx_runtimes;
 
 type Label<'a> = Option<(&'a str, Span)>;
 
@@ -493,10 +494,8 @@ impl<'a> Extractor<'_> {
     fn jsx_pragma(&mut self, pragma: &str) {
         let (kind, value) = pragma.split_once(char::is_whitespace).unwrap_or_default();
         let value = value.split_whitespace().next().unwrap_or_default().trim_end_matches("*/");
-        let mut runtimes = |package: &str| {
-            ["jsx-runtime", "jsx-dev-runtime"]
-                .map(|entry| Root::Module(self.file.scan.specifier(&format!("{package}/{entry}"))))
-        };
+        let mut runtimes =
+            |package: &str| jsx_runtimes(package).map(|runtime| Root::Module(self.file.scan.specifier(&runtime)));
         let roots = match &*kind.to_ascii_lowercase() {
             "importsource" => runtimes(value).to_vec(),
             "runtime" => runtimes("react").to_vec(),

@@ -7,11 +7,11 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::builds::Inputs;
-use super::mentions::jsx_runtimes;
 use super::package::Package;
 use super::tsconfig::Tsconfig;
 use crate::base::path::{self, FilePath};
 use crate::typescript::files::{in_node_modules, package_of};
+use crate::typescript::implied_imports::{HELPER_LIBRARY, jsx_runtimes};
 use crate::typescript::test_files::is_test;
 use crate::vfs::Entry;
 
@@ -232,7 +232,7 @@ impl<'a> Mapper<'a> {
         }
         let mut implied: Vec<String> = config.words("types").into_iter().map(str::to_owned).collect();
         implied.extend(jsx_runtimes(config.words("jsxImportSource").first().unwrap_or(&"react")));
-        implied.push("tslib".to_owned());
+        implied.push(HELPER_LIBRARY.to_owned());
         if !config.has("types") || config.words("types").contains(&"*") {
             let installs = path::ancestors(config.home()).filter(|dir| tree.installs.contains(*dir));
             let folders = installs.flat_map(|dir| snapshot.children(&path::join(dir, "node_modules/@types")).folders);

@@ -2,6 +2,7 @@
 
 use std::ops::Range;
 
+use crate::typescript::implied_imports::jsx_runtimes;
 use crate::typescript::syntax::after_pragma;
 
 const LONGEST_SPECIFIER: usize = 1024;
@@ -61,10 +62,6 @@ pub fn mentions(text: &str) -> Vec<String> {
     found.sort_unstable();
     found.dedup();
     found
-}
-
-pub fn jsx_runtimes(source: &str) -> [String; 2] {
-    ["jsx-runtime", "jsx-dev-runtime"].map(|entry| format!("{source}/{entry}"))
 }
 
 #[cfg(test)]
