@@ -1,4 +1,5 @@
 // A part is shorter than its file. The places and quotes in a result are still those of the file.
+// The oracle reads neither related places nor the later lines of a message, so these are written out.
 import assert from "node:assert/strict";
 import path from "node:path";
 import test from "node:test";

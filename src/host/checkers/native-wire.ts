@@ -41,8 +41,8 @@ const FEW_CORES = 4;
  */
 function environment(): NodeJS.ProcessEnv {
   const cores = os.availableParallelism();
-  const moreGoroutines = cores > FEW_CORES ? {} : { GOMAXPROCS: String(cores + 2) };
-  return { GODEBUG: "memprofilerate=0", ...moreGoroutines, ...process.env };
+  const moreThreads = cores > FEW_CORES ? {} : { GOMAXPROCS: String(cores + 2) };
+  return { GODEBUG: "memprofilerate=0", ...moreThreads, ...process.env };
 }
 
 /** The server ends when its input does, and so with this process. */

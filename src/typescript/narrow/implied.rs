@@ -21,16 +21,16 @@ pub fn is_reported_once(finding: &Finding) -> bool {
 }
 
 /// The names that each element of this file may use.
-pub fn factories<'f>(facts: &'f Facts, settings: &'f Settings) -> impl Iterator<Item = Name> {
+pub fn jsx_factories<'f>(facts: &'f Facts, settings: &'f Settings) -> impl Iterator<Item = Name> {
     let by_pragma = facts.aliases_to(Target::Local(Name::JSX)).filter_map(|alias| alias.root.local());
     by_pragma.chain(settings.jsx_factories.iter().copied())
 }
 
-/// Whether such a use can give an error that only all of the file shows.
+/// Whether a directive can hide the first failure, or a constructor the factory. Only all of the file shows either.
 pub fn needs_whole_file(program: &Program, facts: &Facts) -> bool {
     facts.has_silenced_markup
         || (program.project.imports_helpers() && directive_spans(&facts.source.text).next().is_some())
-        || factories(facts, &program.graph.settings).any(|name| facts.names_around_markup.contains(&name))
+        || jsx_factories(facts, &program.graph.settings).any(|name| facts.names_hidden_from_elements.contains(&name))
 }
 
 /// A helper that `tslib` lacks is reported once for the whole program.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use rustc_hash::FxHashSet;
 
 use super::concern::{Concern, Concerns, differing_aliases, names_of};
-use super::implied::factories;
+use super::implied::jsx_factories;
 use crate::base::text::words;
 use crate::typescript::graph::Settings;
 use crate::typescript::syntax::{Facts, Name, directive_spans, may_have_escaped_name, piece_at, pieces_around};
@@ -49,7 +49,7 @@ pub fn names_at_stake(old: &Facts, concerns: &Concerns, settings: &Settings) -> 
         names.extend(differing_aliases(old, new).into_iter().flat_map(names_of));
     }
     if old.jsx && texts.iter().any(|text| text.contains('<')) {
-        names.extend(factories(old, settings));
+        names.extend(jsx_factories(old, settings));
     }
     if texts.iter().any(|text| may_have_escaped_name(text)) {
         names.insert(Name::ANY);

@@ -223,8 +223,8 @@ pub struct Facts {
     pub jsx: bool,
     /// A directive covers some line of an element.
     pub has_silenced_markup: bool,
-    /// What the constructors declare in classes that have an element in a field. One of these can hide its factory.
-    pub names_around_markup: Vec<Name>,
+    /// What a constructor declares, and so hides from an element in a field: the `h` of `view = <b />; constructor(h) {}`.
+    pub names_hidden_from_elements: Vec<Name>,
     pub mixed_modes: bool,
     /// It loads code that the compiler does not follow: by a computed name, or by `require` in TypeScript.
     pub loads_dynamically: bool,

@@ -77,7 +77,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         opaque: file.has_export_equals || is_commonjs || file.has_jsdoc_types,
         jsx: scan.jsx,
         has_silenced_markup: scan.has_silenced_markup,
-        names_around_markup: scan.names_around_markup,
+        names_hidden_from_elements: scan.names_hidden_from_elements,
         mixed_modes,
         loads_dynamically: scan.loads_dynamically,
         needs: scan.needs,

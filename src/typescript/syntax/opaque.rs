@@ -45,7 +45,7 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
         opaque: true,
         jsx: false,
         has_silenced_markup: false,
-        names_around_markup: Vec::new(),
+        names_hidden_from_elements: Vec::new(),
         mixed_modes: true,
         loads_dynamically: false,
         needs: Needs::empty(),

@@ -140,6 +140,7 @@ impl Scan<'_> {
     /// Walks a function that has a `this` of its own, and says whether it mentions that.
     fn function(&mut self, it: &Function, result: ResultType) -> bool {
         let outer = std::mem::take(&mut self.mentions_this);
+        // No walk passes a function's name, and a nested one is a variable of the code around it.
         if let Some(id) = it.id.as_ref().filter(|_| it.span != self.own) {
             self.unit.binders.push(Binder { name: Name::of(&id.name), at: id.span.start, reach: self.reach });
         }
@@ -277,8 +278,9 @@ impl Scan<'_> {
     /// Where fields are assigned in the constructor, `size = limit; constructor() { const limit = 1; }` is an error.
     /// `size = (limit) => limit` is none.
     fn keep_clashes_in_sight(&mut self, field: &ClassElement, uses: Range<usize>, bound: &FxHashMap<Name, Vec<u32>>) {
+        // Which name an element uses depends on the options, so that clash is looked for when a part is planned.
         if self.unit.uses[uses.clone()].iter().any(|used| used.root.local() == Some(Name::JSX)) {
-            self.file.names_around_markup.extend(bound.keys());
+            self.file.names_hidden_from_elements.extend(bound.keys());
         }
         let own_names = LazyCell::new(|| OwnNames::of(field));
         for used in &self.unit.uses[uses] {

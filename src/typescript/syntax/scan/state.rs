@@ -32,7 +32,7 @@ pub struct FileScan {
     pub has_evident_result: bool,
     pub jsx: bool,
     pub has_silenced_markup: bool,
-    pub names_around_markup: Vec<Name>,
+    pub names_hidden_from_elements: Vec<Name>,
     pub import_meta: bool,
     pub top_level_await: bool,
     pub mixed_modes: bool,
