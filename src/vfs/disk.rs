@@ -4,13 +4,11 @@
 use std::fs::{self, FileType, Metadata};
 use std::io::{self, ErrorKind};
 use std::path::Path;
-use std::sync::Arc;
-use std::sync::atomic::{AtomicUsize, Ordering};
 use std::time::{SystemTime, UNIX_EPOCH};
 
-use super::file_system::{Entry, FileSystem, Pending, Stamp};
-use crate::base::machine::{CORES, give_way};
-use crate::base::path::{self, FilePath};
+use super::file_system::{Entry, FileSystem, Stamp};
+use crate::base::machine::CORES;
+use crate::base::path;
 
 pub struct Disk;
 
@@ -124,28 +122,6 @@ impl FileSystem for Disk {
 
     fn for_threads(&self) -> Option<&'static (dyn FileSystem + Sync)> {
         Some(&Disk)
-    }
-
-    /// The thread takes only the time that the compiler leaves, so whoever waits for it does the rest.
-    fn compare_stamps(&self, known: Vec<(FilePath, Stamp)>) -> Pending {
-        let known: Arc<[(FilePath, Stamp)]> = known.into();
-        let same_up_to = Arc::new(AtomicUsize::new(0));
-        let (to_compare, progress) = (known.clone(), Arc::downgrade(&same_up_to));
-        std::thread::spawn(move || {
-            give_way();
-            for (index, (path, stamp)) in to_compare.iter().enumerate() {
-                match progress.upgrade() {
-                    Some(progress) if Disk.stamp(path) == Some(*stamp) => progress.store(index + 1, Ordering::Relaxed),
-                    _ => break,
-                }
-            }
-        });
-        Box::new(move || {
-            let rest = &known[same_up_to.load(Ordering::Relaxed)..];
-            drop(same_up_to);
-            let paths: Vec<&str> = rest.iter().map(|(path, _)| &**path).collect();
-            Disk.stamps(&paths).into_iter().eq(rest.iter().map(|(_, stamp)| Some(*stamp)))
-        })
     }
 
     fn now(&self) -> i128 {

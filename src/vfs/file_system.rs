@@ -2,8 +2,6 @@
 
 use std::io;
 
-use crate::base::path::FilePath;
-
 /// What a name is, without following a link.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Entry {
@@ -43,11 +41,5 @@ pub trait FileSystem {
     /// The same files, if another thread can read them.
     fn for_threads(&self) -> Option<&'static (dyn FileSystem + Sync)> {
         None
-    }
-
-    /// Begins to find out whether each path still has its stamp.
-    fn compare_stamps(&self, known: Vec<(FilePath, Stamp)>) -> Pending {
-        let are_same = known.iter().all(|(path, stamp)| self.stamp(path) == Some(*stamp));
-        Box::new(move || are_same)
     }
 }

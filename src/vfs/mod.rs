@@ -8,6 +8,7 @@ mod footprint;
 mod layer;
 mod read_set;
 mod snapshot;
+mod stamps;
 mod walk;
 
 pub use changes::Changes;

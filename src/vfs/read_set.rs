@@ -10,6 +10,7 @@ use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::file_system::{Entry, FileSystem, Pending, Stamp};
+use super::stamps::{self, Stamped};
 use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
 
@@ -49,11 +50,14 @@ struct File {
     content: Content,
 }
 
+/// In the order of reading. That keeps neighbours together, which the system finds faster. A sweep on another thread
+/// shares them, since a copy for each candidate would grow with the project.
+type ByPath<T> = Arc<IndexMap<FilePath, T, FxBuildHasher>>;
+
 #[derive(Clone, Default)]
 pub struct ReadSet {
-    folders: FxHashMap<FilePath, Folder>,
-    /// In the order of reading. That keeps neighbours together, which the system finds faster.
-    files: IndexMap<FilePath, File, FxBuildHasher>,
+    folders: ByPath<Folder>,
+    files: ByPath<File>,
     /// Each link that was followed, by its own real path, with the real path that it leads to.
     pub links: FxHashMap<String, String>,
     /// The files that were read from a layer, and not from the disk.
@@ -162,14 +166,19 @@ impl ReadSet {
 
     /// The stamp is taken before any question, so that a write in between shows at the next sweep.
     fn folder(&mut self, fs: &dyn FileSystem, dir: &str) -> &mut Folder {
-        if !self.folders.contains_key(dir) {
+        let folders = Arc::make_mut(&mut self.folders);
+        if !folders.contains_key(dir) {
             let now = fs.now();
-            self.folders.insert(dir.into(), Folder { stamp: trusted(fs.stamp(dir), now), ..Folder::default() });
+            folders.insert(dir.into(), Folder { stamp: trusted(fs.stamp(dir), now), ..Folder::default() });
         }
-        self.folders.get_mut(dir).expect("just inserted")
+        folders.get_mut(dir).expect("just inserted")
     }
 
     pub fn look_up(&mut self, fs: &dyn FileSystem, dir: &str, name: &str) -> Entry {
+        let noted = self.folders.get(dir).and_then(|folder| folder.looked_up.get(name));
+        if let Some(entry) = noted.filter(|entry| !matches!(entry, Entry::Unreadable(_))) {
+            return entry.clone();
+        }
         let known = self.entry(dir, name);
         let folder = self.folder(fs, dir);
         let entry = known.unwrap_or_else(|| fs.entry(&path::join(dir, name)));
@@ -204,7 +213,7 @@ impl ReadSet {
             stamp = None;
             self.unreadable.insert(file.into(), cause.clone());
         }
-        self.files.insert(file.into(), File { stamp, content: content.clone() });
+        Arc::make_mut(&mut self.files).insert(file.into(), File { stamp, content: content.clone() });
         content
     }
 
@@ -242,7 +251,7 @@ impl ReadSet {
 
     /// Begins to find out whether each stamp that can be trusted is still the same.
     pub fn compare_stamps(&self, fs: &dyn FileSystem) -> Pending {
-        fs.compare_stamps(self.stamps().filter_map(|(path, stamp)| Some((path.clone(), stamp?))).collect())
+        stamps::compare(Self { folders: self.folders.clone(), files: self.files.clone(), ..Self::default() }, fs)
     }
 
     /// Begins a sweep of the other answers, which were given just after a write. If they hold, it gives them to `renew`.
@@ -250,8 +259,8 @@ impl ReadSet {
         let folders = self.folders.iter().filter(|(_, folder)| folder.stamp.is_none());
         let files = self.files.iter().filter(|(_, file)| file.stamp.is_none());
         let mut recent = Self {
-            folders: folders.map(|(dir, folder)| (dir.clone(), folder.clone())).collect(),
-            files: files.map(|(name, file)| (name.clone(), file.clone())).collect(),
+            folders: Arc::new(folders.map(|(dir, folder)| (dir.clone(), folder.clone())).collect()),
+            files: Arc::new(files.map(|(name, file)| (name.clone(), file.clone())).collect()),
             ..Self::default()
         };
         let threaded = fs.for_threads().filter(|_| recent.stamps().next().is_some());
@@ -266,14 +275,16 @@ impl ReadSet {
 
     /// Takes the stamps of `swept`, a copy of some of these answers.
     pub fn renew(&mut self, swept: Self) {
-        for (dir, swept) in swept.folders {
+        for (dir, swept) in swept.folders.iter() {
             // A stamp says nothing of an answer that was given while the copy was away.
             let is_covered = |own: &&mut Folder| own.looked_up == swept.looked_up && own.listing == swept.listing;
-            if let Some(folder) = self.folders.get_mut(&dir).filter(is_covered) {
+            if let Some(folder) = Arc::make_mut(&mut self.folders).get_mut(dir).filter(is_covered) {
                 folder.stamp = swept.stamp;
             }
         }
-        self.files.extend(swept.files);
+        for (name, file) in Arc::unwrap_or_clone(swept.files) {
+            Arc::make_mut(&mut self.files).insert(name, file);
+        }
     }
 
     /// Those of the folders, and then those of the files.
@@ -283,7 +294,7 @@ impl ReadSet {
     }
 
     fn sweep_folders(&mut self, fs: &dyn FileSystem, stamps: &[Option<Stamp>], now: i128, outdated: &mut Outdated) {
-        for ((dir, folder), &stamp) in self.folders.iter_mut().zip(stamps) {
+        for ((dir, folder), &stamp) in Arc::make_mut(&mut self.folders).iter_mut().zip(stamps) {
             if folder.stamp.is_some() && folder.stamp == stamp {
                 continue;
             }
@@ -302,7 +313,7 @@ impl ReadSet {
     }
 
     fn sweep_files(&mut self, fs: &dyn FileSystem, stamps: &[Option<Stamp>], now: i128, outdated: &mut Outdated) {
-        for ((name, file), &stamp) in self.files.iter_mut().zip(stamps) {
+        for ((name, file), &stamp) in Arc::make_mut(&mut self.files).iter_mut().zip(stamps) {
             if file.stamp.is_some() && file.stamp == stamp {
                 continue;
             }
@@ -326,16 +337,17 @@ impl ReadSet {
     /// A copy with the outdated answers replaced.
     pub fn updated(&self, outdated: &Outdated) -> Self {
         let mut fresh = self.clone();
+        let (folders, files) = (Arc::make_mut(&mut fresh.folders), Arc::make_mut(&mut fresh.files));
         for (dir, folder) in &outdated.folders {
             match folder {
-                Some(folder) => fresh.folders.insert(dir.clone(), folder.clone()),
-                None => fresh.folders.remove(dir),
+                Some(folder) => folders.insert(dir.clone(), folder.clone()),
+                None => folders.swap_remove(dir),
             };
         }
         for (name, file) in &outdated.files {
             match file.content {
-                Ok(None) => fresh.files.swap_remove(name),
-                _ => fresh.files.insert(name.clone(), file.clone()),
+                Ok(None) => files.swap_remove(name),
+                _ => files.insert(name.clone(), file.clone()),
             };
         }
         if !outdated.layout.is_empty() {
@@ -344,8 +356,17 @@ impl ReadSet {
             let has_moved = |file: &str| path::ancestors(file).any(|above| outdated.layout.contains(above));
             fresh.links.clear();
             fresh.unreadable.retain(|file, _| !has_moved(file));
-            fresh.files.retain(|name, file| file.content.is_ok() || !has_moved(name));
+            files.retain(|name, file| file.content.is_ok() || !has_moved(name));
         }
         fresh
+    }
+}
+
+impl Stamped for ReadSet {
+    fn stamp_at(&self, index: usize) -> Option<(&str, Option<Stamp>)> {
+        match index.checked_sub(self.folders.len()) {
+            None => self.folders.get_index(index).map(|(dir, folder)| (&**dir, folder.stamp)),
+            Some(index) => self.files.get_index(index).map(|(name, file)| (&**name, file.stamp)),
+        }
     }
 }

@@ -112,9 +112,11 @@ impl Snapshot {
         let (recent, keeps_stamps, disk) = (reads.sweep_recent(fs), reads.compare_stamps(fs), self.clone());
         Box::new(move || {
             let Some(swept) = recent() else { return false };
+            // The comparison ends first, since it shares the answers that are renewed.
+            let keeps_stamps = keeps_stamps();
             disk.revision.reads.borrow_mut().renew(swept);
             // A file can be written to and stay the same.
-            keeps_stamps() || disk.newer_disk().is_none()
+            keeps_stamps || disk.newer_disk().is_none()
         })
     }
 
