@@ -106,6 +106,24 @@ test("a compiler that dies in its lanes fails the candidate, and is started agai
   assert.equal(session.checkCandidate({ id: "b", files: RETYPED }).summary.newErrors, 40);
 });
 
+for (const [needs, files, newErrors] of [
+  ["needs it", RETYPED, 40],
+  ["does not need it", { "notes.md": "" }, 0],
+]) {
+  test(`a compiler that died while idle is not held against a candidate that ${needs}`, (t) => {
+    const others = descendants(process.pid);
+    const session = new (library().Session)(path.join(project(LARGE), "tsconfig.json"), {
+      typescript: compilerDir("7.1"),
+    });
+    t.after(() => session.close());
+    const [compiler] = descendants(process.pid).filter((pid) => !others.includes(pid));
+    process.kill(compiler, "SIGKILL");
+    const { summary, error } = session.checkCandidate({ id: "a", files });
+    assert.deepEqual([error, summary.newErrors], [undefined, newErrors]);
+    assert.equal(session.checkCandidate({ id: "b", files: RETYPED }).summary.newErrors, 40);
+  });
+}
+
 test("the compiler ends with a process that never closed its session", async (t) => {
   const child = spawn(process.execPath, withSession('console.log("open"); process.stdin.resume();'));
   await once(child.stdout, "data");

@@ -82,13 +82,23 @@ export class Engine {
 
   /** Catches up with the disk. A compiler that died while idle is started again, so that no candidate is blamed. */
   sync(): void {
-    this.call("sync", { checkerWasLost: this.compilers.restartIfLost() });
+    const wereAlive = this.compilers.ping();
+    if (wereAlive()) this.call("sync", { checkerWasLost: false });
+    else this.syncAfterLoss();
   }
 
-  /** Nothing where it takes a `sync` first. */
-  judgeDuringSweep(request: Judge): Outcome | null {
-    if (!this.compilers.restartIfLost()) return this.call("judgeDuringSweep", request);
+  /** All compilers start again, since the engine forgets the views of all. */
+  private syncAfterLoss(): void {
+    this.compilers.restart();
     this.call("sync", { checkerWasLost: true });
+  }
+
+  /** Nothing where it takes a `sync` first. It does not wait to hear that the compilers are alive. */
+  judgeDuringSweep(request: Judge): Outcome | null {
+    const wereAlive = this.compilers.ping();
+    const outcome = this.call("judgeDuringSweep", request);
+    if (wereAlive()) return outcome;
+    this.syncAfterLoss();
     return null;
   }
 

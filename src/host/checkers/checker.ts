@@ -12,8 +12,8 @@ export type Adapter = {
 } & {
   /** Only under vue-tsc. */
   generate?: CheckerCall["generate"];
-  /** False once the compiler's process has died. */
-  isAlive(): boolean;
+  /** Asks whether the compiler's process is alive now. The answer can be fetched later, after other calls. */
+  ping(): () => boolean;
   /** Frees all that it holds. The next `open` starts it again. */
   close(): void;
 };

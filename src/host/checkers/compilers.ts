@@ -54,12 +54,15 @@ export class Compilers {
     }
   }
 
-  /** If one has died, all start again, since the engine then forgets the views of all. Says whether that happened. */
-  restartIfLost(): boolean {
-    const adapters = [...this.loaded.values()].map(({ adapter }) => adapter);
-    if (adapters.every((adapter) => adapter.isAlive())) return false;
-    for (const adapter of adapters) adapter.close();
-    return true;
+  /** Asks whether all are alive now. The answer can be fetched later, after other calls. */
+  ping(): () => boolean {
+    const pings = [...this.loaded.values()].map(({ adapter }) => adapter.ping());
+    return () => pings.every((wasAlive) => wasAlive());
+  }
+
+  /** Each starts again when it is next asked something. */
+  restart(): void {
+    for (const { adapter } of this.loaded.values()) adapter.close();
   }
 
   close(): void {

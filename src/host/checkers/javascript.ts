@@ -320,8 +320,8 @@ export class JavaScriptAdapter implements Adapter {
     return typesIn(this.api, program, questions);
   }
 
-  isAlive(): boolean {
-    return true;
+  ping(): () => boolean {
+    return () => true;
   }
 
   close(): void {

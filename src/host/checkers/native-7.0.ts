@@ -195,10 +195,11 @@ export class Native70Adapter implements Adapter {
     return questions.map(() => []);
   }
 
-  isAlive(): boolean {
-    return [...this.processes].every(([config, { snapshot }]) =>
+  ping(): () => boolean {
+    const isAlive = [...this.processes].every(([config, { snapshot }]) =>
       answers(() => snapshot.getProject(config)?.program.getConfigFileParsingDiagnostics()),
     );
+    return () => isAlive;
   }
 
   close(): void {

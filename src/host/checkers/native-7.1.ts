@@ -15,9 +15,11 @@ import type {
 import { type Adapter, viewIn } from "./checker.js";
 import type { Enums } from "./describe.js";
 import { answers, listing, type NativeDiagnostic, projectDiagnostics, rawDiagnostics } from "./native.js";
+import type { Api } from "./native-api.js";
+import type { Server } from "./native-server.js";
 import { type Opened, programOf, projectOf, Snapshots } from "./native-snapshots.js";
 import { typesIn } from "./native-types.js";
-import type { Steps } from "./native-wire.js";
+import type { Steps, Task } from "./native-wire.js";
 import { deal } from "./runs.js";
 
 /** `ModuleKind.ESNext`, `CommonJS` and `None`. */
@@ -177,8 +179,19 @@ export class Native71Adapter implements Adapter {
     return typesIn(projectOf(this.opened(view)).checker, this.enums, questions);
   }
 
-  isAlive(): boolean {
-    return answers(() => this.running?.server.api.parseCommandLine([]));
+  ping(): () => boolean {
+    const server = this.running?.server;
+    if (!server) return () => true;
+    let hasAnswered = false;
+    function* question({ api }: Server<Api>): Steps {
+      yield* api.parseCommandLine.gen([]);
+      hasAnswered = true;
+    }
+    let task: Task | undefined;
+    const isSent = answers(() => {
+      task = server.begin(question(server));
+    });
+    return () => hasAnswered || (isSent && answers(() => task?.wait()));
   }
 
   close(): void {

@@ -34,7 +34,7 @@ export interface Snapshot {
 export interface Api {
   createSnapshot(changes: object): Snapshot;
   batch<Result>(...steps: Steps<Result>[]): Result[];
-  parseCommandLine(words: string[]): unknown;
+  parseCommandLine: Call<[words: string[]], unknown>;
   parseConfigFile(config: string): { fileNames: string[] };
   close(): void;
 }
