@@ -69,9 +69,11 @@ fn has_same_declarations(Transition { old, new, errors, .. }: &Transition, marks
     let keeps_them = |file: &FilePath| {
         old.graph.get(file).zip(new.graph.get(file)).is_some_and(|(was, is)| is_same_unsealed(&was.facts, &is.facts))
     };
-    // With `stripInternal`, a comment decides whether a declaration is printed.
+    // With `stripInternal`, a comment decides whether a declaration is printed. With `isolatedDeclarations`, 5.5 wants
+    // a written type for `{ if (a) return true; return; }`, and none for `{ if (a) return; return true; }`.
     new.linking == Linking::Patched
         && !new.project.flag("stripInternal")
+        && !new.project.flag("isolatedDeclarations")
         && new.graph.patched().into_iter().all(keeps_them)
         // Sealed code that assigns a variable can still reach other code.
         && marks.files.values().all(|marked| !marked.is_whole && marked.pieces.is_empty())

@@ -1,10 +1,11 @@
 //! Blanks out code so that the checker skips it. Every name stays declared.
 
+use std::borrow::Cow;
 use std::ops::Range;
 
 use oxc_ast::ast::Comment;
 
-use super::facts::{Blank, Filling, Piece};
+use super::facts::{Blank, Filling, Piece, PlainValues};
 use super::lexical::has_pragma;
 use crate::base::lines::{LineIndex, Utf16Offset};
 use crate::base::source::Source;
@@ -13,23 +14,35 @@ use crate::language::{Document, Shown, SpanMap};
 
 impl Piece {
     pub fn blank(&self) -> Option<Blank> {
-        let (open, close) = match self.filling? {
-            Filling::Throw => ("{throw 0", "}"),
-            Filling::Super => ("{super();throw 0", "}"),
-            Filling::Never => ("0 as never", ""),
-            Filling::Return => ("{return", "}"),
-            Filling::Markup { has_null: false, is_block: true } => ("{return<a/>", "}"),
-            Filling::Markup { has_null: true, is_block: true } => ("{return 0?null:<a/>", "}"),
-            Filling::Markup { has_null: false, is_block: false } => ("(<a/>", ")"),
-            Filling::Markup { has_null: true, is_block: false } => ("(0?null:<a/>", ")"),
+        let (open, close): (Cow<str>, _) = match self.filling? {
+            Filling::Throw => ("{throw 0".into(), "}"),
+            Filling::Super => ("{super();throw 0".into(), "}"),
+            Filling::Never => ("0 as never".into(), ""),
+            Filling::Return => ("{return".into(), "}"),
+            Filling::Returning(values) => (format!("{{{}throw 0", returns_of(values)).into(), "}"),
+            Filling::Markup { has_null: false } => ("(<a/>".into(), ")"),
+            Filling::Markup { has_null: true } => ("(0?null:<a/>".into(), ")"),
         };
         let open = match &*self.assignments {
-            "" => open.into(),
+            "" => open,
             // Only a block can hold them.
             assignments => format!("{{{assignments}{}", open.strip_prefix('{')?).into(),
         };
         Some(Blank { range: self.range.clone(), open, close })
     }
+}
+
+/// Each value has a `return` of its own, as in the code: for a `const` type parameter, `0?true:null` is no constant.
+fn returns_of(values: PlainValues) -> String {
+    let spellings = [
+        (PlainValues::NOTHING, ""),
+        (PlainValues::MARKUP, "<a/>"),
+        (PlainValues::NULL, " null"),
+        (PlainValues::TRUE, " true"),
+        (PlainValues::FALSE, " false"),
+    ];
+    let returned = spellings.iter().filter(|(value, _)| values.contains(*value));
+    returned.map(|(_, spelling)| format!("if(0)return{spelling};")).collect()
 }
 
 /// Whether the code after an expression could be read as more of a filling: `() => {}⏎-1` are two statements.
@@ -133,7 +146,11 @@ mod tests {
             ("it('a', () => { check(1); });", "it('a', () => {return});"),
             ("const a = () => { if (b) return; c(); };", "const a = () => {return};"),
             ("const A = () => <b>{text}</b>;", "const A = () => (<a/>);"),
-            ("function A() { return on ? <b /> : null; }", "function A() {return 0?null:<a/>}"),
+            ("function A() { return on ? <b /> : null; }", "function A() {if(0)return<a/>;if(0)return null;throw 0}"),
+            (
+                "const a = () => { if (b) return; if (c) return true; };",
+                "const a = () => {if(0)return;if(0)return true;throw 0};",
+            ),
             ("class A { b: B = { c: 1000000 }; }", "class A { b: B = 0 as never; }"),
         ] {
             assert_eq!(without_pieces("/a.tsx", code), shown);
@@ -165,6 +182,8 @@ mod tests {
             "tasks.push(() => { fail('at once'); });",
             "check(value, () => { fail('at once'); });",
             "function A() { if (on) return <b>text</b>; }",
+            "function a(b: B) { if (on) return b ? true : false; throw 0; }",
+            "function a() { check(); return true; }",
             "define({ data(): number { return this ? 1 : 2; } });",
         ] {
             assert_eq!(without_pieces("/a.tsx", text), text);

@@ -11,7 +11,7 @@ use rustc_hash::FxHashSet;
 
 pub use super::constants::Constant;
 pub use super::name::{Meaning, Members, Name};
-pub use super::piece::{Filling, Piece, piece_at, pieces_around};
+pub use super::piece::{Filling, Piece, PlainValues, piece_at, pieces_around};
 use crate::base::source::Source;
 use crate::typescript::component::Component;
 

@@ -2,6 +2,8 @@
 
 use std::ops::Range;
 
+use bitflags::bitflags;
+
 /// What can stand in for sealed code, and leaves every type around it as it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Filling {
@@ -13,8 +15,33 @@ pub enum Filling {
     Never,
     /// For a function expression that returns nothing. One that threw would return `never`.
     Return,
-    /// For a function that returns only JSX, and perhaps `null`.
-    Markup { has_null: bool, is_block: bool },
+    /// For a body that returns only these.
+    Returning(PlainValues),
+    /// For `() => value`, where that is JSX, or perhaps `null`.
+    Markup { has_null: bool },
+}
+
+bitflags! {
+    /// What has the same type whatever the code around it says.
+    #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Hash)]
+    pub struct PlainValues: u8 {
+        /// A `return` with no value.
+        const NOTHING = 1;
+        /// Every element is a `JSX.Element`, whatever it holds.
+        const MARKUP = 2;
+        const NULL = 4;
+        const TRUE = 8;
+        const FALSE = 16;
+    }
+}
+
+impl Filling {
+    pub fn has_markup(self) -> bool {
+        match self {
+            Self::Returning(values) => values.contains(PlainValues::MARKUP),
+            other => matches!(other, Self::Markup { .. }),
+        }
+    }
 }
 
 /// Code that can be checked, or left out, apart from its siblings: a top-level statement, and within that an inference,

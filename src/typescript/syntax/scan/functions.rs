@@ -99,7 +99,7 @@ impl Scan<'_> {
         let head = parts.generics.map_or(parts.parameters.span, |generics| generics.span).start;
         if let ResultType::Evident(filling) = result {
             self.unit.literals.push(Literal { at: body.span.start, level: self.level, hash: mix(filling) });
-            if let Filling::Markup { .. } = filling {
+            if filling.has_markup() {
                 self.markup(parts.parameters.span);
             }
         }
@@ -119,7 +119,7 @@ impl Scan<'_> {
         match (returned(), nothing) {
             (Returns::Never, _) | (Returns::NoValue, ResultType::Evident(_)) => nothing,
             (Returns::NoValue, _) => ResultType::Evident(Filling::Return),
-            (Returns::Markup(filling), _) => ResultType::Evident(filling),
+            (Returns::Plain(filling), _) => ResultType::Evident(filling),
             (Returns::Other, _) => ResultType::Inferred,
         }
     }
