@@ -152,7 +152,53 @@ const CLOSURES = [
   "}",
 ].join("\n");
 
+/** Results that follow from the form of the `return` statements, and others that nearly do. */
+const PLAIN_RESULTS = [
+  "export class $N {",
+  "  k = $E;",
+  "  test(size: number | string) { $PAD $PAD if (size === 1) «return true; ~ return false; ~ return; ~ return null; ~ return 1; ~ throw 0;» «void 0; ~ size.absent; ~ void this.k;» «return false; ~ return true; ~ void 0; ~ return; ~ return size ? true : false;» }",
+  "  handle = «(on?: 1) ~ async (on?: 1)» => { $PAD $PAD if (on) «return; ~ return null; ~ void 0;» if (this.k) return «true ~ false ~ (true) ~ on ? null : true»; «void 0; ~ throw 0; ~ return true;» };",
+  "  held = (<const R,>(task: () => R) => task())(() => { $PAD $PAD if (Number()) return «true ~ false ~ null»; «return null; ~ return; ~ return true;» });",
+  "  reads(): void { «void 0; ~ let own = this.held; own = false; ~ const own: boolean = this.test(1); void own; ~ const own: true | undefined = this.handle(); void own;» }",
+  "}",
+].join("\n");
+
+/** Bodies that need a JSX factory, a JSX runtime or a helper, each of which can be missing. */
+const implied = (name) => [
+  `export function ${name}(all: { size?: 0 }): void {`,
+  "  «// note ~ // @ts-ignore ~ // note»",
+  "  «void all; ~ void <b />; ~ void <></>; ~ { const { ...rest } = all; void rest; } ~ all.absent;»",
+  "  $PAD $PAD «void 0; ~ void <b />; ~ void <></>;»",
+  "}",
+];
+const IMPLIED = [
+  "«/** @jsx h */ ~ /** @jsx h */ /** @jsxFrag Absent */ ~ /** @jsxImportSource absent */ ~ /** @jsx absent */»",
+  "declare function h(...all: unknown[]): unknown;",
+  "declare namespace h.JSX { interface Element {} interface IntrinsicElements { b: {} } }",
+  ...["first", "second", "third"].flatMap(implied),
+  "export class Box {",
+  "  show = (): void => { $PAD «void h; ~ void <b />;» };",
+  "  constructor() { $PAD «void 0; ~ const h = 1; void h; ~ function h() {} h();» }",
+  "}",
+].join("\n");
+
 export const MOTIFS = [
+  {
+    code: PLAIN_RESULTS,
+    access: "new @().k",
+    readers: [
+      "export const $N: boolean = new @().test(1);",
+      "export const $N: true | undefined = new @().handle();",
+      "export const $N: true | null = new @().held;",
+      "export function $N(it: number | string): number { return new @().test(it) ? it : 0; }",
+    ],
+  },
+  {
+    code: "export const $N = $E;",
+    beside: { "$N.implied.tsx": IMPLIED },
+    access: "@",
+    readers: ["export const $N: number = @;"],
+  },
   {
     code: CLOSURES,
     access: "@(1).k",

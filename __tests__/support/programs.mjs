@@ -29,6 +29,8 @@ const OPTIONS = [
   { verbatimModuleSyntax: true },
   { noImplicitAny: false },
   { useDefineForClassFields: false },
+  { noImplicitReturns: true },
+  { target: "es2017", importHelpers: true },
   { module: "nodenext", moduleResolution: "nodenext" },
 ];
 const PROBES = {
@@ -241,7 +243,14 @@ function importKit(texts, model) {
 }
 
 function configs({ javascript, references, options: chosen }) {
-  const options = { lib: ["es2020"], allowJs: javascript, checkJs: javascript, resolveJsonModule: true, ...chosen };
+  const options = {
+    lib: ["es2020"],
+    jsx: "react",
+    allowJs: javascript,
+    checkJs: javascript,
+    resolveJsonModule: true,
+    ...chosen,
+  };
   const include = (dir) => [dir, `${dir}/*.data.json`];
   if (!references) return { "tsconfig.json": tsconfig(options, { include: include("src") }) };
   const library = { ...options, ...PRINTED, composite: true, outDir: `../${OUTPUT}/lib` };
