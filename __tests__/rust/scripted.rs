@@ -34,6 +34,7 @@ impl Checker for Scripted {
             CheckerCall::Open(_)
             | CheckerCall::FreeChecker(_)
             | CheckerCall::WarmUp(_)
+            | CheckerCall::ExpectTypes(_)
             | CheckerCall::ExpectRebuild(_) => json!(null),
             CheckerCall::Listing(_) => json!(script.listing()),
             CheckerCall::Resolve(request) => request.imports.iter().map(|it| json!(script.resolve(it))).collect(),

@@ -61,6 +61,8 @@ crate::calls! {
         Declarations(PrintFiles) -> Vec<Printed>,
         /// The code that Vue generates from each component, under the view's options.
         Generate(GenerateCode) -> Vec<Generated>,
+        /// These questions will follow. A compiler that can work them out meanwhile begins to.
+        ExpectTypes(TypeQuestions) -> (),
         /// One table for each question.
         Types(TypeQuestions) -> Vec<TypeTable>,
         /// Drops the types that the view's checker holds.

@@ -56,6 +56,12 @@ pub struct Question<'a> {
     pub asked: Asked,
 }
 
+impl Question<'_> {
+    fn key(&self, most_parts: usize) -> TypeKey {
+        (self.file.clone(), self.byte, most_parts)
+    }
+}
+
 impl Drop for State {
     fn drop(&mut self) {
         self.compiler.released.borrow_mut().extend(self.id.get());
@@ -250,28 +256,45 @@ impl View {
         Ok(facts)
     }
 
+    pub fn knows_types(&self, questions: &[Question], most_parts: usize) -> bool {
+        questions.iter().all(|question| self.0.types.borrow().contains_key(&question.key(most_parts)))
+    }
+
+    /// Lets the compiler work on these while it is asked about another view.
+    pub fn expect_types(&self, questions: &[Question], most_parts: usize) -> Result<()> {
+        self.call(CheckerCall::ExpectTypes(self.request_for(questions.iter(), most_parts)?))
+    }
+
     #[tracing::instrument(skip_all, fields(questions = questions.len()))]
     pub fn types(&self, questions: Vec<Question>, most_parts: usize) -> Result<Vec<Rc<TypeTable>>> {
-        let key = |question: &Question| (question.file.clone(), question.byte, most_parts);
+        let key = |question: &Question| question.key(most_parts);
         let open: Vec<&Question> =
             questions.iter().filter(|it| !self.0.types.borrow().contains_key(&key(it))).collect();
         if !open.is_empty() {
-            let mut placer = Placer { view: self, files: FxHashMap::default() };
-            let placed = |question: &&Question| {
-                let at = if question.facts.component.get().is_some() {
-                    Utf16Offset(utf16_len(&question.facts.source.text[..question.byte as usize]))
-                } else {
-                    let PlacedFile { document, lines, .. } = placer.file(question.file.clone());
-                    document.to_shown(lines.utf16(question.byte as usize)).expect("a rewriting only inserts")
-                };
-                TypeQuestion { file: question.file.clone(), at, asked: question.asked, most_parts }
-            };
-            let request = TypeQuestions { questions: open.iter().map(placed).collect(), view: self.open()? };
+            let request = self.request_for(open.iter().copied(), most_parts)?;
             let tables: Vec<TypeTable> = self.call(CheckerCall::Types(request))?;
             self.0.types.borrow_mut().extend(open.into_iter().map(key).zip(tables.into_iter().map(Rc::new)));
         }
         let known = self.0.types.borrow();
         Ok(questions.iter().map(|question| known.get(&key(question)).cloned().unwrap_or_default()).collect())
+    }
+
+    fn request_for<'q>(
+        &self,
+        questions: impl Iterator<Item = &'q Question<'q>>,
+        most_parts: usize,
+    ) -> Result<TypeQuestions> {
+        let mut placer = Placer { view: self, files: FxHashMap::default() };
+        let placed = |question: &Question| {
+            let at = if question.facts.component.get().is_some() {
+                Utf16Offset(utf16_len(&question.facts.source.text[..question.byte as usize]))
+            } else {
+                let PlacedFile { document, lines, .. } = placer.file(question.file.clone());
+                document.to_shown(lines.utf16(question.byte as usize)).expect("a rewriting only inserts")
+            };
+            TypeQuestion { file: question.file.clone(), at, asked: question.asked, most_parts }
+        };
+        Ok(TypeQuestions { questions: questions.map(placed).collect(), view: self.open()? })
     }
 
     /// Closes a candidate's view, which can be opened again from its parent. The disk's stays.

@@ -92,7 +92,7 @@ const LASTING_OBJECT_FLAGS = [
   "ContainsSpread",
   "ObjectRestType",
 ];
-const [CALL, CONSTRUCT] = [0, 1];
+export const [CALL, CONSTRUCT] = [0, 1];
 
 /** Ends a description at the first part that the host cannot describe. */
 class NotDescribed {

@@ -192,6 +192,8 @@ export class JavaScriptAdapter implements Adapter {
 
   expectRebuild(): void {}
 
+  expectTypes(): void {}
+
   listing(id: ViewId): ProjectListing {
     const view = viewIn(this.views, id);
     const program = this.program(view);

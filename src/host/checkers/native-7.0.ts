@@ -146,6 +146,8 @@ export class Native70Adapter implements Adapter {
 
   expectRebuild(): void {}
 
+  expectTypes(): void {}
+
   listing(id: ViewId): ProjectListing {
     const { program, rootFiles } = this.project(id);
     return listing(program, rootFiles ?? []);

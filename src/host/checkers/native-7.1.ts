@@ -18,7 +18,7 @@ import { answers, listing, type NativeDiagnostic, projectDiagnostics, rawDiagnos
 import type { Api } from "./native-api.js";
 import type { Server } from "./native-server.js";
 import { type Opened, programOf, projectOf, Snapshots } from "./native-snapshots.js";
-import { typesIn } from "./native-types.js";
+import { infer, typesIn } from "./native-types.js";
 import type { Steps, Task } from "./native-wire.js";
 import { deal } from "./runs.js";
 
@@ -32,6 +32,8 @@ interface View {
   opened: Opened;
   /** Its checker has worked, and so would not meet things in the order of `tsc`. */
   isUsed: boolean;
+  /** The work on the types that it is about to be asked for. */
+  inferring?: Task;
 }
 
 export class Native71Adapter implements Adapter {
@@ -174,8 +176,14 @@ export class Native71Adapter implements Adapter {
     );
   }
 
+  expectTypes({ view: id, questions }: TypeQuestions): void {
+    const [{ server }, view] = [this.snapshots, viewIn(this.views, id)];
+    if (server.isConcurrent) view.inferring = server.begin(infer(projectOf(view.opened).checker, questions));
+  }
+
   /** The API answers these from a checker of its own, so they leave the order of a check alone. */
   types({ view, questions }: TypeQuestions): TypeTable[] {
+    viewIn(this.views, view).inferring?.wait();
     return typesIn(projectOf(this.opened(view)).checker, this.enums, questions);
   }
 

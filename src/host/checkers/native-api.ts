@@ -1,15 +1,9 @@
 // As much of `typescript/sync` as is used of TypeScript 7.1.
 import type { FileStage, NativeDiagnostic, NativeProgram } from "./native.js";
 import type { NativeChecker } from "./native-types.js";
-import type { Steps } from "./native-wire.js";
+import type { Call, Steps } from "./native-wire.js";
 
 type Resolved = { resolvedFileName: string } | undefined;
-
-/** A call of the API, which can also be made step by step. */
-interface Call<Arguments extends unknown[], Result> {
-  (...args: Arguments): Result;
-  gen(...args: Arguments): Steps<Result>;
-}
 
 export interface Program extends NativeProgram, Record<FileStage, Call<[files: string[]], NativeDiagnostic[]>> {
   getRootFileNames(): string[];

@@ -1,9 +1,22 @@
 // Asks the checker of TypeScript 7.1 for the types of declarations.
 import type { TypeQuestion, TypeTable } from "../generated/engine.js";
-import { type Checker, type Dialect, describe, type Enums, type Signature, type Sym, type Type } from "./describe.js";
+import {
+  CALL,
+  type Checker,
+  type Dialect,
+  describe,
+  type Enums,
+  type Signature,
+  type Sym,
+  type Type,
+} from "./describe.js";
+import type { Call, Steps } from "./native-wire.js";
 
 export interface NativeChecker extends Checker {
-  getSymbolAtPosition(file: string, position: number): Sym | undefined;
+  getSymbolAtPosition: Call<[file: string, position: number], Sym | undefined>;
+  getTypeOfSymbol: Call<[symbol: Sym], Type>;
+  getSignaturesOfType: Call<[type: Type, kind: number], readonly Signature[]>;
+  getReturnTypeOfSignature: Call<[signature: Signature], Type>;
   getConstraintOfTypeParameter(type: Type): Type | undefined;
   isReadonlySymbol(symbol: Sym): boolean;
 }
@@ -46,4 +59,15 @@ export function typesIn(checker: NativeChecker, enums: Enums, questions: TypeQue
   return questions.map((question) =>
     describe(checker, enums, dialect, checker.getSymbolAtPosition(question.file, question.at), question),
   );
+}
+
+/** Has the checker infer what these ask about, which takes longer than describing it. */
+export function* infer(checker: NativeChecker, questions: TypeQuestion[]): Steps {
+  for (const { file, at } of questions) {
+    const symbol = yield* checker.getSymbolAtPosition.gen(file, at);
+    if (!symbol) continue;
+    const type = yield* checker.getTypeOfSymbol.gen(symbol);
+    for (const signature of yield* checker.getSignaturesOfType.gen(type, CALL))
+      yield* checker.getReturnTypeOfSignature.gen(signature);
+  }
 }

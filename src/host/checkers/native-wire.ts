@@ -8,6 +8,12 @@ import os from "node:os";
 /** The `.gen` form of an API call, or several joined by `yield*`: it yields requests, and is given their results. */
 export type Steps<Result = void> = Generator<{ method: string; params: unknown }, Result, unknown>;
 
+/** A call of the API, which can also be made step by step. */
+export interface Call<Arguments extends unknown[], Result> {
+  (...args: Arguments): Result;
+  gen(...args: Arguments): Steps<Result>;
+}
+
 export interface Task {
   wait(): void;
 }

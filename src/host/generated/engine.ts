@@ -344,6 +344,8 @@ export interface CheckerCall {
   declarations(argument: PrintFiles): Array<Printed>;
   /** The code that Vue generates from each component, under the view's options. */
   generate(argument: GenerateCode): Array<Generated>;
+  /** These questions will follow. A compiler that can work them out meanwhile begins to. */
+  expectTypes(argument: TypeQuestions): null;
   /** One table for each question. */
   types(argument: TypeQuestions): Array<TypeTable>;
   /** Drops the types that the view's checker holds. */

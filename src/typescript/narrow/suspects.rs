@@ -8,8 +8,9 @@ use super::planner::{Planner, Suspect};
 use super::transition::Transition;
 use crate::base::error::Result;
 use crate::typescript::graph::counterpart;
+use crate::typescript::program::Linking;
 use crate::typescript::syntax::Inference;
-use crate::typescript::view::Question;
+use crate::typescript::view::{Question, View};
 
 /// A change that needs more code asked than this share of the project is a wide one, and asking only adds to it.
 const MOST_OF_PROJECT: usize = 16;
@@ -141,9 +142,15 @@ fn ask<'g>(
             None => pass_on(planner, &[suspect]),
         }
     }
-    let old_types = transition.old.view.types(old_questions, most_parts)?;
-    let new_types = transition.new.view.types(new_questions, most_parts)?;
-    let (old_reader, new_reader) = (Reader::new(transition.old, transition), Reader::new(transition.new, transition));
+    let Transition { old, new, .. } = transition;
+    // While both sides work, the files on show are the old ones. A patched program has read all that differs from those.
+    let is_open = |view: &View, questions| !view.knows_types(questions, most_parts);
+    if new.linking == Linking::Patched && is_open(&old.view, &old_questions) && is_open(&new.view, &new_questions) {
+        new.view.expect_types(&new_questions, most_parts)?;
+    }
+    let old_types = old.view.types(old_questions, most_parts)?;
+    let new_types = new.view.types(new_questions, most_parts)?;
+    let (old_reader, new_reader) = (Reader::new(old, transition), Reader::new(new, transition));
     let mut cleared = Vec::new();
     for ((suspect, before), after) in askable.into_iter().zip(old_types).zip(new_types) {
         match (old_reader.fingerprint(&before), new_reader.fingerprint(&after)) {
