@@ -1,10 +1,11 @@
 // `--base` from end to end, where a commit holds more than plain files. `src/vfs/commit/tests.rs` has many more shapes.
 import assert from "node:assert/strict";
+import { execFileSync } from "node:child_process";
 import fs from "node:fs";
 import path from "node:path";
 import test from "node:test";
-import { labelOf } from "../support/compilers.mjs";
-import { cli, output } from "../support/product.mjs";
+import { compilerDir, labelOf } from "../support/compilers.mjs";
+import { cli, library, output } from "../support/product.mjs";
 import { commitAll, fingerprint, git, lines, project, tempDir, write } from "../support/project.mjs";
 
 const debt = "export const label: string = 7;\n";
@@ -86,3 +87,38 @@ test("a changed file outside a sparse checkout is a gap, and earns no credit", (
   git(root, "sparse-checkout", "set", "--cone", "src/here");
   assert.deepEqual(against(root, "HEAD~1"), { added: [], fixed: 0, gaps: ["src/away/old.ts not_applied"] });
 });
+
+/** Until the test ends, each of `commands` runs once, before the first git command that has the word of its key. */
+function interfere(t, root, commands) {
+  const [bin, real, { PATH }] = [tempDir(), execFileSync("which", ["git"], { encoding: "utf8" }).trim(), process.env];
+  const once = ([word, command]) =>
+    `case " $* " in *" ${word} "*) mkdir "${bin}/done${word}" 2>/dev/null && "${real}" -C "${root}" ${command};; esac`;
+  const script = lines("#!/bin/sh", ...Object.entries(commands).map(once), `exec "${real}" "$@"`);
+  fs.writeFileSync(path.join(bin, "git"), script, { mode: 0o755 });
+  process.env.PATH = `${bin}${path.delimiter}${PATH}`;
+  t.after(() => Object.assign(process.env, { PATH }));
+}
+
+const STASH = "-c user.name=test -c user.email=test@example.invalid stash -q --include-untracked";
+const EDIT = { "src/size.ts": text };
+for (const [work, files, error, commands] of [
+  ["an edit that is stashed", EDIT, "TS2322", { "ls-tree": STASH }],
+  ["a deletion that is stashed", { "src/size.ts": null }, "TS2307", { "ls-tree": STASH }],
+  ["a new file that is stashed", { "src/new.ts": debt }, "TS2322", { "ls-tree": STASH }],
+  ["an edit that is stashed and restored", EDIT, "TS2322", { "ls-tree": STASH, "--others": "stash pop -q" }],
+]) {
+  test(`${work} while a session starts is no part of its base`, (t) => {
+    const root = project({ "src/a.ts": user("./size"), "src/size.ts": number });
+    commitAll(root);
+    write(root, files);
+    interfere(t, root, commands);
+    const session = new (library().Session)(root, { base: "HEAD", typescript: compilerDir() });
+    t.after(() => session.close());
+    assert.deepEqual(session.baseline, []);
+    const { newDiagnostics } = session.checkCandidate({ id: "again", files });
+    assert.deepEqual(
+      newDiagnostics.map(({ code }) => code),
+      [error],
+    );
+  });
+}

@@ -7,26 +7,34 @@ use super::analysis::Analysis;
 use super::baseline::Baseline;
 use super::cache::Cache;
 use super::loading::Loader;
-use super::requests::AtCommit;
 use super::workspace::Workspace;
 use crate::base::error::{Error, Result};
 use crate::base::hash::mix;
+use crate::base::machine::seconds_now;
 use crate::base::path::FilePath;
 use crate::language::{Coverage, Reasons};
 use crate::protocol::{Gap, GapReason};
-use crate::vfs::commit;
+use crate::vfs::commit::{self, Commit};
 
-pub fn baseline_at(
-    workspace: &mut Workspace,
-    AtCommit { reference, same_options }: &AtCommit,
-    cache: Option<&Cache>,
-) -> Result<Baseline> {
-    let Workspace { roots, disk, .. } = &*workspace;
+/// How the commit differs from the disk as it is now, which need not be as the session has it.
+pub fn difference_from_disk(workspace: &Workspace, reference: &str) -> Result<Commit> {
+    let Workspace { roots, disk, .. } = workspace;
     let Some(top) = &roots.git else {
         return Err(Error::Git(format!("--base needs a git repository, and {} is in none", roots.project)));
     };
-    let commit = commit::read_commit(top, reference, |file| disk.model.could_read(file) || is_watched(disk, file))?;
-    let as_committed = disk.snapshot.with_links(commit.files.clone(), commit.links);
+    let began_at = seconds_now();
+    let mut commit = commit::read_commit(top, reference, |file| disk.model.could_read(file) || is_watched(disk, file))?;
+    commit.add_rewritten(top, workspace.own_files(), began_at)?;
+    Ok(commit)
+}
+
+pub fn baseline_at(
+    workspace: &mut Workspace,
+    commit: Commit,
+    same_options: bool,
+    cache: Option<&Cache>,
+) -> Result<Baseline> {
+    let as_committed = workspace.disk.snapshot.with_links(commit.files.clone(), commit.links);
     Loader { workspace, cache }.load_reached(&as_committed)?;
 
     let (disk, model) = (&workspace.disk, &*workspace.disk.model);

@@ -18,6 +18,9 @@ use crate::base::path::{self, FilePath};
 use crate::language::{Answer, Found, Language, Reach, ReachRequest};
 use crate::patch::Roots;
 use crate::protocol::{BaselineInfo, Candidate, CandidateResult, Diagnostic, JudgeOptions};
+use crate::vfs::commit::Commit;
+
+const RETRIES_ON_A_BUSY_DISK: usize = 2;
 
 pub struct Session {
     language: Box<dyn Language>,
@@ -182,8 +185,22 @@ impl Session {
         }
     }
 
-    pub fn use_commit(&mut self, commit: &AtCommit) -> Result<()> {
-        let baseline = commits::baseline_at(&mut self.workspace, commit, self.cache.as_ref())?;
+    /// Git tells how the commit differs from the disk. That is laid over the session's files, so they must be the disk's.
+    fn read_commit(&mut self, reference: &str) -> Result<Commit> {
+        for _ in 0..RETRIES_ON_A_BUSY_DISK {
+            let (commit, changes_seen) =
+                (commits::difference_from_disk(&self.workspace, reference)?, self.changes_seen);
+            self.sync()?;
+            if self.changes_seen == changes_seen {
+                return Ok(commit);
+            }
+        }
+        commits::difference_from_disk(&self.workspace, reference)
+    }
+
+    pub fn use_commit(&mut self, AtCommit { reference, same_options }: &AtCommit) -> Result<()> {
+        let commit = self.read_commit(reference)?;
+        let baseline = commits::baseline_at(&mut self.workspace, commit, *same_options, self.cache.as_ref())?;
         self.workspace.use_baseline(baseline);
         self.load(|loader| loader.catch_up())
     }

@@ -45,6 +45,11 @@ impl Workspace {
         }
     }
 
+    /// The user's sources and configs, in the baseline or on the disk.
+    pub fn own_files(&self) -> impl Iterator<Item = &FilePath> {
+        self.baseline.texts.keys().chain(&self.changed_texts)
+    }
+
     pub fn fingerprint(&self) -> u64 {
         *self.fingerprint.get_or_init(|| self.disk.model.fingerprint())
     }

@@ -1,10 +1,9 @@
 //! Which commits are the agent's. It commits under the person's name, so only the reflog can tell: a commit that was
 //! made in this checkout during the agent's turn is its own, and one that was fetched, merged or replayed is not.
 
-use std::time::{SystemTime, UNIX_EPOCH};
-
 use super::trail::{OwnCommit, ReflogPlace, Trail};
 use crate::base::error::Result;
+use crate::base::machine::seconds_now;
 use crate::vfs::commit::{History, LoggedCommit, Move, Tip};
 
 #[derive(Debug, PartialEq)]
@@ -33,8 +32,7 @@ fn action_of(entry: &Move) -> Action {
 }
 
 pub fn place_after(moves: &[Move]) -> ReflogPlace {
-    let at = SystemTime::now().duration_since(UNIX_EPOCH).map_or(0, |since| since.as_secs());
-    ReflogPlace { count: moves.len(), last: moves.last().cloned(), at }
+    ReflogPlace { count: moves.len(), last: moves.last().cloned(), at: seconds_now() }
 }
 
 /// The index of the first move after `place`. `None` where the reflog no longer has that place.

@@ -44,10 +44,8 @@ impl Mark {
         let is_watched = |file: &str| matches!(model.coverage(file), Coverage::Gap(..));
         let is_wanted = |file: &str| model.could_read(file) || is_watched(file);
         let mut commit = commit::read_commit(&self.top, &self.tip.head, is_wanted)?;
-        // The agent is at work meanwhile. Git finds no difference in a file whose edit is stashed just then, or in a
-        // new one that a checkout has just removed, while the session still has it.
-        let read = workspace.baseline.texts.keys().chain(&workspace.changed_texts);
-        commit.files.extend(History::of(&self.top).texts_of_rewritten(&self.tip.head, read, self.reflog.at)?);
+        // The agent is at work meanwhile.
+        commit.add_rewritten(&self.top, workspace.own_files(), self.reflog.at)?;
         commit.files.extend(self.files.into_iter().filter(|(file, _)| is_wanted(file)));
         commit.gaps.retain(|gap| workspace.matters(&gap.file));
         let watched = commit.files.iter().filter(|(file, _)| is_watched(file));

@@ -17,6 +17,7 @@ use crate::vfs::layer::Overlay;
 /// What turns the working tree into a commit.
 #[derive(Debug, Default)]
 pub struct Commit {
+    pub id: String,
     /// By real path. `None` hides a file or a link that the commit does not have.
     pub files: Overlay,
     /// The real path of a link, and its target in the commit, where the working tree differs.
@@ -66,7 +67,7 @@ pub fn compare(repository: &Repository, commit: Option<&str>, wanted: &dyn Fn(&s
         wanted,
         blobs: Vec::new(),
         absent_submodules: BTreeSet::new(),
-        result: Commit::default(),
+        result: Commit { id: commit.unwrap_or_default().to_owned(), ..Commit::default() },
     };
     for (name, versions) in &differences {
         comparison.compare_name(name, versions)?;

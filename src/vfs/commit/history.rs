@@ -183,7 +183,11 @@ impl History {
             // Git removes a file before it writes another in its place.
             Err(_) => true,
         };
-        let mut texts = self.texts(commit, &files.filter(is_rewritten).cloned().collect())?;
+        let rewritten: BTreeSet<FilePath> = files.filter(is_rewritten).cloned().collect();
+        if rewritten.is_empty() {
+            return Ok(Overlay::new());
+        }
+        let mut texts = self.texts(commit, &rewritten)?;
         texts.retain(|file, text| text.is_some() || self.is_in_own_tree(file));
         let lacking = texts.iter().filter(|(_, text)| text.is_none()).map(|(file, _)| &**file).collect();
         let ignored: BTreeSet<FilePath> = self.ignored(&lacking).into_iter().map(FilePath::from).collect();

@@ -18,6 +18,7 @@ use git::Repository;
 pub use history::{History, LoggedCommit, Move, Pending, Tip};
 
 use crate::base::error::{Error, Result};
+use crate::base::path::FilePath;
 
 /// The text that `reference` has for a file in `dir`, if git knows both.
 pub fn text_at(dir: &str, reference: &str, name: &str) -> Option<String> {
@@ -44,4 +45,22 @@ pub fn read_commit(top: &str, reference: &str, wanted: impl Fn(&str) -> bool) ->
         return Err(Error::Git(format!("git knows no commit {reference:?} in {top}: {advice}")));
     };
     compare::compare(&repository, Some(&id), &wanted)
+}
+
+impl Commit {
+    /// Adds its version of those `files` that were written at or after the second `since`, or are gone. Git finds no
+    /// difference in a file whose edit is stashed just then, or in a new one that a checkout has just removed.
+    pub fn add_rewritten<'f>(
+        &mut self,
+        top: &str,
+        files: impl Iterator<Item = &'f FilePath>,
+        since: u64,
+    ) -> Result<()> {
+        let is_listed = |file: &str| {
+            self.files.contains_key(file) || self.links.contains_key(file) || self.gaps.iter().any(|it| it.file == file)
+        };
+        let texts = History::of(top).texts_of_rewritten(&self.id, files.filter(|file| !is_listed(file)), since)?;
+        self.files.extend(texts);
+        Ok(())
+    }
 }
