@@ -45,3 +45,53 @@ row(
   ["throw 0;", "void 0;"],
   { options: { noImplicitReturns: true } },
 );
+
+const ELEMENTS = "declare namespace JSX { interface Element { own: 1 } interface IntrinsicElements { b: {} } }\n";
+const withElements = (sources) => ({ ...sources, "elements.d.ts": ELEMENTS });
+
+// The checker looks into each of these to find the result, so an edit to one function can close a circle with an idle one.
+for (const [through, body] of Object.entries({
+  "a switch": (value) => `switch (typeof ${value}) { case "string": return; }`,
+  "a fragment": (value) => `return <><>{${value}}</></>;`,
+  "a condition": (value) => `return ${value} ? <b /> : null;`,
+})) {
+  const demands = { options: { jsx: "preserve" }, widens: /order of checking/ };
+  const edited = `export function edited() { ${body("Math.random()")} }`;
+  const idle = (next) => `export function idle() { ${WEIGHT} ${body(`${next}()`)} }`;
+  const change = ["Math.random()", "idle()"];
+  const near = { "a.tsx": lines(idle("edited"), edited) + BALLAST };
+  row(`a circle closes through ${through} of an idle function`, withElements(near), change, demands);
+  const far = {
+    "a.tsx": lines('import { idle } from "./b";', "export const between = () => edited();", edited) + BALLAST,
+    "b.tsx": lines('import { between } from "./a";', idle("between")),
+  };
+  row(`a circle closes through ${through} of another file`, withElements(far), change, demands);
+}
+
+row(
+  "the last use of the factory goes, and an idle function has one of its own",
+  withElements({
+    "a.tsx": lines(
+      'import { h } from "./h";',
+      `export function idle() { ${WEIGHT} const h = () => 0; void h; return <b />; }`,
+      "export function edited(): void { void <b></b>; }",
+    ),
+    "h.ts": "export const h = (...all: unknown[]) => all;",
+  }),
+  ["void <b></b>;", "void 0;"],
+  { options: { jsx: "react", jsxFactory: "h", noUnusedLocals: true } },
+);
+
+row(
+  "a local enum comes to hide the factory's type of an element",
+  withElements({
+    "a.tsx": lines(
+      "declare namespace h.JSX { interface Element { own: 2 } interface IntrinsicElements { b: {} } }",
+      "declare function h(...all: unknown[]): unknown;",
+      "export function view() { void 0; return <b />; }",
+    ),
+    "b.ts": lines('import { view } from "./a";', "export const own: 2 = view().own;"),
+  }),
+  ["void 0;", "enum h {}"],
+  { options: { jsx: "react", jsxFactory: "h" } },
+);

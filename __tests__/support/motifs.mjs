@@ -159,6 +159,8 @@ const PLAIN_RESULTS = [
   "  test(size: number | string) { $PAD $PAD if (size === 1) «return true; ~ return false; ~ return; ~ return null; ~ return 1; ~ throw 0;» «void 0; ~ size.absent; ~ void this.k;» «return false; ~ return true; ~ void 0; ~ return; ~ return size ? true : false;» }",
   "  handle = «(on?: 1) ~ async (on?: 1)» => { $PAD $PAD if (on) «return; ~ return null; ~ void 0;» if (this.k) return «true ~ false ~ (true) ~ on ? null : true»; «void 0; ~ throw 0; ~ return true;» };",
   "  held = (<const R,>(task: () => R) => task())(() => { $PAD $PAD if (Number()) return «true ~ false ~ null»; «return null; ~ return; ~ return true;» });",
+  "  first(on = 1) { $PAD $PAD switch (typeof «on ~ this.second()») { case 'string': return; «void 0; ~ default:» } }",
+  "  second(on = 1) { $PAD $PAD switch (typeof «on ~ this.first() ~ this.handle()») { case 'string': return; } }",
   "  reads(): void { «void 0; ~ let own = this.held; own = false; ~ const own: boolean = this.test(1); void own; ~ const own: true | undefined = this.handle(); void own;» }",
   "}",
 ].join("\n");

@@ -131,7 +131,9 @@ impl Step<'_, '_> {
         if !self.file.needed.insert(unit) && !checked {
             return;
         }
-        for used in self.file.module.facts.uses_in(unit).filter(|it| checked || it.level < Level::Sealed) {
+        let facts = &self.file.module.facts;
+        let reads_all = checked || facts.units[unit as usize].infers_through_sealed_code;
+        for used in facts.uses_in(unit).filter(|it| reads_all || it.level < Level::Sealed) {
             let whole = used.passes_this(self.graph.takers_of_this());
             self.then(Visit::Name(used.root, if whole { Members::NONE } else { used.members }));
         }

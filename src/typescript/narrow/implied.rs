@@ -26,7 +26,7 @@ pub fn jsx_factories<'f>(facts: &'f Facts, settings: &'f Settings) -> impl Itera
     by_pragma.chain(settings.jsx_factories.iter().copied())
 }
 
-/// Whether a directive can hide the first failure, or a constructor the factory. Only all of the file shows either.
+/// Whether a directive can hide the first failure, or a local the factory. Only all of the file shows either.
 pub fn needs_whole_file(program: &Program, facts: &Facts) -> bool {
     facts.has_silenced_markup
         || (program.project.imports_helpers() && directive_spans(&facts.source.text).next().is_some())

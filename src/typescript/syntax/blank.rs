@@ -146,7 +146,10 @@ mod tests {
             ("it('a', () => { check(1); });", "it('a', () => {return});"),
             ("const a = () => { if (b) return; c(); };", "const a = () => {return};"),
             ("const A = () => <b>{text}</b>;", "const A = () => (<a/>);"),
-            ("function A() { return on ? <b /> : null; }", "function A() {if(0)return<a/>;if(0)return null;throw 0}"),
+            (
+                "function A() { if (on) return <b />; return null; }",
+                "function A() {if(0)return<a/>;if(0)return null;throw 0}",
+            ),
             (
                 "const a = () => { if (b) return; if (c) return true; };",
                 "const a = () => {if(0)return;if(0)return true;throw 0};",
@@ -184,6 +187,8 @@ mod tests {
             "function A() { if (on) return <b>text</b>; }",
             "function a(b: B) { if (on) return b ? true : false; throw 0; }",
             "function a() { check(); return true; }",
+            "function a() { switch (b()) { case 1: return; } }",
+            "const A = () => <>{b()}</>;",
             "define({ data(): number { return this ? 1 : 2; } });",
         ] {
             assert_eq!(without_pieces("/a.tsx", text), text);

@@ -161,6 +161,8 @@ pub struct Unit {
     pub is_initializer: bool,
     /// Its text does not spell out all of its type.
     pub infers: bool,
+    /// Its type does not depend on its sealed code, but the checker looks into that to find the type.
+    pub infers_through_sealed_code: bool,
     /// The top-level statement that holds it, with the comments above.
     pub statement: Range<u32>,
     /// All of it but its name.
@@ -223,7 +225,8 @@ pub struct Facts {
     pub jsx: bool,
     /// A directive covers some line of an element.
     pub has_silenced_markup: bool,
-    /// What a constructor declares, and so hides from an element in a field: the `h` of `view = <b />; constructor(h) {}`.
+    /// Names that an element sees only while some code is not blanked: the `h` of `view = <b />; constructor(h) {}`, and the
+    /// locals of a body whose filling has an element.
     pub names_hidden_from_elements: Vec<Name>,
     pub mixed_modes: bool,
     /// It loads code that the compiler does not follow: by a computed name, or by `require` in TypeScript.

@@ -19,6 +19,7 @@ mod own_names;
 mod piece;
 mod privates;
 mod reads;
+mod returns;
 mod scan;
 mod site;
 mod spelling;

@@ -11,11 +11,10 @@ use rustc_hash::FxHashMap;
 use super::state::{Binder, Literal, PieceKind, Scan};
 use crate::base::hash::{hash, mix};
 use crate::typescript::syntax::facts::{Asked, Circles, Filling, Level, Meaning, Name, Needs};
-use crate::typescript::syntax::habits::{
-    Returns, assigned_in, changes_flow_after_callback, declared_directly_in, returns, returns_of_value,
-};
+use crate::typescript::syntax::habits::{assigned_in, changes_flow_after_callback, declared_directly_in};
 use crate::typescript::syntax::own_names::OwnNames;
 use crate::typescript::syntax::privates::privates_of;
+use crate::typescript::syntax::returns::{Returns, consults_types, returns, returns_of_value};
 
 /// What decides whether a function's body is sealed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -97,18 +96,32 @@ impl Scan<'_> {
 
     fn body(&mut self, parts: &Parts, body: &FunctionBody, result: ResultType) {
         let head = parts.generics.map_or(parts.parameters.span, |generics| generics.span).start;
-        if let ResultType::Evident(filling) = result {
-            self.unit.literals.push(Literal { at: body.span.start, level: self.level, hash: mix(filling) });
-            if filling.has_markup() {
-                self.markup(parts.parameters.span);
-            }
-        }
         match result {
-            ResultType::Given(filling) | ResultType::Evident(filling) => {
-                self.sealed(body.span, head, filling, |it| it.visit_function_body(body));
-            }
+            ResultType::Given(filling) => self.sealed(body.span, head, filling, |it| it.visit_function_body(body)),
+            ResultType::Evident(filling) => self.evident_body(parts, body, head, filling),
             ResultType::Inferred => self.within(Level::Inferred, body.span, |it| it.visit_function_body(body)),
         }
+    }
+
+    fn evident_body(&mut self, parts: &Parts, body: &FunctionBody, head: u32, filling: Filling) {
+        // A filling would cut a circle that runs through the body, and with it the errors of all functions on that circle.
+        let may_be_on_circle = parts.span != self.callback && consults_types(body, filling);
+        if filling.has_markup() {
+            self.markup(parts.parameters.span);
+        }
+        let (piece, binders, types) = (self.unit.pieces.len(), self.unit.binders.len(), self.unit.nested_types.len());
+        self.sealed(body.span, head, filling, |it| it.visit_function_body(body));
+        if may_be_on_circle {
+            self.unit.pieces[piece].kind = PieceKind::SealedInSight(filling);
+            self.unit.infers_through_sealed_code |= self.level < Level::Sealed;
+        }
+        // A local can hide the factory, and a local enum also the factory's `JSX.Element`.
+        let mut own_types = Vec::new();
+        if filling.has_markup() {
+            self.file.names_hidden_from_elements.extend(self.unit.binders[binders..].iter().map(|it| it.name));
+            own_types.extend(self.unit.nested_types[types..].iter().map(|it| it.name));
+        }
+        self.unit.literals.push(Literal { at: body.span.start, level: self.level, hash: mix((filling, own_types)) });
     }
 
     /// `nothing` is the result of a function that has no `return` at all.
@@ -188,7 +201,7 @@ impl Scan<'_> {
             self.unit.literals.push(Literal { at: it.span.start, level: self.level, hash: hash(b"this") });
             for piece in &mut self.unit.pieces[pieces_before..] {
                 if let PieceKind::Sealed(filling) = piece.kind {
-                    piece.kind = PieceKind::SealedWithThis(filling);
+                    piece.kind = PieceKind::SealedInSight(filling);
                 }
             }
         }

@@ -82,8 +82,8 @@ pub enum PieceKind {
     Statement,
     Inference,
     Sealed(Filling),
-    /// Sealed, in a function expression that mentions `this`. Blanking the mention would change what a call infers.
-    SealedWithThis(Filling),
+    /// Sealed, but not to be blanked: it can be on a circle, or its `this` decides what a call infers.
+    SealedInSight(Filling),
     Callback,
 }
 
@@ -137,6 +137,7 @@ pub struct UnitScan {
     pub depends_on_order: bool,
     /// One of its functions has no written return type.
     pub leaves_out_result: bool,
+    pub infers_through_sealed_code: bool,
     pub takes_this: bool,
     pub has_doubtful_member: bool,
 }
