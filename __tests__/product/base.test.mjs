@@ -88,16 +88,38 @@ test("a changed file outside a sparse checkout is a gap, and earns no credit", (
   assert.deepEqual(against(root, "HEAD~1"), { added: [], fixed: 0, gaps: ["src/away/old.ts not_applied"] });
 });
 
-/** Until the test ends, each of `commands` runs once, before the first git command that has the word of its key. */
-function interfere(t, root, commands) {
+/** Until the test ends, the shell runs what `stepsWith` gives before each git command. */
+function beforeGit(t, stepsWith) {
   const [bin, real, { PATH }] = [tempDir(), execFileSync("which", ["git"], { encoding: "utf8" }).trim(), process.env];
-  const once = ([word, command]) =>
-    `case " $* " in *" ${word} "*) mkdir "${bin}/done${word}" 2>/dev/null && "${real}" -C "${root}" ${command};; esac`;
-  const script = lines("#!/bin/sh", ...Object.entries(commands).map(once), `exec "${real}" "$@"`);
+  const script = lines("#!/bin/sh", ...stepsWith({ bin, real }), `exec "${real}" "$@"`);
   fs.writeFileSync(path.join(bin, "git"), script, { mode: 0o755 });
   process.env.PATH = `${bin}${path.delimiter}${PATH}`;
   t.after(() => Object.assign(process.env, { PATH }));
 }
+
+/** Each of `commands` runs once, before the first git command that has the word of its key. */
+function interfere(t, root, commands) {
+  beforeGit(t, ({ bin, real }) =>
+    Object.entries(commands).map(
+      ([word, command]) =>
+        `case " $* " in *" ${word} "*) mkdir "${bin}/done${word}" 2>/dev/null && "${real}" -C "${root}" ${command};; esac`,
+    ),
+  );
+}
+
+test("a base that was read while the files never rested is a gap", (t) => {
+  const root = project({ "src/a.ts": user("./size"), "src/size.ts": number });
+  commitAll(root);
+  beforeGit(t, () => [`echo "// more" >> "${root}/src/size.ts"`]);
+  const session = new (library().Session)(root, { base: "HEAD", typescript: compilerDir() });
+  t.after(() => session.close());
+  const { coverage, gaps } = session.checkCandidate({ id: "none", files: { "src/size.ts": number } });
+  assert.equal(coverage, "partial");
+  assert.deepEqual(
+    gaps.map(({ file, reason, message }) => [file, reason, /kept changing/.test(message)]),
+    [[root, "not_applied", true]],
+  );
+});
 
 const STASH = "-c user.name=test -c user.email=test@example.invalid stash -q --include-untracked";
 const EDIT = { "src/size.ts": text };

@@ -28,6 +28,12 @@ pub fn difference_from_disk(workspace: &Workspace, reference: &str) -> Result<Co
     Ok(commit)
 }
 
+/// A file that changed while git was asked can stand in the baseline as it is on the disk, new errors and all.
+pub fn unconfirmed(workspace: &Workspace) -> Gap {
+    let message = "files kept changing while git was asked, so new errors may count as old: try again when they rest";
+    Gap::new(&workspace.roots.project, GapReason::NotApplied, message)
+}
+
 pub fn baseline_at(
     workspace: &mut Workspace,
     commit: Commit,
@@ -45,7 +51,7 @@ pub fn baseline_at(
         digests.insert(file.clone(), text.as_ref().and_then(|text| model.digest(file, text)));
     }
     let mut gaps = commit.gaps;
-    gaps.retain(|gap| workspace.matters(&gap.file));
+    gaps.retain(|gap| gap.file == workspace.roots.project || workspace.matters(&gap.file));
 
     let differing: Vec<FilePath> = commit.files.keys().cloned().collect();
     let advance_to = |snapshot| {

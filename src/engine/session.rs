@@ -187,15 +187,20 @@ impl Session {
 
     /// Git tells how the commit differs from the disk. That is laid over the session's files, so they must be the disk's.
     fn read_commit(&mut self, reference: &str) -> Result<Commit> {
-        for _ in 0..RETRIES_ON_A_BUSY_DISK {
-            let (commit, changes_seen) =
+        let mut retries = RETRIES_ON_A_BUSY_DISK;
+        loop {
+            let (mut commit, changes_seen) =
                 (commits::difference_from_disk(&self.workspace, reference)?, self.changes_seen);
             self.sync()?;
             if self.changes_seen == changes_seen {
                 return Ok(commit);
             }
+            if retries == 0 {
+                commit.gaps.push(commits::unconfirmed(&self.workspace));
+                return Ok(commit);
+            }
+            retries -= 1;
         }
-        commits::difference_from_disk(&self.workspace, reference)
     }
 
     pub fn use_commit(&mut self, AtCommit { reference, same_options }: &AtCommit) -> Result<()> {
