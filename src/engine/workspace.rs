@@ -13,7 +13,7 @@ use crate::base::place::Place;
 use crate::language::{Coverage, Texts};
 use crate::patch::Roots;
 use crate::protocol::BaselineInfo;
-use crate::vfs::{Pending, Snapshot};
+use crate::vfs::{Errands, Snapshot};
 
 pub struct Workspace {
     pub roots: Roots,
@@ -86,9 +86,12 @@ impl Workspace {
     }
 
     /// Begins to find out whether `sync` would find nothing.
-    pub fn begin_sweep(&self) -> Pending {
-        let (sources_hold, watched_hold) = (self.disk.snapshot.begin_sweep(), self.watch.snapshot.begin_sweep());
-        Box::new(|| sources_hold() && watched_hold())
+    pub fn begin_sweep(&self) -> impl FnOnce() -> bool + use<> {
+        let mut errands = Errands::default();
+        let sources_hold = self.disk.snapshot.begin_sweep(&mut errands);
+        let watched_hold = self.watch.snapshot.begin_sweep(&mut errands);
+        errands.start();
+        || sources_hold() && watched_hold()
     }
 
     /// `disk` has the same files, and more projects.

@@ -22,9 +22,6 @@ pub struct Stamp {
     pub identity: u64,
 }
 
-/// Waits for an answer that another thread may be working out.
-pub type Pending<T = bool> = Box<dyn FnOnce() -> T>;
-
 pub trait FileSystem {
     fn entry(&self, path: &str) -> Entry;
     /// Empty for a folder that does not exist.

@@ -3,6 +3,7 @@
 mod changes;
 pub mod commit;
 mod disk;
+mod errands;
 mod file_system;
 mod footprint;
 mod layer;
@@ -13,7 +14,8 @@ mod walk;
 
 pub use changes::Changes;
 pub use disk::{Disk, stamp_of};
-pub use file_system::{Entry, FileSystem, Pending, Stamp};
+pub use errands::Errands;
+pub use file_system::{Entry, FileSystem, Stamp};
 pub use footprint::Footprint;
 pub use layer::{Contents, Layer, Overlay, overlay_hash};
 pub use snapshot::{Children, Snapshot};

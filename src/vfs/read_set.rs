@@ -9,7 +9,8 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
-use super::file_system::{Entry, FileSystem, Pending, Stamp};
+use super::errands::{Errands, Pending};
+use super::file_system::{Entry, FileSystem, Stamp};
 use super::stamps::{self, Stamped};
 use crate::base::path::{self, FilePath};
 use crate::base::source::Source;
@@ -241,7 +242,7 @@ impl ReadSet {
     /// Compares every answer with the disk. It changes no answer: only the stamps of those that hold are renewed.
     pub fn sweep(&mut self, fs: &dyn FileSystem) -> Outdated {
         let now = fs.now();
-        let stamps = fs.stamps(&self.stamps().map(|(path, _)| &**path).collect::<Vec<_>>());
+        let stamps = fs.stamps(&self.folders.keys().chain(self.files.keys()).map(|path| &**path).collect::<Vec<_>>());
         let mut outdated = Outdated::default();
         let (of_folders, of_files) = stamps.split_at(self.folders.len());
         self.sweep_folders(fs, of_folders, now, &mut outdated);
@@ -250,12 +251,16 @@ impl ReadSet {
     }
 
     /// Begins to find out whether each stamp that can be trusted is still the same.
-    pub fn compare_stamps(&self, fs: &dyn FileSystem) -> Pending {
-        stamps::compare(Self { folders: self.folders.clone(), files: self.files.clone(), ..Self::default() }, fs)
+    pub fn compare_stamps(&self, fs: &dyn FileSystem, errands: &mut Errands) -> Pending<bool> {
+        stamps::compare(
+            Self { folders: self.folders.clone(), files: self.files.clone(), ..Self::default() },
+            fs,
+            errands,
+        )
     }
 
     /// Begins a sweep of the other answers, which were given just after a write. If they hold, it gives them to `renew`.
-    pub fn sweep_recent(&self, fs: &dyn FileSystem) -> Pending<Option<Self>> {
+    pub fn sweep_recent(&self, fs: &dyn FileSystem, errands: &mut Errands) -> Pending<Option<Self>> {
         let folders = self.folders.iter().filter(|(_, folder)| folder.stamp.is_none());
         let files = self.files.iter().filter(|(_, file)| file.stamp.is_none());
         let mut recent = Self {
@@ -263,14 +268,7 @@ impl ReadSet {
             files: Arc::new(files.map(|(name, file)| (name.clone(), file.clone())).collect()),
             ..Self::default()
         };
-        let threaded = fs.for_threads().filter(|_| recent.stamps().next().is_some());
-        let sweep = move |fs: &dyn FileSystem| recent.sweep(fs).is_empty().then_some(recent);
-        let Some(fs) = threaded else {
-            let swept = sweep(fs);
-            return Box::new(|| swept);
-        };
-        let thread = std::thread::spawn(move || sweep(fs));
-        Box::new(|| thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)))
+        errands.add_whole(fs, move |fs| recent.sweep(fs).is_empty().then_some(recent))
     }
 
     /// Takes the stamps of `swept`, a copy of some of these answers.
@@ -285,12 +283,6 @@ impl ReadSet {
         for (name, file) in Arc::unwrap_or_clone(swept.files) {
             Arc::make_mut(&mut self.files).insert(name, file);
         }
-    }
-
-    /// Those of the folders, and then those of the files.
-    fn stamps(&self) -> impl Iterator<Item = (&FilePath, Option<Stamp>)> {
-        let of_folders = self.folders.iter().map(|(dir, folder)| (dir, folder.stamp));
-        of_folders.chain(self.files.iter().map(|(name, file)| (name, file.stamp)))
     }
 
     fn sweep_folders(&mut self, fs: &dyn FileSystem, stamps: &[Option<Stamp>], now: i128, outdated: &mut Outdated) {

@@ -11,7 +11,8 @@ use std::rc::{Rc, Weak};
 use rustc_hash::FxHashSet;
 
 use super::changes::Changes;
-use super::file_system::{Entry, FileSystem, Pending, Stamp};
+use super::errands::Errands;
+use super::file_system::{Entry, FileSystem, Stamp};
 use super::footprint::Footprint;
 use super::layer::{Contents, Layer, Overlay};
 use super::read_set::{ReadSet, list_on_disk, read_on_disk};
@@ -107,17 +108,18 @@ impl Snapshot {
     }
 
     /// Begins to find out whether there is no newer disk.
-    pub fn begin_sweep(&self) -> Pending {
+    pub fn begin_sweep(&self, errands: &mut Errands) -> impl FnOnce() -> bool + use<> {
         let (reads, fs) = (self.revision.reads.borrow(), &*self.revision.fs);
-        let (recent, keeps_stamps, disk) = (reads.sweep_recent(fs), reads.compare_stamps(fs), self.clone());
-        Box::new(move || {
-            let Some(swept) = recent() else { return false };
+        let (recent, keeps_stamps, disk) =
+            (reads.sweep_recent(fs, errands), reads.compare_stamps(fs, errands), self.clone());
+        move || {
+            let Some(swept) = recent(&*disk.revision.fs) else { return false };
             // The comparison ends first, since it shares the answers that are renewed.
-            let keeps_stamps = keeps_stamps();
+            let keeps_stamps = keeps_stamps(&*disk.revision.fs);
             disk.revision.reads.borrow_mut().renew(swept);
             // A file can be written to and stay the same.
             keeps_stamps || disk.newer_disk().is_none()
-        })
+        }
     }
 
     /// Whether the disk still has what was read because of the overlay.

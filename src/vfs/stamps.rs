@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Weak};
 
-use super::file_system::{FileSystem, Pending, Stamp};
-use crate::base::machine::give_way;
+use super::errands::{Errands, Pending};
+use super::file_system::{FileSystem, Stamp};
 
 /// A list of paths, each with its stamp if that can be trusted.
 pub trait Stamped: Send + Sync + 'static {
@@ -17,20 +17,12 @@ struct Comparison<List> {
     same_up_to: AtomicUsize,
 }
 
-/// Begins to find out whether each path still has its stamp. The thread takes only the time that the compiler leaves, so
-/// whoever waits for it does the rest.
-pub fn compare(known: impl Stamped, fs: &dyn FileSystem) -> Pending {
+/// Whether each path still has its stamp.
+pub fn compare(known: impl Stamped, fs: &dyn FileSystem, errands: &mut Errands) -> Pending<bool> {
     let comparison = Arc::new(Comparison { known, same_up_to: AtomicUsize::new(0) });
-    let Some(fs) = fs.for_threads() else {
-        let are_same = comparison.finish(fs);
-        return Box::new(move || are_same);
-    };
     let shared = Arc::downgrade(&comparison);
-    std::thread::spawn(move || {
-        give_way();
-        while compare_next(&shared, fs).is_some() {}
-    });
-    Box::new(move || comparison.finish(fs))
+    errands.add(fs, move |fs| while compare_next(&shared, fs).is_some() {});
+    Box::new(move |fs| comparison.finish(fs))
 }
 
 /// `None` at the end, at a difference, and once nobody waits. The list is not held during the `stat`: this thread can be
