@@ -32,6 +32,23 @@ function oldLinker(cpu, triple) {
   return linker;
 }
 
+/**
+ * tree-sitter and mimalloc are C, and mimalloc needs a newer compiler than the old linker is. This machine's own can do
+ * it with the old headers. For another processor there is none, so that build keeps the system's allocator.
+ */
+function forOldGlibc(cpu, triple, isOwn) {
+  const linker = oldLinker(cpu, triple);
+  const sysroot = run(linker, ["-print-sysroot"], () => "Delete target/toolchains, and try again.").trim();
+  const suffix = triple.replaceAll("-", "_");
+  Object.assign(
+    process.env,
+    isOwn
+      ? { [`CFLAGS_${suffix}`]: `--sysroot=${JSON.stringify(sysroot)}`, CC_SHELL_ESCAPED_FLAGS: "1" }
+      : { [`CC_${suffix}`]: linker },
+  );
+  return { options: isOwn ? [] : ["--no-default-features", "--features", "node"], flags: ["-C", `linker=${linker}`] };
+}
+
 /** Packs what `fill` puts in a folder, with the licence and `manifest`. */
 function pack(manifest, fill) {
   const dir = path.join(root, "target", "package", manifest.name);
@@ -54,11 +71,8 @@ fs.mkdirSync(artifacts, { recursive: true });
 
 pack({ ...manifestIn(`npm/${platform}`), version: main.version }, (dir) => {
   const target = platform === own ? [] : ["--target", triple];
-  const gcc = abi === "gnu" && oldLinker(cpu, triple);
-  // tree-sitter and its grammars are C.
-  if (gcc) process.env[`CC_${triple.replaceAll("-", "_")}`] = gcc;
-  const linker = gcc ? ["-C", `linker=${gcc}`] : [];
-  compileAddon(path.join(dir, `veredicto.${platform}.node`), ["--release", ...target], linker);
+  const { options = [], flags = [] } = abi === "gnu" ? forOldGlibc(cpu, triple, platform === own) : {};
+  compileAddon(path.join(dir, `veredicto.${platform}.node`), ["--release", ...target, ...options], flags);
 });
 
 // The repository's own manifest lists no binary, so that a clone or a git URL builds from source.

@@ -9,3 +9,8 @@ mod log;
 mod reply;
 mod stateless;
 mod watchdog;
+
+/// Its pages stay together, so that a candidate meets fewer page faults after its caller has started a program.
+#[cfg(feature = "mimalloc")]
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
