@@ -54,15 +54,20 @@ function projectsOwn(from: string): string | undefined {
   );
 }
 
+/** The package in `dir`, or the `typescript` that it only wraps. */
+function behindWrapper(dir: string): Manifest & { dir: string } {
+  const manifest = manifestIn(dir);
+  const wrapped = manifest?.name === "typescript" ? undefined : aliasedBy(dir);
+  return wrapped === undefined ? { ...manifest, dir } : { ...manifestIn(wrapped), dir: wrapped };
+}
+
 export function ownCompiler(): string {
   return path.dirname(require.resolve("typescript/package.json"));
 }
 
 export function locateCompiler(config: string, given?: string): Installed {
   const found = given === undefined ? projectsOwn(path.dirname(config)) : path.resolve(given);
-  let dir = found ?? ownCompiler();
-  if (manifestIn(dir)?.name !== "typescript") dir = aliasedBy(dir) ?? dir;
-  const { name, version = "" } = manifestIn(dir) ?? {};
+  const { dir, name, version = "" } = behindWrapper(found ?? ownCompiler());
   if (name !== RUST_PORT && !name?.includes("typescript")) {
     throw new VeredictoError(
       "unsupported_compiler",
