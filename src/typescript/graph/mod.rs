@@ -3,6 +3,7 @@
 //! Whatever follows a name may over-approximate, never under. The graph reads no file and resolves no import: targets
 //! come from the compiler.
 
+mod audience;
 mod diff;
 mod exports;
 mod modules;

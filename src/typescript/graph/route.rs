@@ -2,6 +2,7 @@
 
 use rustc_hash::FxHashSet;
 
+use super::audience::{Audiences, Importer};
 use super::modules::{Graph, Module};
 use crate::base::path::FilePath;
 use crate::typescript::syntax::{Alias, Meaning, Members, Name, Role, Root, Target, Use};
@@ -104,12 +105,15 @@ pub struct Router<'g> {
     seen: FxHashSet<(&'g str, Name, Change)>,
     passed_as_this: FxHashSet<(&'g str, Name)>,
     arrivals: Vec<Arrival<'g>>,
+    /// The files whose importers all know that a name came or went.
+    reshaped: FxHashSet<&'g str>,
+    audiences: Audiences<'g>,
 }
 
 impl<'g> Router<'g> {
     pub fn new(graph: &'g Graph, extent: Extent) -> Self {
-        let (queue, seen, passed_as_this, arrivals) = Default::default();
-        Self { graph, extent, queue, seen, passed_as_this, arrivals }
+        let (queue, seen, passed_as_this, arrivals, reshaped, audiences) = Default::default();
+        Self { graph, extent, queue, seen, passed_as_this, arrivals, reshaped, audiences }
     }
 
     pub fn local(&mut self, module: &'g Module, name: Name, change: Change) {
@@ -157,14 +161,26 @@ impl<'g> Router<'g> {
         if self.extent == Extent::WithinFile {
             return;
         }
-        let own_default = graph.has_own_default(file);
         let via = Some((file, change.members.head()));
-        for (importer, specifier) in graph.importers(file) {
+        for (importer, specifier) in self.importers_for(file, change) {
             self.arrive(importer, specifier, change, via);
-            if !own_default && change.members != Members::NONE {
-                self.deliver(importer, Root::Module(specifier), change.under(default), via);
+        }
+        if change.members != Members::NONE && !graph.has_own_default(file) {
+            let change = change.under(default);
+            for (importer, specifier) in self.audiences.of_name(graph, file, default) {
+                self.deliver(importer, Root::Module(specifier), change, via);
             }
         }
+    }
+
+    /// At least those that the change concerns. That some name came or went concerns them all, but only once.
+    fn importers_for(&mut self, file: &'g str, change: Change) -> Vec<Importer<'g>> {
+        let is_for_all =
+            change.members == Members::NONE || (change.meaning.contains(Meaning::SHAPE) && self.reshaped.insert(file));
+        if is_for_all {
+            return self.graph.importers(file).collect();
+        }
+        self.audiences.of_name(self.graph, file, change.members.head())
     }
 
     fn arrive(&mut self, importer: &'g Module, specifier: u32, change: Change, via: Via<'g>) {

@@ -1,0 +1,51 @@
+// Once many names of one file have changed, each further one goes only to the importers that can take it.
+import { lines } from "../support/project.mjs";
+import { row } from "../support/tables.mjs";
+
+const NAMES = Array.from({ length: 12 }, (_, at) => `size${at}`);
+const NAMESPACE = 'import * as all from "./barrel.js";';
+
+/** Each gives the code of a file that sees one name, and has an error once that is no number. */
+const READERS = {
+  "by its name": (name) => [`import { ${name} } from "./barrel.js";`, `export const own: number = ${name};`],
+  "through a namespace": (name) => [NAMESPACE, `export const own: number = all.${name};`],
+  "through a namespace that is used whole": (name) => [NAMESPACE, `export const own: { ${name}: number } = all;`],
+  "through an alias into a namespace": (name) => [
+    NAMESPACE,
+    `import held = all.${name};`,
+    "export const own: number = held;",
+  ],
+  "through a namespace that is passed as `this`": (name) => [NAMESPACE, `all.needs_${name}();`],
+  "through an import type": (name) => [`export const own: typeof import("./barrel.js").${name} = 1;`],
+  "through a dynamic import": (name) => [`export const own = import("./barrel.js").then((it): number => it.${name});`],
+  "through a namespace that is exported again": (name) => [
+    'import { again } from "./again.js";',
+    `export const own: number = again.${name};`,
+  ],
+  "through the default import of CommonJS": (name) => [
+    'import all from "./common.cjs";',
+    `export const own: number = all.${name};`,
+  ],
+};
+
+const shared = {
+  "package.json": '{ "type": "module" }',
+  "base.ts": "export type Size = number;",
+  "sizes.ts": lines(
+    'import type { Size } from "./base.js";',
+    ...NAMES.map((it) => `export declare const ${it}: Size;`),
+  ),
+  "needs.ts": lines(...NAMES.map((it) => `export function needs_${it}(this: { ${it}: number }): void {}`)),
+  "barrel.ts": lines('export * from "./sizes.js";', 'export * from "./needs.js";'),
+  "again.ts": lines(NAMESPACE, "export { all as again };"),
+  "common.cts": 'export * from "./sizes.js";',
+};
+const options = { module: "nodenext", moduleResolution: "nodenext" };
+
+for (const [route, reader] of Object.entries(READERS)) {
+  const readers = Object.fromEntries(NAMES.map((name) => [`${name}.ts`, lines(...reader(name))]));
+  row(`each of many changed names is seen ${route}`, { ...shared, ...readers }, ["= number;", "= string;"], {
+    options,
+    since: "5.9",
+  });
+}
