@@ -27,6 +27,9 @@ pub const ABOUT_INCLUSION: &[u32] = &[1149, 1261, 6053, 6059, 6305, 6307, 6504];
 /// An option is unknown, or has a value of the wrong kind. The message has its name in quotes.
 pub const BAD_OPTION: &[u32] = &[5023, 5024, 5025, 6046, 6064];
 
+/// "Cannot find name 'shap'. Did you mean 'shape'?"
+pub const UNKNOWN_NAME_WITH_HINT: u32 = 2552;
+
 /// "Declared but never used".
 pub const UNUSED: &[u32] = &[6133, 6138, 6192, 6196, 6198, 6199, 6205];
 

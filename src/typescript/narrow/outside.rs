@@ -6,6 +6,7 @@ use super::marks::{Cause, Marks, Spot};
 use super::transition::Transition;
 use crate::base::path::{self, FilePath};
 use crate::language::Stage;
+use crate::typescript::codes::{UNKNOWN_NAME_WITH_HINT, number};
 use crate::typescript::graph::Module;
 use crate::typescript::manifest::{MANIFEST, RESOLUTION_FIELDS, fields_differ};
 use crate::typescript::program::Linking;
@@ -28,6 +29,7 @@ pub fn mark(transition: &Transition, marks: &mut Marks) {
 }
 
 /// The checker looks at the disk to word a failed import, and at every export to name a type in a declaration file.
+/// Of two globals that are spelt equally alike, it suggests the one whose file comes first.
 fn mark_errors_that_can_be_reworded(transition: &Transition, marks: &mut Marks) {
     let Transition { old, new, difference, errors, .. } = transition;
     let aliases = |module: &Module| {
@@ -39,10 +41,15 @@ fn mark_errors_that_can_be_reworded(transition: &Transition, marks: &mut Marks) 
     {
         return;
     }
+    let has_other_order = old.graph.order != new.graph.order;
     for (file, findings) in &errors.by_file {
         let Some(module) = new.graph.get(file) else { continue };
         let cannot_be_declared = findings.iter().any(|finding| finding.stage == Stage::Declaration);
-        if cannot_be_declared || (difference.is_structural() && may_reword_failed_import(transition, module)) {
+        let has_unsteady_hint = has_other_order && findings.iter().any(|it| number(it) == UNKNOWN_NAME_WITH_HINT);
+        if cannot_be_declared
+            || has_unsteady_hint
+            || (difference.is_structural() && may_reword_failed_import(transition, module))
+        {
             marks.add(module, Spot::Basics, || Cause::HasErrors);
         }
     }
