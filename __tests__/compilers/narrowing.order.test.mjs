@@ -60,6 +60,30 @@ const SUBTLE = {
     widens({ "src/b.ts": 'import "./a";\n' }, BY_ORDER),
     widens(harmless({ "src/a.ts": lines('import "./b";', box, "// note") }), BY_ORDER),
   ],
+  "a private member that is read through a barrel, which lists the reader first": [
+    {
+      ...unused,
+      "src/0.ts": lines('export * from "./b";', 'export * from "./a";'),
+      "src/a.ts": box,
+      "src/b.ts": reader.replace("./a", "./0"),
+    },
+    widens(harmless({ "src/a.ts": lines(box, "// note") }), BY_ORDER),
+    widens({ "src/0.ts": lines('export * from "./a";', 'export * from "./b";') }, BY_ORDER),
+    widens({ "src/b.ts": "export {};\n" }, BY_ORDER),
+  ],
+  "a private member whose key in its cycle has a cast": [
+    { ...unused, "src/a.ts": lines('import "./b";', box), "src/b.ts": reader.replace('"]', '" as const]') },
+    widens(harmless({ "src/a.ts": lines('import "./b";', box, "// note") }), BY_ORDER),
+  ],
+  "an import elsewhere changes which of two globals is suggested": [
+    {
+      "src/0.ts": "export {};\n",
+      "src/a.ts": "export {};\ndeclare global { var firstCount1: 1 }\n",
+      "src/b.ts": "export {};\ndeclare global { var firstCount2: 1 }\n",
+      "src/c.ts": "export const count = firstCount3;\n",
+    },
+    { "src/0.ts": 'import "./b";\n' },
+  ],
   "an import elsewhere enters a cycle from its other side": [
     { ...unused, "src/0.ts": 'import "./a";\n', "src/a.ts": lines('import "./b";', box), "src/b.ts": reader },
     widens({ "src/0.ts": 'import "./b";\n' }, BY_ORDER),

@@ -1,6 +1,6 @@
 //! The reasons to re-check a whole project that lie outside the graph: options, manifests, and the checker's habits.
 
-use std::cell::LazyCell;
+use std::cell::{LazyCell, OnceCell};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 
@@ -85,7 +85,15 @@ fn by_private_reads(Transition { old, new, .. }: &Transition, files: &[FilePath]
     }
     let concerned = || files.iter().chain(new.graph.patched());
     let found = [&old.graph, &new.graph].into_iter().find_map(|graph| {
-        concerned().filter_map(|file| graph.get(file)).find(|module| shares_private_member(graph, module))
+        // Few files have a private member that may be unused, and many have a quoted key.
+        let owners = OnceCell::new();
+        let owners = || owners.get_or_init(|| graph.modules().filter(has_private_member).collect::<Vec<_>>());
+        let shares_one = |module: &&Module| {
+            let is_reader = !module.facts.quoted_keys.is_empty();
+            (is_reader && owners().iter().any(|owner| reads_early(graph, module, owner)))
+                || (has_private_member(module) && graph.modules().any(|reader| reads_early(graph, reader, module)))
+        };
+        concerned().filter_map(|file| graph.get(file)).find(shares_one)
     })?;
     Some(format!(
         "{} shares a private member with a file in its cycle, so the order of checking decides whether that is unused",
@@ -93,14 +101,26 @@ fn by_private_reads(Transition { old, new, .. }: &Transition, files: &[FilePath]
     ))
 }
 
-fn shares_private_member(graph: &Graph, module: &Module) -> bool {
-    let reads_early = |reader: &Module, owner: &Module| {
-        reader.facts.quoted_keys.iter().any(|key| owner.facts.private_members.contains(key))
-            && reader.path != owner.path
-            && (owner.facts.script || graph.leads_to(owner, reader))
-    };
-    let takes_part = !module.facts.quoted_keys.is_empty() || !module.facts.private_members.is_empty();
-    takes_part && graph.modules().any(|other| reads_early(module, other) || reads_early(other, module))
+fn has_private_member(module: &&Module) -> bool {
+    !module.facts.private_members.is_empty()
+}
+
+fn reads_early(graph: &Graph, reader: &Module, owner: &Module) -> bool {
+    reader.facts.quoted_keys.iter().any(|key| owner.facts.private_members.contains(key))
+        && reader.path != owner.path
+        && (owner.facts.script || (can_see(graph, reader, owner) && can_be_met_before(graph, reader, owner)))
+}
+
+/// Through its imports, or through what any file adds to the globals or to another module.
+fn can_see(graph: &Graph, reader: &Module, owner: &Module) -> bool {
+    graph.dependents(&[owner]).values().any(|it| it.path == reader.path || !it.facts.merges.is_empty())
+}
+
+/// The checker meets a file's code in that file's turn, or for the sake of one that imports it.
+fn can_be_met_before(graph: &Graph, reader: &Module, owner: &Module) -> bool {
+    let dependents = graph.dependents(&[reader]);
+    let earlier = graph.order.iter().take_while(|file| **file != owner.path);
+    earlier.chain([&owner.path]).any(|file| dependents.contains_key(&**file))
 }
 
 /// An import, even one far away, can change which file of a cycle the checker meets first.

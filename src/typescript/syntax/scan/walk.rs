@@ -19,7 +19,7 @@ impl<'a> Visit<'a> for Scan<'_> {
             AstKind::StringLiteral(text) => self.literal(&text.value, text.span),
             AstKind::TemplateElement(text) => self.literal(&text.value.raw, text.span),
             AstKind::ComputedMemberExpression(member) => {
-                self.file.quoted_keys.extend(literal_text(&member.expression).map(Name::of))
+                self.file.quoted_keys.extend(literal_text(member.expression.get_inner_expression()).map(Name::of))
             }
             AstKind::UpdateExpression(it) => self.updated = it.argument.span(),
             AstKind::AssignmentExpression(it) if !it.operator.is_assign() && !it.operator.is_logical() => {
