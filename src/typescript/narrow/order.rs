@@ -6,7 +6,7 @@ use crate::base::lines::LineIndex;
 use crate::base::path::FilePath;
 use crate::language::ProjectErrors;
 use crate::typescript::codes::{CIRCULAR, number};
-use crate::typescript::graph::{Module, needed_by};
+use crate::typescript::graph::{Graph, Module, needed_by};
 use crate::typescript::program::Program;
 
 struct Sensitive<'g> {
@@ -16,22 +16,30 @@ struct Sensitive<'g> {
 }
 
 pub fn by_sensitive_code(transition: &Transition, files: &[FilePath]) -> Option<String> {
-    first_consulted(transition.new, with_circular_types(transition), files)
+    let Transition { old, new, .. } = transition;
+    // An edit that opens a circle no longer leads to the code that had the error.
+    let as_it_was = || {
+        let edited: Vec<FilePath> = new.graph.patched().into_iter().cloned().collect();
+        first_consulted(&old.graph, &with_circular_types(transition, &old.graph), &edited)
+    };
+    in_program(new, with_circular_types(transition, &new.graph), files).or_else(as_it_was)
 }
 
 /// The same where the program before is not at hand, so that all of a file with a circular type counts.
 pub fn could_matter(program: &Program, earlier: &ProjectErrors, files: &[FilePath]) -> bool {
     let circular = earlier.by_file.iter().filter(|(_, list)| list.iter().any(|it| CIRCULAR.contains(&number(it))));
     let whole = |module| Sensitive { module, units: (0..module.facts.units.len() as u32).collect(), what: "a type" };
-    first_consulted(program, circular.filter_map(|(file, _)| program.graph.get(file)).map(whole).collect(), files)
-        .is_some()
+    in_program(program, circular.filter_map(|(file, _)| program.graph.get(file)).map(whole).collect(), files).is_some()
 }
 
-fn first_consulted<'g>(program: &'g Program, mut sensitive: Vec<Sensitive<'g>>, files: &[FilePath]) -> Option<String> {
-    let graph = &program.graph;
+fn in_program<'g>(program: &'g Program, mut sensitive: Vec<Sensitive<'g>>, files: &[FilePath]) -> Option<String> {
     if program.project.release.keeps_order_of_meeting() {
-        sensitive.extend(graph.modules().filter_map(with_order_dependent_syntax));
+        sensitive.extend(program.graph.modules().filter_map(with_order_dependent_syntax));
     }
+    first_consulted(&program.graph, &sensitive, files)
+}
+
+fn first_consulted<'g>(graph: &'g Graph, sensitive: &[Sensitive<'g>], files: &[FilePath]) -> Option<String> {
     let why = |it: &Sensitive| {
         format!(
             "the checked code can consult {} in {}, which depends on the order of checking",
@@ -60,12 +68,11 @@ fn with_order_dependent_syntax(module: &Module) -> Option<Sensitive<'_>> {
 }
 
 /// In a circle of inferences, the one that the checker enters by is `any`, and the others are not.
-fn with_circular_types<'g>(Transition { old, new, errors, .. }: &Transition<'g>) -> Vec<Sensitive<'g>> {
+fn with_circular_types<'g>(Transition { old, errors, .. }: &Transition<'g>, graph: &'g Graph) -> Vec<Sensitive<'g>> {
     let mut sensitive = Vec::new();
     for (file, findings) in &errors.by_file {
         let circular: Vec<_> = findings.iter().filter(|finding| CIRCULAR.contains(&number(finding))).collect();
-        let (false, Some(before), Some(module)) = (circular.is_empty(), old.graph.get(file), new.graph.get(file))
-        else {
+        let (false, Some(before), Some(module)) = (circular.is_empty(), old.graph.get(file), graph.get(file)) else {
             continue;
         };
         let lines = LineIndex::new(&before.facts.source.text);
