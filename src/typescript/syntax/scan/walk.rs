@@ -75,9 +75,10 @@ impl<'a> Visit<'a> for Scan<'_> {
                 self.file.loads_dynamically |= literal_text(&import.source).is_none();
                 self.file.mixed_modes = true;
                 self.file.needs |= Needs::ES2015;
-                literal_text(&import.source)
-                    .into_iter()
-                    .for_each(|text| self.module(text, &[], Meaning::VALUE, import.span));
+                if let Some(text) = literal_text(&import.source) {
+                    self.file.note_load(text, "import");
+                    self.module(text, &[], Meaning::VALUE, import.span);
+                }
             }
             // These occur here only inside `declare module` and namespaces; `extract` reads those of the top level.
             AstKind::ImportDeclaration(ImportDeclaration { source, .. })
@@ -146,10 +147,10 @@ impl<'a> Visit<'a> for Scan<'_> {
         {
             self.file.requires = true;
             self.file.mixed_modes = true;
-            only.as_expression()
-                .and_then(literal_text)
-                .into_iter()
-                .for_each(|text| self.module(text, &[], Meaning::ANY, it.span));
+            if let Some(text) = only.as_expression().and_then(literal_text) {
+                self.file.note_load(text, "require");
+                self.module(text, &[], Meaning::ANY, it.span);
+            }
         }
         if it.callee.is_specific_member_access("Object", "defineProperty")
             && let Some(Expression::Identifier(root)) =
