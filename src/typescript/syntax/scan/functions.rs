@@ -45,6 +45,10 @@ impl Scan<'_> {
         let result = if self.may_hide_a_circle(parts, result) { ResultType::Inferred } else { result };
         let sees_body = self.signature(parts);
         if let Some(body) = parts.body {
+            if sees_body {
+                // Then it gives more than the result, which is all that would be asked for.
+                self.unit.inferences.pop_if(|inference| inference.range == (body.span.start..body.span.end));
+            }
             self.depth += u32::from(!is_called_here);
             self.in_function = true;
             self.body(parts, body, if is_called_here || sees_body { ResultType::Inferred } else { result });
