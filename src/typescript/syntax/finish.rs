@@ -151,7 +151,8 @@ enum Format {
 fn add_what_assignments_declare(file: &mut FileDraft, locals: &FxHashSet<Name>, format: Format) {
     let is_global = |root: &Name| !locals.contains(root) && !["module", "exports"].map(Name::of).contains(root);
     for draft in &mut file.drafts {
-        if format == Format::Script || draft.scan.extended.iter().any(is_global) {
+        let may_declare = !draft.unit.defs.is_empty() || !draft.scan.extended.is_empty() || draft.scan.has_this;
+        if (format == Format::Script && may_declare) || draft.scan.extended.iter().any(is_global) {
             draft.unit.defs.push(Def::Global);
             file.merges.push(Name::default());
         }

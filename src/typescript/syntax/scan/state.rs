@@ -146,6 +146,8 @@ pub struct UnitScan {
     pub leaves_out_result: bool,
     pub infers_through_sealed_code: bool,
     pub takes_this: bool,
+    /// At any depth.
+    pub has_this: bool,
     pub has_doubtful_member: bool,
 }
 
@@ -347,7 +349,14 @@ impl<'s> Scan<'s> {
             let is_bare =
                 matches!(target, SimpleAssignmentTarget::TSNonNullExpression(it) if it.expression.span() == root.span);
             self.assigns(root, !is_bare);
-        } else if self.depth == 0 {
+        } else {
+            self.extends(root);
+        }
+    }
+
+    /// Code that can give `root` a member. In a function, the compiler takes it so only for that function's own names.
+    pub(super) fn extends(&mut self, root: &IdentifierReference) {
+        if !self.in_function {
             self.unit.extended.push(Name::of(&root.name));
         }
     }

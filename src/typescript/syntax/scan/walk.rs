@@ -29,6 +29,19 @@ impl<'a> Visit<'a> for Scan<'_> {
                 (self.declaring, self.declared_at) = (Name::of(&it.name), it.span.start);
                 self.unit.binders.push(Binder { name: self.declaring, at: it.span.start, reach: self.reach });
             }
+            // Before 7, `/** @type {number} */ make.size;` declares that member.
+            AstKind::ExpressionStatement(it) if self.file.javascript && it.expression.is_member_expression() => {
+                if let Expression::Identifier(root) = leftmost(&it.expression) {
+                    self.extends(root);
+                }
+            }
+            AstKind::ObjectProperty(it) => {
+                self.declares_member(&it.key);
+                self.named_value = it.value.get_inner_expression().span();
+                if it.method {
+                    self.object_method = it.value.span();
+                }
+            }
             AstKind::TSPropertySignature(it) => self.declares_member(&it.key),
             AstKind::TSMethodSignature(it) => {
                 self.declares_member(&it.key);
@@ -158,7 +171,7 @@ impl<'a> Visit<'a> for Scan<'_> {
             && self.file.javascript
         {
             self.file.assigns_exports |= matches!(root.name.as_str(), "module" | "exports");
-            self.unit.extended.push(Name::of(&root.name));
+            self.extends(root);
         }
         // `all.push(1)` gives a type to `const all = []`, wherever it stands.
         let method = it
