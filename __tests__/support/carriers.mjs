@@ -176,6 +176,10 @@ const flow = [
 export const JAVASCRIPT = [
   ["export const $N = $E;", "@"],
   ["export function $N() { return $E; }", "@()"],
+  ["export const $N = () => { const held = {}; held.k = $E; return held; };", "@().k"],
+  ["export function $N() { return /** @type {$T} */ (JSON.parse('')); }", "@()"],
+  ["export function $N() {\n/** @type {$T} */ const held = JSON.parse(''); return held; }", "@()"],
+  ["export class $N { read() { return $E; } }", "new @().read()"],
   ["export class $N { constructor() { this.k = $E; } }", "new @().k"],
   ["export class $N { fill() { this.k = $E; } }", "(new @().k ?? 0)"],
   ["export function $N() {}\n$N.k = $E;", "@.k"],

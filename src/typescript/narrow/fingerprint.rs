@@ -5,6 +5,7 @@
 use super::transition::Transition;
 use crate::base::hash::mix;
 use crate::typescript::descriptions::*;
+use crate::typescript::files::is_javascript;
 use crate::typescript::graph::Module;
 use crate::typescript::program::Program;
 use crate::typescript::syntax::{Def, Name, Root, Target};
@@ -37,7 +38,13 @@ impl<'g, 't> Reader<'g, 't> {
         Self { program, transition }
     }
 
-    pub fn fingerprint(&self, table: &TypeTable) -> Understood<Fingerprint<'g>> {
+    /// `file` has the declaration whose type this is.
+    pub fn fingerprint(&self, table: &TypeTable, file: &str) -> Understood<Fingerprint<'g>> {
+        // Where no error tells of it, a circular inference is just `any`, at a place that the order of checking decides.
+        let is_any = |it: &Description| matches!(it, Description::Intrinsic { name, .. } if name == "any");
+        if table.0.iter().any(is_any) && !self.reports_circles_in(file) {
+            return Err("an `any` that may stand for a circular type");
+        }
         let (mut hashes, mut names) = (Vec::new(), Vec::new());
         for description in &table.0 {
             let hash = self.hash(description, &table.0, &hashes, &mut names)?;
@@ -53,6 +60,11 @@ impl<'g, 't> Reader<'g, 't> {
         Ok(Fingerprint { hash: *hashes.last().ok_or("a name with no symbol")?, names, is_spelt_out })
     }
 
+    fn reports_circles_in(&self, file: &str) -> bool {
+        let project = &self.program.project;
+        project.reports_implicit_any() && (!is_javascript(file) || project.flag("checkJs"))
+    }
+
     /// `earlier` are the hashes of the descriptions before this one.
     fn hash(
         &self,
@@ -65,10 +77,6 @@ impl<'g, 't> Reader<'g, 't> {
             types.iter().map(|index| earlier.get(*index).copied().ok_or("a type that holds itself")).collect()
         };
         Ok(match description {
-            // Without `noImplicitAny` a circular inference is `any` with no error, at a place that the order of checking decides.
-            Description::Intrinsic { name, .. } if name == "any" && !self.program.project.reports_implicit_any() => {
-                return Err("an `any` that may stand for a circular type");
-            }
             Description::Intrinsic { name, id } => mix((name, id)),
             // `const a = "x"` widens to `string` in `let b = a`, and `const a: "x"` does not.
             Description::Literal { flags, value, is_fresh } => mix((flags, value, is_fresh)),

@@ -144,8 +144,8 @@ fn ask<'g>(
     }
     let Transition { old, new, .. } = transition;
     // While both sides work, the files on show are the old ones. A patched program has read all that differs from those.
-    let is_open = |view: &View, questions| !view.knows_types(questions, most_parts);
-    if new.linking == Linking::Patched && is_open(&old.view, &old_questions) && is_open(&new.view, &new_questions) {
+    let must_ask = |view: &View, questions| !view.knows_types(questions, most_parts);
+    if new.linking == Linking::Patched && must_ask(&old.view, &old_questions) && must_ask(&new.view, &new_questions) {
         new.view.expect_types(&new_questions, most_parts)?;
     }
     let old_types = old.view.types(old_questions, most_parts)?;
@@ -153,7 +153,8 @@ fn ask<'g>(
     let (old_reader, new_reader) = (Reader::new(old, transition), Reader::new(new, transition));
     let mut cleared = Vec::new();
     for ((suspect, before), after) in askable.into_iter().zip(old_types).zip(new_types) {
-        match (old_reader.fingerprint(&before), new_reader.fingerprint(&after)) {
+        let file = &suspect.module.path;
+        match (old_reader.fingerprint(&before, file), new_reader.fingerprint(&after, file)) {
             (Ok(before), Ok(after)) if before.hash == after.hash => {
                 if after.is_spelt_out {
                     planner.mark_errors_that_may_quote(suspect.module);
@@ -162,7 +163,7 @@ fn ask<'g>(
             }
             (before, after) => {
                 let why = before.err().or(after.err()).unwrap_or("another type");
-                tracing::debug!(file = %suspect.module.path, at = suspect.inference().name_at, why, "passed on");
+                tracing::debug!(%file, at = suspect.inference().name_at, why, "passed on");
                 pass_on(planner, &[suspect]);
             }
         }

@@ -13,8 +13,8 @@ use super::finish::finish;
 use super::flow::{Hoisting, hoisted_by};
 use super::habits::{may_narrow, shows_only_its_type};
 use super::hashes::Code;
-use super::lexical::{after_pragma, directive_spans, has_pragma, specifiers};
-use super::scan::Scan;
+use super::lexical::{after_pragma, directive_spans, has_pragma};
+use super::scan::{Jsdoc, Scan};
 use super::spelling::{dotted, entity};
 use crate::base::hash::mix;
 use crate::base::source::Source;
@@ -423,12 +423,10 @@ impl<'a> Extractor<'_> {
         kind: Kind,
         visit: impl FnOnce(&mut Scan),
     ) -> &mut Draft {
-        let jsdoc = self.code.jsdoc(self.previous_end..self.statement.end);
+        let comments = self.code.jsdoc(self.previous_end..self.statement.end);
         let mut scan = Scan::new(&mut self.file.scan, span);
         visit(&mut scan);
-        for comment in &jsdoc {
-            scan_jsdoc(&mut scan, comment);
-        }
+        let jsdoc = scan.finish_with_jsdoc(&comments);
         let mut scan = scan.unit;
         scan.literals.extend(showing_through(&scan, self.code.text));
         let hashes = self.code.hashes(span, &mut scan);
@@ -465,8 +463,7 @@ impl<'a> Extractor<'_> {
     /// Types that JSDoc declares belong to no statement, and are exported without a word.
     fn jsdoc_types(&mut self) {
         let mut comments = self.code.jsdoc(0..u32::MAX);
-        comments
-            .retain(|comment| ["@typedef", "@callback", "@import", "@enum"].iter().any(|tag| comment.contains(tag)));
+        comments.retain(Jsdoc::declares_types);
         // The compiler also resolves the imports of a comment that no statement follows.
         comments.extend(self.code.jsdoc(self.previous_end..u32::MAX));
         if comments.is_empty() {
@@ -474,8 +471,9 @@ impl<'a> Extractor<'_> {
         }
         self.file.has_jsdoc_types = true;
         (self.previous_end, self.statement) = (0, Span::default());
-        let visit = |scan: &mut Scan| comments.iter().for_each(|comment| scan_jsdoc(scan, comment));
-        self.unit(None, Span::default(), vec![Def::Whole], Kind::Other, visit).unit.outward = mix(&comments);
+        let visit = |scan: &mut Scan| comments.iter().for_each(|comment| scan.jsdoc(comment.text, Span::default()));
+        let hash = mix(comments.iter().map(|comment| comment.text).collect::<Vec<_>>());
+        self.unit(None, Span::default(), vec![Def::Whole], Kind::Other, visit).unit.outward = hash;
     }
 
     /// `/// <reference>` and `@jsx` count only above all code, so their place is part of what they say.
@@ -530,14 +528,5 @@ fn initializer(scan: &mut Scan, names: &[u32], value: &Expression) {
             }
             scan.within(Level::Inferred, value.span(), |scan| scan.visit_expression(value));
         }
-    }
-}
-
-fn scan_jsdoc(scan: &mut Scan, comment: &str) {
-    for word in words(comment) {
-        scan.path(&[Name::of(word)], Meaning::ANY, Span::default());
-    }
-    for specifier in specifiers(comment) {
-        scan.module(specifier, &[], Meaning::ANY, Span::default());
     }
 }

@@ -6,7 +6,7 @@ use oxc_ast::ast::Comment;
 use oxc_span::Span;
 
 use super::facts::Level;
-use super::scan::UnitScan;
+use super::scan::{Jsdoc, UnitScan};
 use crate::base::hash::{hash, mix};
 
 pub struct Code<'p> {
@@ -40,9 +40,9 @@ impl<'p> Code<'p> {
     }
 
     /// The comments that can hold types.
-    pub fn jsdoc(&self, range: Range<u32>) -> Vec<&'p str> {
+    pub fn jsdoc(&self, range: Range<u32>) -> Vec<Jsdoc<'p>> {
         let typed = self.comments_in(&range).iter().filter(|comment| self.holds_types(comment));
-        typed.map(|comment| comment.span.source_text(self.text)).collect()
+        typed.map(|comment| Jsdoc { at: comment.span.start, text: comment.span.source_text(self.text) }).collect()
     }
 
     /// Also fills in the hash of each inference.

@@ -4,7 +4,9 @@
 //! `docs/NARROWING.md` gives the reason for each rule.
 
 mod functions;
+mod javascript;
 mod state;
 mod walk;
 
+pub use javascript::Jsdoc;
 pub use state::{Assignment, Binder, FileScan, Literal, PieceKind, Scan, UnitScan};

@@ -283,8 +283,8 @@ impl<'s> Scan<'s> {
 
     /// For a body, `head` is where its function's parameters start.
     pub(super) fn inference_with_head(&mut self, name_at: Option<u32>, asked: Asked, code: Span, head: u32) {
-        // In JavaScript, comments and assignments anywhere give types too.
-        if self.level == Level::Outward && !self.file.javascript {
+        // In JavaScript, assignments anywhere give a variable its type too.
+        if self.level == Level::Outward && (!self.file.javascript || asked == Asked::Result) {
             self.unit.inferences.push(Inference { range: code.start..code.end, name_at, asked, hash: 0 });
             if self.unit.pieces.last().is_none_or(|last| last.span != code) {
                 self.unit.pieces.push(PieceDraft { span: code, head, kind: PieceKind::Inference });

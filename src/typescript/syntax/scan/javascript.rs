@@ -1,0 +1,85 @@
+//! In JavaScript, comments hold types, and a function's body can show through in other ways than by its result.
+
+use oxc_span::Span;
+use rustc_hash::FxHashSet;
+
+use super::state::Scan;
+use crate::base::text::words;
+use crate::typescript::syntax::facts::{Level, Meaning, Name, Root};
+use crate::typescript::syntax::lexical::specifiers;
+
+/// A comment that can hold types.
+pub struct Jsdoc<'t> {
+    pub at: u32,
+    pub text: &'t str,
+}
+
+impl Jsdoc<'_> {
+    fn has_type_tag(&self) -> bool {
+        self.text.split("@type").skip(1).any(|rest| !rest.starts_with("def"))
+    }
+
+    pub fn declares_types(&self) -> bool {
+        ["@typedef", "@callback", "@import", "@enum"].iter().any(|tag| self.text.contains(tag))
+    }
+
+    /// At least those of its types. These stand between brackets, but after `@this` they need not.
+    fn names_in_types(&self) -> impl Iterator<Item = Name> {
+        let tags = self.text.split('@').skip(1).map(|tag| match (tag.find(['{', '[']), tag.rfind(['}', ']'])) {
+            (Some(start), Some(end)) if start < end => &tag[start..end],
+            (None, _) if !tag.starts_with("this") => "",
+            _ => tag,
+        });
+        tags.flat_map(words).map(Name::of)
+    }
+}
+
+impl Scan<'_> {
+    /// Ends the walk of a unit with the comments of its statement. It returns those that lie in no inference.
+    pub fn finish_with_jsdoc<'t>(&mut self, comments: &[Jsdoc<'t>]) -> Vec<&'t str> {
+        if self.file.javascript && self.shows_more_than_results(comments) {
+            self.unit.inferences.clear();
+        }
+        let (inferred, outward): (Vec<_>, Vec<_>) = comments.iter().partition(|it| self.is_inferred(it.at));
+        for comment in &outward {
+            self.jsdoc(comment.text, Span::default());
+        }
+        self.level = Level::Inferred;
+        for comment in inferred {
+            self.jsdoc(comment.text, Span::empty(comment.at));
+        }
+        outward.into_iter().map(|comment| comment.text).collect()
+    }
+
+    /// `this.size = 1` declares a member, and `arguments` a parameter. Under a `@type` that is a union, what the function
+    /// returns picks one of its members.
+    fn shows_more_than_results(&self, comments: &[Jsdoc]) -> bool {
+        let arguments = Root::Local(Name::of("arguments"));
+        self.unit.has_this
+            || self.unit.uses.iter().any(|used| used.root == arguments)
+            || comments.iter().any(|comment| comment.has_type_tag() && !self.is_inferred(comment.at))
+            || self.signature_sees_body(comments)
+    }
+
+    /// `/** @param {typeof sizes} all */ function pick(all) { const sizes = [1]; }`
+    fn signature_sees_body(&self, comments: &[Jsdoc]) -> bool {
+        let (inferred, outward): (Vec<_>, Vec<_>) = comments.iter().partition(|it| self.is_inferred(it.at));
+        let named: FxHashSet<Name> = outward.into_iter().flat_map(Jsdoc::names_in_types).collect();
+        inferred.into_iter().any(Jsdoc::declares_types)
+            || self.unit.binders.iter().any(|local| named.contains(&local.name) && self.is_inferred(local.at))
+    }
+
+    fn is_inferred(&self, byte: u32) -> bool {
+        self.unit.inferences.iter().any(|inference| inference.range.contains(&byte))
+    }
+
+    /// Every word counts as a use.
+    pub fn jsdoc(&mut self, text: &str, place: Span) {
+        for word in words(text) {
+            self.path(&[Name::of(word)], Meaning::ANY, place);
+        }
+        for specifier in specifiers(text) {
+            self.module(specifier, &[], Meaning::ANY, place);
+        }
+    }
+}
