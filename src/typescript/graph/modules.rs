@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::path::{self, FilePath};
 use crate::typescript::files::is_declaration;
-use crate::typescript::syntax::{Facts, Name, Target};
+use crate::typescript::syntax::{Facts, FlowCall, Name, Target};
 
 /// A file as one project sees it.
 #[derive(Debug, Clone)]
@@ -70,6 +70,7 @@ pub struct Graph {
     /// Each is gathered from all modules, and shared with a clone until a patch changes what it holds.
     takers_of_this: Rc<OnceCell<FxHashSet<Name>>>,
     flow_changers: Rc<OnceCell<FxHashSet<Name>>>,
+    looked_into: Rc<OnceCell<FxHashSet<Name>>>,
 }
 
 fn index(importers: &mut Importers, module: &Module) {
@@ -128,6 +129,13 @@ impl Graph {
         module.facts.callback_takers.iter().any(may_change)
     }
 
+    /// Whether the checker may look into this call on its way to the caller's result, so that a circle can run through it.
+    pub fn looks_into(&self, call: &FlowCall) -> bool {
+        let callees = || self.modules().flat_map(|module| &module.facts.looked_into).copied().collect();
+        let is_known = |name: &Name| self.looked_into.get_or_init(callees).contains(name);
+        call.callee == Name::ANY || is_known(&call.callee) || is_known(&Name::ANY)
+    }
+
     /// `modules`, and all that import one of them, directly or not.
     pub fn dependents<'g>(&'g self, modules: &[&'g Module]) -> FxHashMap<&'g str, &'g Module> {
         let (mut pending, mut found) = (modules.to_vec(), FxHashMap::default());
@@ -153,10 +161,13 @@ impl Graph {
     /// Puts a module in. Each file is put at most once between two calls of `settle`.
     pub fn put(&mut self, module: Module) {
         let adds_the_same_names = |old: &Module| {
-            old.facts.takes_this == module.facts.takes_this && old.facts.flow_changers == module.facts.flow_changers
+            let (old, new) = (&old.facts, &module.facts);
+            old.takes_this == new.takes_this
+                && old.flow_changers == new.flow_changers
+                && old.looked_into == new.looked_into
         };
         if !self.get(&module.path).is_some_and(adds_the_same_names) {
-            (self.takers_of_this, self.flow_changers) = Default::default();
+            (self.takers_of_this, self.flow_changers, self.looked_into) = Default::default();
         }
         if self.get(&module.path).is_none_or(|old| old.targets != module.targets) {
             self.relinked.insert(module.path.clone());
@@ -169,7 +180,7 @@ impl Graph {
     }
 
     pub fn remove(&mut self, file: &FilePath) {
-        (self.takers_of_this, self.flow_changers) = Default::default();
+        (self.takers_of_this, self.flow_changers, self.looked_into) = Default::default();
         self.relinked.insert(file.clone());
         self.patch.insert(file.clone(), None);
     }

@@ -439,7 +439,6 @@ impl<'a> Extractor<'_> {
             outward: mix((if assigns_own_variable { hashes.full } else { hashes.outward }, &jsdoc)),
             full: mix((hashes.full, &jsdoc)),
             infers: scan.regions.iter().any(|region| region.level == Level::Inferred) || scan.leaves_out_result,
-            infers_through_sealed_code: scan.infers_through_sealed_code,
             regions: std::mem::take(&mut scan.regions),
             inferences: std::mem::take(&mut scan.inferences),
             depends_on_order: scan.depends_on_order,

@@ -86,6 +86,22 @@ pub struct FreeUse {
     pub level: Level,
 }
 
+/// A call as a statement, in a body that is sealed only for the form of its `return` statements.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct FlowCall {
+    /// Where that body starts.
+    pub body: u32,
+    /// `Name::ANY` stands for other code that the checker looks into on its way to the result, such as a `switch`.
+    pub callee: Name,
+}
+
+/// A function or a call, by its last name.
+#[derive(Debug, Clone, Copy)]
+pub struct Mention {
+    pub name: Name,
+    pub at: u32,
+}
+
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Hash)]
 pub enum Def {
     Local(Name, Meaning),
@@ -161,8 +177,6 @@ pub struct Unit {
     pub is_initializer: bool,
     /// Its text does not spell out all of its type.
     pub infers: bool,
-    /// Its type does not depend on its sealed code, but the checker looks into that to find the type.
-    pub infers_through_sealed_code: bool,
     /// The top-level statement that holds it, with the comments above.
     pub statement: Range<u32>,
     /// All of it but its name.
@@ -277,6 +291,14 @@ pub struct Facts {
     pub callback_takers: Vec<Name>,
     /// Its functions that could take a callback, and whose call ends or narrows the flow: `die(cleanUp: Task): never`.
     pub flow_changers: Vec<Name>,
+    /// Sorted.
+    pub flow_calls: Vec<FlowCall>,
+    /// Its functions whose call as a statement the checker looks into: at the arguments, or at what the function returns.
+    pub looked_into: Vec<Name>,
+    /// The functions outside sealed code that the checker may try as predicates, each at its body. `Name::ANY` is for one that
+    /// goes by the name of its unit, as in `export default memo((node) => …)`.
+    pub predicates: Vec<Mention>,
+    pub unsealed_calls: Vec<Mention>,
     /// Made when it is first needed.
     pub by_unit: OnceLock<UnitIndex>,
 }
@@ -344,8 +366,19 @@ impl Facts {
         equal_range(&self.by_unit().definers, name, |definer| definer.0).iter().map(|definer| definer.1)
     }
 
+    /// The indexes of the units that hold this byte.
+    pub fn units_at(&self, byte: u32) -> impl Iterator<Item = u32> {
+        (0..).zip(&self.units).filter(move |(_, unit)| unit.range.contains(&byte)).map(|(index, _)| index)
+    }
+
     pub fn free_uses_of(&self, name: Name) -> &[FreeUse] {
         equal_range(&self.free_uses, name, |used| used.name)
+    }
+
+    /// Those of the bodies that start within `code`.
+    pub fn flow_calls_in(&self, code: &Range<u32>) -> &[FlowCall] {
+        let from = &self.flow_calls[self.flow_calls.partition_point(|call| call.body < code.start)..];
+        &from[..from.partition_point(|call| call.body < code.end)]
     }
 
     pub fn index_of_specifier(&self, text: &str) -> Option<u32> {
@@ -393,6 +426,8 @@ impl Facts {
         self.uses.sort_unstable_by_key(|used| (used.root, used.members, used.start));
         self.uses.shrink_to_fit();
         self.constants.sort_by_key(|(body, _)| *body);
+        self.flow_calls.sort_unstable();
+        self.flow_calls.dedup();
         self.free_uses.sort_unstable();
         self.free_uses.dedup_by_key(|used| (used.name, used.unit));
         self.free_uses.shrink_to_fit();

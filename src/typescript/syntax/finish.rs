@@ -55,6 +55,13 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     let takes_this = takers_of_this(&file);
     let flow_changers = with_other_names(&file, file.scan.flow_changers.clone());
     let callback_takers = with_imported_names(&file, &file.scan.callback_takers);
+    let originals = names_before_import(&file);
+    let mut looked_into = with_other_names(
+        &file,
+        file.scan.looked_into.iter().copied().chain(file.scan.signatures.picked_by_arguments()).collect(),
+    );
+    looked_into.extend(renamed_on_their_way(&file, &originals));
+    let flow_calls = with_imported_callees(&file.scan.flow_calls, &originals);
     let Gathered { units, uses, free_uses, nested_types } = gather(file.drafts, &locals, &narrowed);
     let scan = file.scan;
     let mixed_modes = scan.mixed_modes || is_javascript;
@@ -108,6 +115,10 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         linking_comments: hash_linking_comments(&source.text, comments),
         callback_takers,
         flow_changers,
+        flow_calls,
+        looked_into,
+        predicates: scan.predicates,
+        unsealed_calls: scan.unsealed_calls,
         by_unit: Default::default(),
     }
     .indexed()
@@ -253,8 +264,9 @@ fn takers_of_this(file: &FileDraft) -> Vec<Name> {
 }
 
 fn with_other_names(file: &FileDraft, mut names: Vec<Name>) -> Vec<Name> {
-    let renamed = file.aliases.iter().filter(|alias| matches!(alias.root, Root::Local(name) if names.contains(&name)));
-    names.extend(renamed.map(|alias| Name::of(&alias.label)).collect::<Vec<_>>());
+    let own: FxHashSet<Name> = names.iter().copied().collect();
+    let exports = file.aliases.iter().filter(|alias| alias.root.local().is_some_and(|name| own.contains(&name)));
+    names.extend(exports.map(|alias| Name::of(&alias.label)).filter(|name| !own.contains(name)));
     names
 }
 
@@ -263,6 +275,27 @@ fn with_imported_names(file: &FileDraft, names: &[Name]) -> Vec<Name> {
     let names: FxHashSet<Name> = names.iter().copied().collect();
     let imports = file.aliases.iter().filter(|alias| alias.to.local().is_some_and(|name| names.contains(&name)));
     imports.map(|alias| alias.members.head()).chain(names.iter().copied()).collect()
+}
+
+/// From `b` to `a`, for each `import { a as b }`.
+fn names_before_import(file: &FileDraft) -> FxHashMap<Name, Name> {
+    file.aliases.iter().filter_map(|alias| Some((alias.to.local()?, *alias.members.names().last()?))).collect()
+}
+
+/// The `b` of each `export { a as b } from "./a"`. It can be any function, and no other file knows it by that name.
+fn renamed_on_their_way(file: &FileDraft, originals: &FxHashMap<Name, Name>) -> Vec<Name> {
+    let new_name = |alias: &Alias| {
+        let Target::Export(name) = alias.to else { return None };
+        let original = alias.members.names().last().or_else(|| originals.get(&alias.root.local()?))?;
+        (*original != name).then_some(name)
+    };
+    file.aliases.iter().filter_map(new_name).collect()
+}
+
+/// Each call also under the name that its callee has where it comes from.
+fn with_imported_callees(calls: &[FlowCall], originals: &FxHashMap<Name, Name>) -> Vec<FlowCall> {
+    let renamed = calls.iter().filter_map(|call| Some(FlowCall { callee: *originals.get(&call.callee)?, ..*call }));
+    calls.iter().copied().chain(renamed).collect()
 }
 
 #[derive(Default)]

@@ -2,6 +2,7 @@
 
 mod assignments;
 mod blank;
+mod circles;
 mod constants;
 mod cut;
 mod draft;

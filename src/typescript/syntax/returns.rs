@@ -1,7 +1,7 @@
 //! What the form of a function's `return` statements tells of its result.
 
 use oxc_ast::ast::*;
-use oxc_ast_visit::{Visit, walk};
+use oxc_ast_visit::Visit;
 use oxc_syntax::scope::ScopeFlags;
 
 use super::facts::{Filling, PlainValues};
@@ -71,6 +71,12 @@ pub fn returns(body: &FunctionBody) -> Returns {
     }
 }
 
+pub fn returns_once_with_value(body: &FunctionBody) -> bool {
+    let mut returned = Returned::default();
+    returned.visit_function_body(body);
+    returned.statements == 1 && !returned.plain.contains(PlainValues::NOTHING)
+}
+
 /// For `() => value`.
 pub fn returns_of_value(value: &Expression) -> Returns {
     let mut returned = Returned::default();
@@ -79,42 +85,4 @@ pub fn returns_of_value(value: &Expression) -> Returns {
         return Returns::Plain(Filling::Markup { has_null: returned.plain.contains(PlainValues::NULL) });
     }
     Returns::Other
-}
-
-/// Whether the checker works out other types on its way to a plain result, and so can come back to this function: those
-/// of a `switch` that may be exhaustive, of a returned choice's condition, and of a returned fragment's children.
-pub fn consults_types(body: &FunctionBody, filling: Filling) -> bool {
-    struct Finder(bool);
-    impl<'a> Visit<'a> for Finder {
-        fn visit_expression(&mut self, _: &Expression<'a>) {}
-        fn visit_function(&mut self, _: &Function<'a>, _: ScopeFlags) {}
-        fn visit_return_statement(&mut self, it: &ReturnStatement<'a>) {
-            self.0 |= it.argument.as_ref().is_some_and(has_typed_parts);
-        }
-        fn visit_switch_statement(&mut self, it: &SwitchStatement<'a>) {
-            self.0 |= !it.cases.iter().any(SwitchCase::is_default_case);
-            walk::walk_switch_statement(self, it);
-        }
-    }
-    if let (Filling::Markup { .. }, [Statement::ExpressionStatement(value)]) = (filling, &body.statements[..]) {
-        return has_typed_parts(&value.expression);
-    }
-    let mut finder = Finder(false);
-    finder.visit_function_body(body);
-    finder.0
-}
-
-/// The inside of an element is checked later.
-fn has_typed_parts(value: &Expression) -> bool {
-    fn holds_code(fragment: &JSXFragment) -> bool {
-        fragment.children.iter().any(|child| match child {
-            JSXChild::Text(_) | JSXChild::Element(_) => false,
-            JSXChild::Fragment(inner) => holds_code(inner),
-            JSXChild::ExpressionContainer(_) | JSXChild::Spread(_) => true,
-        })
-    }
-    match value.without_parentheses() {
-        Expression::JSXFragment(fragment) => holds_code(fragment),
-        other => matches!(other, Expression::ConditionalExpression(_)),
-    }
 }

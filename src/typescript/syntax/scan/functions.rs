@@ -10,11 +10,14 @@ use rustc_hash::FxHashMap;
 
 use super::state::{Binder, Literal, PieceKind, Scan};
 use crate::base::hash::{hash, mix};
-use crate::typescript::syntax::facts::{Asked, Circles, Filling, Level, Meaning, Name, Needs};
+use crate::typescript::syntax::circles::{
+    arrow_may_be_inferred_as_predicate, is_generic_assertion, may_be_inferred_as_predicate,
+};
+use crate::typescript::syntax::facts::{Asked, Circles, Filling, FlowCall, Level, Meaning, Mention, Name, Needs};
 use crate::typescript::syntax::habits::{assigned_in, changes_flow_after_callback, declared_directly_in};
 use crate::typescript::syntax::own_names::OwnNames;
 use crate::typescript::syntax::privates::privates_of;
-use crate::typescript::syntax::returns::{Returns, consults_types, returns, returns_of_value};
+use crate::typescript::syntax::returns::{Returns, returns, returns_of_value};
 
 /// What decides whether a function's body is sealed.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -51,7 +54,11 @@ impl Scan<'_> {
             }
             self.depth += u32::from(!is_called_here);
             self.in_function = true;
+            let outer_way = (!is_called_here).then(|| std::mem::take(&mut self.way_to_result));
             self.body(parts, body, if is_called_here || sees_body { ResultType::Inferred } else { result });
+            if let Some(way) = outer_way {
+                self.way_to_result = way;
+            }
         }
         (self.depth, self.in_function, self.reach) = outer;
     }
@@ -108,16 +115,14 @@ impl Scan<'_> {
     }
 
     fn evident_body(&mut self, parts: &Parts, body: &FunctionBody, head: u32, filling: Filling) {
-        // A filling would cut a circle that runs through the body, and with it the errors of all functions on that circle.
-        let may_be_on_circle = parts.span != self.callback && consults_types(body, filling);
+        let is_result_taken = parts.span != self.callback;
         if filling.has_markup() {
             self.markup(parts.parameters.span);
         }
         let (piece, binders, types) = (self.unit.pieces.len(), self.unit.binders.len(), self.unit.nested_types.len());
         self.sealed(body.span, head, filling, |it| it.visit_function_body(body));
-        if may_be_on_circle {
-            self.unit.pieces[piece].kind = PieceKind::SealedInSight(filling);
-            self.unit.infers_through_sealed_code |= self.level < Level::Sealed;
+        if is_result_taken {
+            self.keep_circles_in_sight(body, piece, filling);
         }
         // A local can hide the factory, and a local enum also the factory's `JSX.Element`.
         let mut own_types = Vec::new();
@@ -126,6 +131,20 @@ impl Scan<'_> {
             own_types.extend(self.unit.nested_types[types..].iter().map(|it| it.name));
         }
         self.unit.literals.push(Literal { at: body.span.start, level: self.level, hash: mix((filling, own_types)) });
+    }
+
+    /// A filling would cut a circle that runs through the body, and with it the errors of all functions on that circle.
+    fn keep_circles_in_sight(&mut self, body: &FunctionBody, piece: usize, filling: Filling) {
+        let mut way = std::mem::take(&mut self.way_to_result);
+        if let (Filling::Markup { .. }, [Statement::ExpressionStatement(value)]) = (filling, &body.statements[..]) {
+            way.note_returned(&value.expression);
+        }
+        if way.consults_types {
+            self.unit.pieces[piece].kind = PieceKind::SealedInSight(filling);
+            way.callees = vec![Name::ANY];
+        }
+        // Whether the checker looks into a call depends on other files.
+        self.file.flow_calls.extend(way.callees.into_iter().map(|callee| FlowCall { body: body.span.start, callee }));
     }
 
     /// `nothing` is the result of a function that has no `return` at all.
@@ -162,7 +181,7 @@ impl Scan<'_> {
             self.unit.binders.push(Binder { name: Name::of(&id.name), at: id.span.start, reach: self.reach });
         }
         self.needs_of_function(it.r#async, it.generator);
-        self.note_effect(&it.params, it.return_type.as_deref());
+        self.note_effect(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref());
         if let Some(this) = &it.this_param {
             self.visit_ts_this_parameter(this);
         }
@@ -178,9 +197,7 @@ impl Scan<'_> {
     }
 
     pub(super) fn function_declaration(&mut self, it: &Function) {
-        if let Some(id) = &it.id {
-            self.declaring = Name::of(&id.name);
-        }
+        self.declaring = Name::of(it.id.as_ref().map_or("default", |id| &id.name));
         self.declared_function(it, it.id.as_ref().map(|id| id.span.start), Asked::Result);
     }
 
@@ -192,12 +209,29 @@ impl Scan<'_> {
                 self.inference_with_head(name_at, asked, body.span, it.params.span.start);
             }
         }
+        self.note_if_predicate(it, true);
         self.function(it, self.result_of(it, ResultType::Evident(Filling::Throw)));
+    }
+
+    /// A call as a statement is looked into only if the callee's type is written, or it is a declaration or a method.
+    fn note_if_predicate(&mut self, it: &Function, is_declared: bool) {
+        if let Some(body) = it.body.as_ref().filter(|_| may_be_inferred_as_predicate(it)) {
+            self.file.looked_into.extend(is_declared.then_some(self.declaring));
+            self.note_predicate(body, is_declared || it.span == self.named_value);
+        }
+    }
+
+    fn note_predicate(&mut self, body: &FunctionBody, is_named: bool) {
+        if self.level < Level::Sealed && (is_named || !self.in_function) {
+            let name = if is_named { self.declaring } else { Name::ANY };
+            self.file.predicates.push(Mention { name, at: body.span.start });
+        }
     }
 
     /// In `define({ use(t) { return t; }, data(): number { return this ? 1 : 2; } })`, saying `this` defers `data`.
     pub(super) fn function_expression(&mut self, it: &Function) {
         let pieces_before = self.unit.pieces.len();
+        self.note_if_predicate(it, it.span == self.object_method);
         // So does `yield (t) => t`, whatever the generator's written type.
         let result =
             if it.generator { ResultType::Inferred } else { self.result_of(it, self.result_without_return(it.span)) };
@@ -219,6 +253,9 @@ impl Scan<'_> {
             (None, Some(value)) => self.evident(|| returns_of_value(value), ResultType::Inferred),
         };
         self.needs_of_function(it.r#async, false);
+        if arrow_may_be_inferred_as_predicate(it) {
+            self.note_predicate(&it.body, it.span == self.named_value);
+        }
         let parts = Parts {
             span: it.span,
             generics: it.type_parameters.as_deref(),
@@ -231,12 +268,18 @@ impl Scan<'_> {
 
     pub(super) fn declares_member(&mut self, key: &PropertyKey) {
         self.declared_at = key.span().start;
-        if let Some(name) = key.static_name() {
+        if let Some(name) = key.name() {
             self.declaring = Name::of(&name);
         }
     }
 
-    pub(super) fn note_effect(&mut self, parameters: &FormalParameters, result: Option<&TSTypeAnnotation>) {
+    pub(super) fn note_effect(
+        &mut self,
+        generics: Option<&TSTypeParameterDeclaration>,
+        parameters: &FormalParameters,
+        result: Option<&TSTypeAnnotation>,
+    ) {
+        self.file.signatures.note(self.declaring, generics, result);
         if result.is_some_and(|result| changes_flow_after_callback(parameters, &result.type_annotation)) {
             let mut written =
                 parameters.items.iter().filter_map(|it| Some(&it.type_annotation.as_ref()?.type_annotation));
@@ -244,6 +287,17 @@ impl Scan<'_> {
             // Such a signature is rare, and a type can carry it to a function of any name.
             self.file.flow_changers.push(if asks_for_callback { Name::ANY } else { self.declaring });
         }
+    }
+
+    /// For a function type or a call signature.
+    pub(super) fn note_nameless_effect(
+        &mut self,
+        generics: Option<&TSTypeParameterDeclaration>,
+        parameters: &FormalParameters,
+        result: Option<&TSTypeAnnotation>,
+    ) {
+        self.file.looked_into.extend(is_generic_assertion(generics, result).then_some(Name::ANY));
+        self.note_effect(generics, parameters, result);
     }
 
     pub(super) fn needs_of_function(&mut self, is_async: bool, is_generator: bool) {
@@ -333,6 +387,7 @@ impl Scan<'_> {
             self.visit_ts_type_annotation(written);
         }
         let Some(value) = &it.value else { return };
+        self.named_value = value.get_inner_expression().span();
         let outer_mentions_this = self.mentions_this;
         self.depth += 1;
         match &it.type_annotation {

@@ -10,9 +10,10 @@ use oxc_span::{GetSpan, Span};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::hash::hash;
+use crate::typescript::syntax::circles::{Signatures, WayToResult};
 use crate::typescript::syntax::facts::{
-    Asked, Circles, Constant, Filling, Inference, Level, Meaning, Members, Name, Needs, NestedType, Region, Role, Root,
-    Use,
+    Asked, Circles, Constant, Filling, FlowCall, Inference, Level, Meaning, Members, Mention, Name, Needs, NestedType,
+    Region, Role, Root, Use,
 };
 use crate::typescript::syntax::habits::{CallbackStatement, callback_statement};
 use crate::typescript::syntax::privates::Member;
@@ -50,6 +51,11 @@ pub struct FileScan {
     pub constants: Vec<(u32, Constant)>,
     pub callback_takers: Vec<Name>,
     pub flow_changers: Vec<Name>,
+    pub flow_calls: Vec<FlowCall>,
+    pub looked_into: Vec<Name>,
+    pub predicates: Vec<Mention>,
+    pub unsealed_calls: Vec<Mention>,
+    pub signatures: Signatures,
 }
 
 impl FileScan {
@@ -144,7 +150,6 @@ pub struct UnitScan {
     pub depends_on_order: bool,
     /// One of its functions has no written return type.
     pub leaves_out_result: bool,
-    pub infers_through_sealed_code: bool,
     pub takes_this: bool,
     /// At any depth.
     pub has_this: bool,
@@ -172,9 +177,14 @@ pub struct Scan<'s> {
     pub(super) updated: Span,
     /// The innermost function that is no arrow has said `this`.
     pub(super) mentions_this: bool,
+    pub(super) way_to_result: WayToResult,
     pub(super) callee: Span,
     /// The function of the callback statement that is being walked.
     pub(super) callback: Span,
+    /// The value of the latest local variable or member.
+    pub(super) named_value: Span,
+    /// The function of the latest `{ name() {} }`.
+    pub(super) object_method: Span,
     /// The name of the latest declaration or member, which a signature that follows belongs to.
     pub(super) declaring: Name,
     /// Where the latest name of a variable or of a member starts.
@@ -197,6 +207,7 @@ impl<'s> Scan<'s> {
             in_parameters: false,
             reach: Span::new(0, u32::MAX),
             mentions_this: false,
+            way_to_result: WayToResult::default(),
             own,
             is_in_own_class: false,
             in_function: false,
@@ -205,6 +216,8 @@ impl<'s> Scan<'s> {
             updated: Span::default(),
             callee: Span::default(),
             callback: Span::default(),
+            named_value: Span::default(),
+            object_method: Span::default(),
             declaring: Name::default(),
             declared_at: own.start,
         }

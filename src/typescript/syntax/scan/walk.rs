@@ -8,13 +8,18 @@ use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::FxHashSet;
 
 use super::state::{Binder, Scan};
+use crate::typescript::syntax::circles::last_name_of;
 use crate::typescript::syntax::constants::plain_constant;
-use crate::typescript::syntax::facts::{Level, Meaning, Name, Needs, NestedType, Role};
+use crate::typescript::syntax::facts::{Level, Meaning, Mention, Name, Needs, NestedType, Role};
 use crate::typescript::syntax::habits::picks_last_overload;
 use crate::typescript::syntax::spelling::{dotted, entity, leftmost, literal_text, qualified};
 
 impl<'a> Visit<'a> for Scan<'_> {
     fn enter_node(&mut self, kind: AstKind<'a>) {
+        self.way_to_result.note(kind);
+        if let AstKind::VariableDeclarator(VariableDeclarator { init: Some(value), .. }) = kind {
+            self.named_value = value.get_inner_expression().span();
+        }
         match kind {
             AstKind::StringLiteral(text) => self.literal(&text.value, text.span),
             AstKind::TemplateElement(text) => self.literal(&text.value.raw, text.span),
@@ -45,11 +50,17 @@ impl<'a> Visit<'a> for Scan<'_> {
             AstKind::TSPropertySignature(it) => self.declares_member(&it.key),
             AstKind::TSMethodSignature(it) => {
                 self.declares_member(&it.key);
-                self.note_effect(&it.params, it.return_type.as_deref());
+                self.note_effect(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref());
             }
-            AstKind::TSFunctionType(it) => self.note_effect(&it.params, Some(&it.return_type)),
-            AstKind::TSCallSignatureDeclaration(it) => self.note_effect(&it.params, it.return_type.as_deref()),
-            AstKind::ThisExpression(_) | AstKind::TSThisType(_) | AstKind::Super(_) => self.mentions_this = true,
+            AstKind::TSFunctionType(it) => {
+                self.note_nameless_effect(it.type_parameters.as_deref(), &it.params, Some(&it.return_type))
+            }
+            AstKind::TSCallSignatureDeclaration(it) => {
+                self.note_nameless_effect(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref())
+            }
+            AstKind::ThisExpression(_) | AstKind::TSThisType(_) | AstKind::Super(_) => {
+                (self.mentions_this, self.unit.has_this) = (true, true)
+            }
             AstKind::TSThisParameter(_) => self.unit.takes_this |= self.level < Level::Sealed && !self.in_parameters,
             AstKind::TSEnumDeclaration(it) => {
                 self.nested_type(&it.id.name, it.span);
@@ -180,6 +191,9 @@ impl<'a> Visit<'a> for Scan<'_> {
             .filter(|member| member.object().get_inner_expression().is_identifier_reference());
         self.unit.flows |=
             self.depth == 0 && matches!(method.and_then(|it| it.static_property_name()), Some("push" | "unshift"));
+        if self.level < Level::Sealed {
+            self.file.unsealed_calls.extend(last_name_of(it).map(|name| Mention { name, at: it.span.start }));
+        }
         self.callee = it.callee.get_inner_expression().span();
         walk::walk_call_expression(self, it);
     }
