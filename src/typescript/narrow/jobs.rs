@@ -5,8 +5,7 @@ use super::slice;
 use super::transition::Transition;
 use crate::base::path::FilePath;
 use crate::language::{Check, GlobalPass, Job, Reasons, Scope, Stage};
-use crate::typescript::graph::is_same_unsealed;
-use crate::typescript::program::{Linking, Program};
+use crate::typescript::program::Program;
 use crate::typescript::syntax::Needs;
 
 fn check_of(program: &Program, file: &FilePath) -> Check {
@@ -65,17 +64,12 @@ pub fn narrow_job(transition: &Transition, marks: &Marks, reasons: Reasons) -> J
 }
 
 /// Whether only sealed code was edited, which no declaration file shows, and no marked file has an error about its own.
-fn has_same_declarations(Transition { old, new, errors, .. }: &Transition, marks: &Marks) -> bool {
-    let keeps_them = |file: &FilePath| {
-        old.graph.get(file).zip(new.graph.get(file)).is_some_and(|(was, is)| is_same_unsealed(&was.facts, &is.facts))
-    };
+fn has_same_declarations(transition: &Transition, marks: &Marks) -> bool {
+    let Transition { new, errors, .. } = transition;
     // With `stripInternal`, a comment decides whether a declaration is printed. With `isolatedDeclarations`, 5.5 wants
     // a written type for `{ if (a) return true; return; }`, and none for `{ if (a) return; return true; }`.
-    new.linking == Linking::Patched
-        && !new.project.flag("stripInternal")
+    !new.project.flag("stripInternal")
         && !new.project.flag("isolatedDeclarations")
-        && new.graph.patched().into_iter().all(keeps_them)
-        // Sealed code that assigns a variable can still reach other code.
-        && marks.files.values().all(|marked| !marked.is_whole && marked.pieces.is_empty())
+        && transition.stays_in_sealed_code(marks)
         && marks.files.keys().flat_map(|file| errors.of_file(file)).all(|error| error.stage != Stage::Declaration)
 }

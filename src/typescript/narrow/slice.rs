@@ -15,7 +15,7 @@ use crate::base::path::FilePath;
 use crate::language::Part;
 use crate::typescript::graph::{Module, NeededByFile, needed_by};
 use crate::typescript::program::{Linking, Program};
-use crate::typescript::syntax::{Blank, Facts, Name, Root, Target, Unit, blanked, has_pragma};
+use crate::typescript::syntax::{Blank, Facts, Name, Root, Target, Unit, blanked, has_pragma, piece_at};
 
 /// The native compiler patches its program once for each file.
 const MOST_FILES: usize = 40;
@@ -29,6 +29,8 @@ struct Slice<'g> {
     module: &'g Module,
     old: &'g Facts,
     concerns: Concerns<'g>,
+    /// Where the bodies start that a new circle of results can run through. A filling would cut it.
+    on_circles: FxHashSet<u32>,
     /// In bytes of code, what it costs to show the compiler another text of this file.
     cost: usize,
 }
@@ -72,7 +74,7 @@ impl<'g> Slice<'g> {
             }
         }
         let is_safe = !program.project.reports_unused() || !may_meet_directive(&concerns);
-        is_safe.then_some(Self { module, old, concerns, cost })
+        is_safe.then_some(Self { module, old, concerns, on_circles: FxHashSet::default(), cost })
     }
 
     fn needed<'n>(&self, by_file: Option<&'n NeededByFile>) -> Needed<'n> {
@@ -93,8 +95,9 @@ impl<'g> Slice<'g> {
         };
         let mut blanks: Vec<Blank> =
             (0..).zip(&facts.units).filter(is_idle).filter_map(|(_, unit)| unit.blank.clone()).collect();
-        let idle_pieces =
-            facts.pieces.iter().enumerate().filter(|(index, _)| self.concerns.of_piece(*index) == Concern::None);
+        let idle_pieces = facts.pieces.iter().enumerate().filter(|(index, piece)| {
+            self.concerns.of_piece(*index) == Concern::None && !self.on_circles.contains(&piece.range.start)
+        });
         blanks.extend(idle_pieces.filter_map(|(_, piece)| piece.blank()));
         blanks.retain(|blank| blank.fits_in(&facts.source.text));
         blanks.sort_by_key(|blank| (blank.range.start, std::cmp::Reverse(blank.range.end)));
@@ -123,6 +126,24 @@ impl<'g> Slice<'g> {
             words_at_stake: at_stake.into_iter().flatten().map(Name::bits).collect(),
         }
     }
+}
+
+fn bodies_looked_into(program: &Program, module: &Module) -> impl Iterator<Item = u32> {
+    module.facts.flow_calls.iter().filter(|call| program.graph.looks_into(call)).map(|call| call.body)
+}
+
+/// A new circle of results runs through edited code: code that is not sealed, or a body that the checker looks into.
+fn may_close_a_circle(transition: &Transition, marks: &Marks, slices: &[Slice]) -> bool {
+    let program = transition.new;
+    let is_way_edited = |module: &Module| {
+        let Some(Slice { concerns, .. }) = slices.iter().find(|slice| slice.module.path == module.path) else {
+            return bodies_looked_into(program, module).next().is_some();
+        };
+        let is_concerned = |piece| concerns.of_piece(piece) != Concern::None;
+        bodies_looked_into(program, module).any(|body| piece_at(&module.facts.pieces, body).is_none_or(is_concerned))
+    };
+    !transition.stays_in_sealed_code(marks)
+        || program.graph.patched().into_iter().filter_map(|file| program.graph.get(file)).any(is_way_edited)
 }
 
 fn can_be_sliced(program: &Program, old: &Facts, module: &Module) -> bool {
@@ -170,8 +191,15 @@ pub fn parts(transition: &Transition, marks: &Marks, files: &[FilePath]) -> FxHa
     if !program.project.release.has_full_api() {
         return FxHashMap::default();
     }
-    let possible = files.iter().filter_map(|file| Slice::of(transition, file, marks.files.get(file)?));
-    let mut sized: Vec<(usize, Slice)> = possible.map(|slice| (slice.saving(Needed::Nothing), slice)).collect();
+    let mut possible: Vec<Slice> =
+        files.iter().filter_map(|file| Slice::of(transition, file, marks.files.get(file)?)).collect();
+    if may_close_a_circle(transition, marks, &possible) {
+        for slice in &mut possible {
+            slice.on_circles = bodies_looked_into(program, slice.module).collect();
+        }
+    }
+    let mut sized: Vec<(usize, Slice)> =
+        possible.into_iter().map(|slice| (slice.saving(Needed::Nothing), slice)).collect();
     sized.retain(|(most, slice)| *most > slice.cost);
     sized.sort_by_key(|(most, _)| std::cmp::Reverse(*most));
     sized.truncate(MOST_FILES);
