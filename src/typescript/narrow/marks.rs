@@ -23,6 +23,7 @@ pub enum Cause {
     /// It shares a declaration with a checked file that has errors.
     Merges,
     MayBeCircular,
+    CallsPredicate,
     References,
     LostImport,
 }
@@ -121,6 +122,7 @@ impl Cause {
             Self::Reexported(by) => format!("declares a name that {by} exported"),
             Self::HasErrors => "has errors whose wording or place can depend on the change".to_owned(),
             Self::MayBeCircular => "has a type parameter whose default can have become circular".to_owned(),
+            Self::CallsPredicate => "calls a changed function that can lead back to the caller".to_owned(),
             Self::References => "has a `/// <reference>`, and files came or went".to_owned(),
             Self::Merges => "shares a declaration with a re-checked file that has errors".to_owned(),
             Self::LostImport => "has an import that cannot be followed".to_owned(),

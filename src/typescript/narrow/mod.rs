@@ -15,6 +15,7 @@ mod notes;
 mod order;
 mod outside;
 mod planner;
+mod predicates;
 mod review;
 mod slice;
 mod suspects;
@@ -66,6 +67,7 @@ fn choose(transition: &Transition) -> Result<Choice> {
         }
         // One that another change reaches is followed like any edited file.
         if contained.extract_if(|file| planner.marks.files.contains_key(file)).count() == 0 {
+            predicates::mark_callers_on_circles(&mut planner);
             break planner.marks;
         }
     };

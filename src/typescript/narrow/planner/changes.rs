@@ -226,6 +226,10 @@ impl<'g> Planner<'g> {
         }
     }
 
+    pub fn was_suspected(&self, module: &'g Module, at: InferenceAt) -> bool {
+        self.ever_suspected.contains(&(&*module.path, at))
+    }
+
     pub(super) fn suspect(&mut self, module: &'g Module, at: InferenceAt) {
         if self.ever_suspected.insert((&module.path, at)) {
             self.suspects.push(Suspect { module, at });
