@@ -46,6 +46,18 @@ row(
   { options: { noImplicitReturns: true } },
 );
 
+for (const [form, head] of Object.entries({
+  "a function": "export function check<Key extends keyof typeof sizes>(key: Key)",
+  "an arrow": "export const check = <Key extends keyof typeof sizes>(key: Key) =>",
+})) {
+  const user = lines('import { check } from "./a";', `export function use(): void { ${WEIGHT} check(1); }`);
+  const code = `${head} { const sizes = { 1: 0 }; return Number(sizes[key]); }`;
+  row(`${form} keeps its result, and its signature sees the body`, { "a.ts": code, "b.ts": user }, [
+    "{ 1: 0",
+    "{ 2: 0",
+  ]);
+}
+
 const ELEMENTS = "declare namespace JSX { interface Element { own: 1 } interface IntrinsicElements { b: {} } }\n";
 const withElements = (sources) => ({ ...sources, "elements.d.ts": ELEMENTS });
 
@@ -67,6 +79,118 @@ for (const [through, body] of Object.entries({
   };
   row(`a circle closes through ${through} of another file`, withElements(far), change, demands);
 }
+
+// To see whether a call ends the flow, the checker picks its signature by the arguments.
+const ASSERTS = "<T>(value: T): asserts value is NonNullable<T>";
+for (const [callee, [declaration, call, others]] of Object.entries({
+  "a generic assertion": [`declare function check${ASSERTS};`, "check"],
+  "an overload that never returns": [
+    "declare function check(value: symbol): never;\ndeclare function check(value: unknown): void;",
+    "check",
+  ],
+  "a method": [`declare const checks: { defined${ASSERTS} };`, "checks.defined"],
+  "an assertion with a named type": [`interface Check { ${ASSERTS} }\ndeclare const check: Check;`, "check"],
+  "an assertion that is renamed twice": [
+    'import { passed as check } from "./b";',
+    "check",
+    { "b.ts": 'export { own as passed } from "./c";\n', "c.ts": `export declare function own${ASSERTS};\n` },
+  ],
+})) {
+  const code = lines(
+    declaration,
+    `export function idle() { ${WEIGHT} ${call}(edited()); }`,
+    `export function edited() { ${call}(Math.random()); }`,
+  );
+  const sources = { "a.ts": code + BALLAST, ...others };
+  row(`a circle closes through a call of ${callee}`, sources, ["Math.random()", "idle()"], {
+    widens: /order of checking/,
+  });
+}
+
+// It also works out what the callee returns, since that can make it a predicate. The edited function stays a `boolean`.
+const UNWRITTEN = "(size: number) { return String(size) === undefined; }";
+for (const [where, sources] of Object.entries({
+  "its own file": { "a.ts": lines(`export function idle() { ${WEIGHT} test(1); }`, `function test${UNWRITTEN}`) },
+  "a class": {
+    "a.ts": `export class Box { idle() { ${WEIGHT} this.#test(1); } #test${UNWRITTEN} }\nconst idle = new Box().idle;`,
+  },
+})) {
+  row(
+    `a circle closes through what may be a predicate, in ${where}`,
+    { "a.ts": sources["a.ts"] + BALLAST },
+    ["String(size)", "idle()"],
+    {
+      since: "5.5",
+      widens: /order of checking/,
+    },
+  );
+}
+
+// Only the caller of such a function has the error, and the edited code keeps its type.
+const PREDICATE = "{ return String(size) === undefined; }";
+for (const [callee, [declaration, imported, call]] of Object.entries({
+  "a function": [`export function test(size: unknown) ${PREDICATE}`, "{ test }", "test"],
+  "a default export": [`export default function test(size: unknown) ${PREDICATE}`, "renamed", "renamed"],
+  "a method": [`class Box { test(size: unknown) ${PREDICATE} }\nexport declare const box: Box;`, "{ box }", "box.test"],
+  "a method of an object": [
+    `const make = () => ({ test(size: unknown) ${PREDICATE} });\nexport declare const box: ReturnType<typeof make>;`,
+    "{ box }",
+    "box.test",
+  ],
+})) {
+  for (const [use, body] of Object.entries({
+    "a statement": `${call}(size);`,
+    "a condition": `if (${call}(size)) return size; return null;`,
+  })) {
+    const sources = (argument) => ({
+      "a.ts": lines('import { caller } from "./b";', declaration.replace("String(size)", argument)),
+      "b.ts": lines(`import ${imported} from "./a";`, `export function caller(size?: string) { ${WEIGHT} ${body} }`),
+    });
+    const [open, closed] = ["String(size)", "String(caller())"];
+    const demands = { since: "5.5", widens: /order of checking/ };
+    row(`a circle closes where another file has ${callee} in ${use}`, sources(open), [open, closed], demands);
+    row(`a circle opens where another file has ${callee} in ${use}`, sources(closed), [closed, open], demands);
+  }
+}
+
+const IS_TREE = "(node: unknown) => String(node).length > 0";
+for (const [where, [declaration, imported, call]] of Object.entries({
+  "a constant": [`export const isTree = ${IS_TREE};`, "{ isTree }", "isTree"],
+  "a default export": [`export default ${IS_TREE};`, "isTree", "isTree"],
+  "a call": [
+    `declare function memo<T>(options: object, own: T): T;\nexport const isTree = memo({ most: 1 }, ${IS_TREE});`,
+    "{ isTree }",
+    "isTree",
+  ],
+  "a quoted member": [`export const tests = { isTree: ${IS_TREE} };`, "{ tests }", 'tests["isTree"]'],
+})) {
+  const sources = {
+    "a.ts": lines('import { items } from "./b";', declaration),
+    "b.ts": lines(
+      `import ${imported} from "./a";`,
+      `export function items(node: unknown) { ${WEIGHT} if (${call}(node)) return [node]; return []; }`,
+    ),
+  };
+  row(`a circle closes through an arrow in ${where}`, sources, ["String(node)", "items(node)"], {
+    since: "5.5",
+    widens: /order of checking/,
+  });
+}
+
+row(
+  "a circle closes through a callee beside a comma",
+  {
+    "a.ts":
+      lines(
+        `export function idle() { ${WEIGHT} afterEdited.run(), void 0; }`,
+        "export function edited() { Math.random(), void 0; }",
+        "const afterEdited = { run: () => 0, result: edited() };",
+        "const afterIdle = { run: () => 0, result: idle() };",
+      ) + BALLAST,
+  },
+  ["Math.random()", "afterIdle.run()"],
+  { widens: /order of checking/ },
+);
 
 row(
   "the last use of the factory goes, and an idle function has one of its own",

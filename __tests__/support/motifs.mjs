@@ -161,8 +161,25 @@ const PLAIN_RESULTS = [
   "  held = (<const R,>(task: () => R) => task())(() => { $PAD $PAD if (Number()) return «true ~ false ~ null»; «return null; ~ return; ~ return true;» });",
   "  first(on = 1) { $PAD $PAD switch (typeof «on ~ this.second()») { case 'string': return; «void 0; ~ default:» } }",
   "  second(on = 1) { $PAD $PAD switch (typeof «on ~ this.first() ~ this.handle()») { case 'string': return; } }",
+  "  sure<X>(value: X): asserts value is NonNullable<X> { void value; }",
+  "  third() { $PAD $PAD «this.sure(this.fourth()); ~ this.maybe(1); ~ void 0;» }",
+  "  fourth() { $PAD $PAD this.sure(«1 ~ this.third() ~ this.handle()»); }",
+  "  maybe(on: number) { return «String(on) ~ this.third() ~ this.fourth()» === undefined; }",
   "  reads(): void { «void 0; ~ let own = this.held; own = false; ~ const own: boolean = this.test(1); void own; ~ const own: true | undefined = this.handle(); void own;» }",
   "}",
+].join("\n");
+
+/** Functions that the checker tries as predicates, and their callers in another file, to which they can lead back. */
+const PREDICATES = [
+  'import { byCondition, byMethod, byStatement } from "./$N.callers.js";',
+  "export function test(size: unknown) { return String(«size ~ byStatement() ~ byCondition() ~ 1») === undefined; }",
+  "export class Box { test(size: unknown) { «void 0; ~ if (size) return false;» return String(«size ~ byMethod(this)») === undefined; } }",
+].join("\n");
+const CALLERS = [
+  'import { type Box, test as renamed } from "./$N.predicates.js";',
+  "export function byStatement() { $PAD $PAD «renamed(1); ~ void renamed;» }",
+  "export function byCondition(size?: string) { $PAD $PAD if (renamed(size)) return size; return null; }",
+  "export function byMethod(box: Box) { $PAD $PAD box.test(1); }",
 ].join("\n");
 
 /** Bodies that need a JSX factory, a JSX runtime or a helper, each of which can be missing. */
@@ -198,6 +215,12 @@ export const MOTIFS = [
   {
     code: "export const $N = $E;",
     beside: { "$N.implied.tsx": IMPLIED },
+    access: "@",
+    readers: ["export const $N: number = @;"],
+  },
+  {
+    code: "export const $N = $E;",
+    beside: { "$N.predicates.ts": PREDICATES, "$N.callers.ts": CALLERS },
     access: "@",
     readers: ["export const $N: number = @;"],
   },
