@@ -128,6 +128,26 @@ for (const [name, declaration] of Object.entries(SENDERS)) {
   row(`an unchecked circle through ${name} goes`, circle(declaration, { top: "// @ts-nocheck" }), [SWITCH, ""]);
 }
 
+// The edited function is `any` on both sides, and only the other one on the circle changes.
+for (const [how, [file, comment, options]] of Object.entries({
+  "with no `noImplicitAny`": ["a.ts", "", LOOSE],
+  "under a directive": ["a.ts", IGNORE],
+  "in an unchecked file": ["a.ts", "// @ts-nocheck\n;"],
+  "in JavaScript that is not checked": ["a.js", "", { allowJs: true }],
+  "in JavaScript that opts out": ["a.js", "// @ts-nocheck\n;", { allowJs: true, checkJs: true }],
+})) {
+  const sources = {
+    [file]: lines(comment, 'export function load() { return JSON.parse(""); }', 'import { all } from "./b.js";'),
+    "b.ts": lines(
+      'import { load } from "./a.js";',
+      "export function all() { return [load()]; }",
+      `export function read(): void { ${WEIGHT} const size: number = all(); void size; }`,
+    ),
+  };
+  const widens = options === LOOSE ? undefined : /order of checking/;
+  row(`an \`any\` becomes that of a circle ${how}`, sources, ['JSON.parse("")', "all()"], { options, widens });
+}
+
 test("a circle that has become silent on the disk goes", () => {
   const { "a.ts": a, "b.ts": b } = circle(SENDERS["a function"]);
   const configWith = (options) => ({ "tsconfig.json": tsconfig({ lib: ["es2020"], ...options }) });

@@ -5,10 +5,9 @@
 use super::transition::Transition;
 use crate::base::hash::mix;
 use crate::typescript::descriptions::*;
-use crate::typescript::files::is_javascript;
 use crate::typescript::graph::Module;
 use crate::typescript::program::Program;
-use crate::typescript::syntax::{Def, Name, Root, Target};
+use crate::typescript::syntax::{Circles, Def, Name, Root, Target};
 
 /// A unit that declares a named type.
 pub struct Declaration<'g> {
@@ -38,11 +37,10 @@ impl<'g, 't> Reader<'g, 't> {
         Self { program, transition }
     }
 
-    /// `file` has the declaration whose type this is.
-    pub fn fingerprint(&self, table: &TypeTable, file: &str) -> Understood<Fingerprint<'g>> {
+    pub fn fingerprint(&self, table: &TypeTable, circles: Circles) -> Understood<Fingerprint<'g>> {
         // Where no error tells of it, a circular inference is just `any`, at a place that the order of checking decides.
         let is_any = |it: &Description| matches!(it, Description::Intrinsic { name, .. } if name == "any");
-        if table.0.iter().any(is_any) && !self.reports_circles_in(file) {
+        if circles == Circles::Silent && table.0.iter().any(is_any) {
             return Err("an `any` that may stand for a circular type");
         }
         let (mut hashes, mut names) = (Vec::new(), Vec::new());
@@ -58,11 +56,6 @@ impl<'g, 't> Reader<'g, 't> {
             .skip(1)
             .any(|it| matches!(it, Description::Composite { parts, .. } if !parts.is_empty()));
         Ok(Fingerprint { hash: *hashes.last().ok_or("a name with no symbol")?, names, is_spelt_out })
-    }
-
-    fn reports_circles_in(&self, file: &str) -> bool {
-        let project = &self.program.project;
-        project.reports_implicit_any() && (!is_javascript(file) || project.flag("checkJs"))
     }
 
     /// `earlier` are the hashes of the descriptions before this one.

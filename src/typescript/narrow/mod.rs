@@ -8,6 +8,7 @@ mod concern;
 mod constants;
 mod fingerprint;
 mod implied;
+mod inferred;
 mod jobs;
 mod marks;
 mod merges;

@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 
 use super::fingerprint::{Declaration, Reader};
+use super::inferred::Inferred;
 use super::marks::{Cause, Spot};
 use super::planner::{Planner, Suspect};
 use super::transition::Transition;
 use crate::base::error::Result;
-use crate::typescript::graph::counterpart;
 use crate::typescript::program::Linking;
 use crate::typescript::syntax::Inference;
-use crate::typescript::view::{Question, View};
+use crate::typescript::view::View;
 
 /// A change that needs more code asked than this share of the project is a wide one, and asking only adds to it.
 const MOST_OF_PROJECT: usize = 16;
@@ -32,7 +32,7 @@ struct Cleared<'g> {
 }
 
 impl<'g> Suspect<'g> {
-    fn inference(&self) -> &'g Inference {
+    pub(super) fn inference(&self) -> &'g Inference {
         &self.module.facts.units[self.at.unit as usize].inferences[self.at.index]
     }
 }
@@ -131,17 +131,15 @@ fn ask<'g>(
     wave: Vec<Suspect<'g>>,
     most_parts: usize,
 ) -> Result<Vec<Cleared<'g>>> {
-    let (mut askable, mut old_questions, mut new_questions) = (Vec::new(), Vec::new(), Vec::new());
+    let mut askable = Vec::new();
     for suspect in wave {
-        match questions(transition, &suspect) {
-            Some([before, after]) => {
-                askable.push(suspect);
-                old_questions.push(before);
-                new_questions.push(after);
-            }
+        match Inferred::before_and_after(&transition.old.graph, &suspect) {
+            Some(sides) => askable.push((suspect, sides)),
             None => pass_on(planner, &[suspect]),
         }
     }
+    let (old_questions, new_questions): (Vec<_>, Vec<_>) =
+        askable.iter().map(|(_, [was, is])| (was.question(), is.question())).unzip();
     let Transition { old, new, .. } = transition;
     // While both sides work, the files on show are the old ones. A patched program has read all that differs from those.
     let must_ask = |view: &View, questions| !view.knows_types(questions, most_parts);
@@ -152,9 +150,9 @@ fn ask<'g>(
     let new_types = new.view.types(new_questions, most_parts)?;
     let (old_reader, new_reader) = (Reader::new(old, transition), Reader::new(new, transition));
     let mut cleared = Vec::new();
-    for ((suspect, before), after) in askable.into_iter().zip(old_types).zip(new_types) {
-        let file = &suspect.module.path;
-        match (old_reader.fingerprint(&before, file), new_reader.fingerprint(&after, file)) {
+    for (((suspect, [was, is]), before), after) in askable.into_iter().zip(old_types).zip(new_types) {
+        let before = old_reader.fingerprint(&before, was.circles(&old.project));
+        match (before, new_reader.fingerprint(&after, is.circles(&new.project))) {
             (Ok(before), Ok(after)) if before.hash == after.hash => {
                 if after.is_spelt_out {
                     planner.mark_errors_that_may_quote(suspect.module);
@@ -163,21 +161,10 @@ fn ask<'g>(
             }
             (before, after) => {
                 let why = before.err().or(after.err()).unwrap_or("another type");
-                tracing::debug!(%file, at = suspect.inference().name_at, why, "passed on");
+                tracing::debug!(file = %is.module.path, at = is.name_at, why, "passed on");
                 pass_on(planner, &[suspect]);
             }
         }
     }
     Ok(cleared)
-}
-
-/// What to ask of the old program and of the new one.
-fn questions<'g>(transition: &Transition<'g>, suspect: &Suspect<'g>) -> Option<[Question<'g>; 2]> {
-    let old = transition.old.graph.get(&suspect.module.path)?;
-    let before = counterpart(&old.facts, &suspect.module.facts, suspect.at.unit)?.inferences.get(suspect.at.index)?;
-    let after = suspect.inference();
-    Some([
-        Question { file: &old.path, facts: &old.facts, byte: before.name_at?, asked: before.asked },
-        Question { file: &suspect.module.path, facts: &suspect.module.facts, byte: after.name_at?, asked: after.asked },
-    ])
 }

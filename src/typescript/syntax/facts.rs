@@ -299,6 +299,8 @@ pub struct Facts {
     /// goes by the name of its unit, as in `export default memo((node) => …)`.
     pub predicates: Vec<Mention>,
     pub unsealed_calls: Vec<Mention>,
+    /// Where a directive can hide an error.
+    pub silenced: Vec<Range<usize>>,
     /// Made when it is first needed.
     pub by_unit: OnceLock<UnitIndex>,
 }

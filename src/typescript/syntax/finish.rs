@@ -119,6 +119,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         looked_into,
         predicates: scan.predicates,
         unsealed_calls: scan.unsealed_calls,
+        silenced: scan.silenced,
         by_unit: Default::default(),
     }
     .indexed()

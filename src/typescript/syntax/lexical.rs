@@ -38,6 +38,10 @@ pub fn directive_spans(text: &str) -> impl Iterator<Item = Range<usize>> {
     })
 }
 
+pub fn overlaps_any(spans: &[Range<usize>], code: Range<u32>) -> bool {
+    spans.iter().any(|it| it.start < code.end as usize && (code.start as usize) < it.end)
+}
+
 /// What follows each mention of a pragma such as `@jsx`, which the compiler reads in any case.
 pub fn after_pragma<'t>(text: &'t str, pragma: &str) -> impl Iterator<Item = &'t str> {
     text.match_indices('@').filter_map(|(at, _)| {

@@ -27,7 +27,7 @@ mod spelling;
 
 pub use blank::blanked;
 pub use facts::*;
-pub use lexical::{after_pragma, directive_spans, has_pragma, may_have_escaped_name};
+pub use lexical::{after_pragma, directive_spans, has_pragma, may_have_escaped_name, overlaps_any};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use oxc_allocator::Allocator;

@@ -67,6 +67,7 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
         looked_into: Vec::new(),
         predicates: Vec::new(),
         unsealed_calls: Vec::new(),
+        silenced: Vec::new(),
         by_unit: Default::default(),
         aliases: Vec::new(),
         merges: Vec::new(),

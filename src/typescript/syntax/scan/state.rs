@@ -16,6 +16,7 @@ use crate::typescript::syntax::facts::{
     Region, Role, Root, Use,
 };
 use crate::typescript::syntax::habits::{CallbackStatement, callback_statement};
+use crate::typescript::syntax::lexical::overlaps_any;
 use crate::typescript::syntax::privates::Member;
 use crate::typescript::syntax::spelling::{leftmost, resolution_mode};
 
@@ -61,7 +62,7 @@ pub struct FileScan {
 impl FileScan {
     /// Whether a directive covers any of this code.
     pub fn is_silenced(&self, code: Span) -> bool {
-        self.silenced.iter().any(|it| it.start < code.end as usize && (code.start as usize) < it.end)
+        overlaps_any(&self.silenced, code.start..code.end)
     }
 
     pub(super) fn note_load(&mut self, specifier: &str, how: &str) {
