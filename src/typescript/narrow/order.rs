@@ -22,17 +22,22 @@ pub fn by_sensitive_code(transition: &Transition, files: &[FilePath]) -> Option<
         let edited: Vec<FilePath> = new.graph.patched().into_iter().cloned().collect();
         first_consulted(&old.graph, &with_circular_types(transition, &old.graph), &edited)
     };
-    in_program(new, with_circular_types(transition, &new.graph), files).or_else(as_it_was)
+    consulted_in_program(new, with_circular_types(transition, &new.graph), files).or_else(as_it_was)
 }
 
 /// The same where the program before is not at hand, so that all of a file with a circular type counts.
 pub fn could_matter(program: &Program, earlier: &ProjectErrors, files: &[FilePath]) -> bool {
     let circular = earlier.by_file.iter().filter(|(_, list)| list.iter().any(|it| CIRCULAR.contains(&number(it))));
     let whole = |module| Sensitive { module, units: (0..module.facts.units.len() as u32).collect(), what: "a type" };
-    in_program(program, circular.filter_map(|(file, _)| program.graph.get(file)).map(whole).collect(), files).is_some()
+    consulted_in_program(program, circular.filter_map(|(file, _)| program.graph.get(file)).map(whole).collect(), files)
+        .is_some()
 }
 
-fn in_program<'g>(program: &'g Program, mut sensitive: Vec<Sensitive<'g>>, files: &[FilePath]) -> Option<String> {
+fn consulted_in_program<'g>(
+    program: &'g Program,
+    mut sensitive: Vec<Sensitive<'g>>,
+    files: &[FilePath],
+) -> Option<String> {
     if program.project.release.keeps_order_of_meeting() {
         sensitive.extend(program.graph.modules().filter_map(with_order_dependent_syntax));
     }

@@ -87,11 +87,11 @@ fn by_private_reads(Transition { old, new, .. }: &Transition, files: &[FilePath]
     let found = [&old.graph, &new.graph].into_iter().find_map(|graph| {
         // Few files have a private member that may be unused, and many have a quoted key.
         let owners = OnceCell::new();
-        let owners = || owners.get_or_init(|| graph.modules().filter(has_private_member).collect::<Vec<_>>());
+        let owners = || owners.get_or_init(|| graph.modules().filter(may_have_unused_member).collect::<Vec<_>>());
         let shares_one = |module: &&Module| {
             let is_reader = !module.facts.quoted_keys.is_empty();
             (is_reader && owners().iter().any(|owner| reads_early(graph, module, owner)))
-                || (has_private_member(module) && graph.modules().any(|reader| reads_early(graph, reader, module)))
+                || (may_have_unused_member(module) && graph.modules().any(|reader| reads_early(graph, reader, module)))
         };
         concerned().filter_map(|file| graph.get(file)).find(shares_one)
     })?;
@@ -101,7 +101,7 @@ fn by_private_reads(Transition { old, new, .. }: &Transition, files: &[FilePath]
     ))
 }
 
-fn has_private_member(module: &&Module) -> bool {
+fn may_have_unused_member(module: &&Module) -> bool {
     !module.facts.private_members.is_empty()
 }
 

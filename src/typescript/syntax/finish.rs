@@ -7,6 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::draft::{Draft, ExportStyle, FileDraft, Kind};
 use super::facts::*;
 use super::lexical::specifiers;
+use super::scan::Jsdoc;
 use super::{cut, flow};
 use crate::base::hash::mix;
 use crate::base::source::Source;
@@ -131,7 +132,7 @@ fn hash_linking_comments(text: &str, comments: &[Comment]) -> u64 {
 
 /// Whether the compiler reads such a comment decides whether the file that it names is in the program.
 fn hash_importing_jsdoc(text: &str, comments: &[Comment]) -> u64 {
-    let imports = |code: &str| code.starts_with("/**") && code.contains('@') && !specifiers(code).is_empty();
+    let imports = |code: &str| Jsdoc::is_one(code) && !specifiers(code).is_empty();
     hash_in_place(text, comments.iter().filter(|comment| imports(comment.span.source_text(text))))
 }
 
@@ -163,7 +164,8 @@ enum Format {
 fn add_what_assignments_declare(file: &mut FileDraft, locals: &FxHashSet<Name>, format: Format) {
     let is_global = |root: &Name| !locals.contains(root) && !["module", "exports"].map(Name::of).contains(root);
     for draft in &mut file.drafts {
-        let may_declare = !draft.unit.defs.is_empty() || !draft.scan.extended.is_empty() || draft.scan.has_this;
+        let may_declare =
+            !draft.unit.defs.is_empty() || !draft.scan.extended.is_empty() || draft.scan.has_this_anywhere;
         if (format == Format::Script && may_declare) || draft.scan.extended.iter().any(is_global) {
             draft.unit.defs.push(Def::Global);
             file.merges.push(Name::default());

@@ -35,8 +35,7 @@ impl<'p> Code<'p> {
     }
 
     fn holds_types(&self, comment: &Comment) -> bool {
-        let text = comment.span.source_text(self.text);
-        self.has_typed_comments && text.starts_with("/**") && text.contains('@')
+        self.has_typed_comments && Jsdoc::is_one(comment.span.source_text(self.text))
     }
 
     /// The comments that can hold types.

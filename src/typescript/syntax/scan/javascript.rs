@@ -15,6 +15,10 @@ pub struct Jsdoc<'t> {
 }
 
 impl Jsdoc<'_> {
+    pub fn is_one(comment: &str) -> bool {
+        comment.starts_with("/**") && comment.contains('@')
+    }
+
     fn has_type_tag(&self) -> bool {
         self.text.split("@type").skip(1).any(|rest| !rest.starts_with("def"))
     }
@@ -37,10 +41,11 @@ impl Jsdoc<'_> {
 impl Scan<'_> {
     /// Ends the walk of a unit with the comments of its statement. It returns those that lie in no inference.
     pub fn finish_with_jsdoc<'t>(&mut self, comments: &[Jsdoc<'t>]) -> Vec<&'t str> {
-        if self.file.javascript && self.shows_more_than_results(comments) {
+        let (mut inferred, mut outward): (Vec<_>, Vec<_>) = comments.iter().partition(|it| self.is_inferred(it.at));
+        if self.file.javascript && self.shows_more_than_results(&inferred, &outward) {
             self.unit.inferences.clear();
+            (inferred, outward) = (Vec::new(), comments.iter().collect());
         }
-        let (inferred, outward): (Vec<_>, Vec<_>) = comments.iter().partition(|it| self.is_inferred(it.at));
         for comment in &outward {
             self.jsdoc(comment.text, Span::default());
         }
@@ -53,20 +58,19 @@ impl Scan<'_> {
 
     /// `this.size = 1` declares a member, and `arguments` a parameter. Under a `@type` that is a union, what the function
     /// returns picks one of its members.
-    fn shows_more_than_results(&self, comments: &[Jsdoc]) -> bool {
+    fn shows_more_than_results(&self, inferred: &[&Jsdoc], outward: &[&Jsdoc]) -> bool {
         let arguments = Root::Local(Name::of("arguments"));
-        self.unit.has_this
+        self.unit.has_this_anywhere
             || self.unit.uses.iter().any(|used| used.root == arguments)
-            || comments.iter().any(|comment| comment.has_type_tag() && !self.is_inferred(comment.at))
-            || self.signature_sees_body(comments)
+            || outward.iter().any(|comment| comment.has_type_tag())
+            || inferred.iter().any(|comment| comment.declares_types())
+            || self.signature_sees_body(outward)
     }
 
     /// `/** @param {typeof sizes} all */ function pick(all) { const sizes = [1]; }`
-    fn signature_sees_body(&self, comments: &[Jsdoc]) -> bool {
-        let (inferred, outward): (Vec<_>, Vec<_>) = comments.iter().partition(|it| self.is_inferred(it.at));
-        let named: FxHashSet<Name> = outward.into_iter().flat_map(Jsdoc::names_in_types).collect();
-        inferred.into_iter().any(Jsdoc::declares_types)
-            || self.unit.binders.iter().any(|local| named.contains(&local.name) && self.is_inferred(local.at))
+    fn signature_sees_body(&self, outward: &[&Jsdoc]) -> bool {
+        let named: FxHashSet<Name> = outward.iter().flat_map(|comment| comment.names_in_types()).collect();
+        self.unit.binders.iter().any(|local| named.contains(&local.name) && self.is_inferred(local.at))
     }
 
     fn is_inferred(&self, byte: u32) -> bool {

@@ -152,8 +152,7 @@ pub struct UnitScan {
     /// One of its functions has no written return type.
     pub leaves_out_result: bool,
     pub takes_this: bool,
-    /// At any depth.
-    pub has_this: bool,
+    pub has_this_anywhere: bool,
     pub has_doubtful_member: bool,
 }
 

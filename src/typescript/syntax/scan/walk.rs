@@ -59,7 +59,7 @@ impl<'a> Visit<'a> for Scan<'_> {
                 self.note_nameless_effect(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref())
             }
             AstKind::ThisExpression(_) | AstKind::TSThisType(_) | AstKind::Super(_) => {
-                (self.mentions_this, self.unit.has_this) = (true, true)
+                (self.mentions_this, self.unit.has_this_anywhere) = (true, true)
             }
             AstKind::TSThisParameter(_) => self.unit.takes_this |= self.level < Level::Sealed && !self.in_parameters,
             AstKind::TSEnumDeclaration(it) => {
