@@ -8,6 +8,7 @@ use ts_rs::TS;
 
 use super::component::Generated;
 use super::descriptions::TypeTable;
+use super::heap::Heap;
 use super::shown::ShownFiles;
 use super::syntax::Asked;
 use crate::base::error::Result;
@@ -88,6 +89,8 @@ pub struct OpenView {
     pub from: Option<Derivation>,
     /// Views that will not be asked again.
     pub released: Vec<ViewId>,
+    /// It differs from the last one only once all views are forgotten, since the compiler starts again for it.
+    pub heap: Heap,
 }
 
 #[derive(Debug, Serialize, TS)]

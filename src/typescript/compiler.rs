@@ -9,6 +9,7 @@ use serde::de::DeserializeOwned;
 
 use super::checker::{Checker, CheckerCall, OpenView, ViewId};
 use super::config::{BuildOrder, Config};
+use super::heap::Heap;
 use super::outline::KnownAliases;
 use super::read_ahead::parsing_during;
 use super::release::Release;
@@ -26,6 +27,7 @@ pub struct Compiler {
     pub rewriter: Rc<Rewriter>,
     /// Shared by all compilers of a session.
     pub residents: Rc<Residents>,
+    heap: Cell<Option<Heap>>,
     last_id: Cell<u32>,
     /// The views with ids up to this one were lost with the compiler's process.
     lost_up_to: Cell<u32>,
@@ -51,6 +53,7 @@ impl Compiler {
             rewriter: Rc::new(Rewriter::new(release.clone())),
             release,
             residents,
+            heap: Cell::new(None),
             last_id,
             lost_up_to,
             released,
@@ -59,6 +62,23 @@ impl Compiler {
             checked_in_order,
             facts,
             parsed_ahead,
+        }
+    }
+
+    pub fn heap(&self) -> Heap {
+        self.heap.get().unwrap_or(Heap::Tight)
+    }
+
+    /// Only the first guess counts, since it is made before the compiler starts.
+    pub fn guess_heap(&self, snapshot: &Snapshot, root: &FilePath) {
+        if self.heap.get().is_none() && self.release.has_lanes() {
+            self.heap.set(Some(Heap::guessed_for(snapshot, root)));
+        }
+    }
+
+    pub fn tighten_heap(&self) {
+        if self.heap.replace(Some(Heap::Tight)) == Some(Heap::Roomy) {
+            self.forget_views();
         }
     }
 

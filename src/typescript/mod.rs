@@ -43,6 +43,7 @@ mod build_workspace;
 mod run;
 
 mod coverage;
+mod heap;
 mod impact;
 mod lookup;
 mod packages;

@@ -16,7 +16,7 @@ use super::program::Program;
 use super::release::Release;
 use super::solution::Solution;
 use super::{
-    build_workspace, coverage, impact, narrow, options, output, packages, portable, repair, run, same_options,
+    build_workspace, coverage, heap, impact, narrow, options, output, packages, portable, repair, run, same_options,
 };
 use crate::base::error::{Error, Result};
 use crate::base::hash::mix;
@@ -47,7 +47,12 @@ impl TypeScript {
 
 impl Language for TypeScript {
     fn open(&self, snapshot: &Snapshot) -> Result<Planned> {
-        build(&self.compiler, &self.config, snapshot, None).map(planned)
+        self.compiler.guess_heap(snapshot, &self.config);
+        let built = build(&self.compiler, &self.config, snapshot, None)?;
+        if heap::is_far_from_small(&built.solution) {
+            self.compiler.tighten_heap();
+        }
+        Ok(planned(built))
     }
 
     fn forget_checker(&self) {

@@ -156,7 +156,8 @@ impl View {
         compiler.residents.admit(config, Rc::<State>::downgrade(&self.0));
         let mut released = compiler.released.take();
         released.extend(self.0.id.get());
-        self.call::<()>(CheckerCall::Open(OpenView { view, config: config.clone(), from, released }))?;
+        let request = OpenView { view, config: config.clone(), from, released, heap: compiler.heap() };
+        self.call::<()>(CheckerCall::Open(request))?;
         self.0.id.set(Some(view));
         Ok(view)
     }

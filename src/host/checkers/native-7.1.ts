@@ -2,6 +2,7 @@
 import type { Files } from "../addon.js";
 import type {
   CheckFiles,
+  Heap,
   OpenView,
   Printed,
   PrintFiles,
@@ -37,7 +38,7 @@ interface View {
 }
 
 export class Native71Adapter implements Adapter {
-  private readonly start: () => Snapshots;
+  private readonly start: (heap: Heap) => Snapshots;
   private readonly enums: Enums;
   private running: Snapshots | undefined;
   private readonly views = new Map<ViewId, View>();
@@ -45,11 +46,11 @@ export class Native71Adapter implements Adapter {
 
   constructor(load: (name: string) => unknown, files: Files, cwd: string) {
     this.enums = load("typescript/sync") as Enums;
-    this.start = () => new Snapshots(load, files, cwd);
+    this.start = (heap) => new Snapshots(load, files, cwd, heap);
   }
 
   private get snapshots(): Snapshots {
-    this.running ??= this.start();
+    if (!this.running) throw new Error("no view is open");
     return this.running;
   }
 
@@ -57,7 +58,9 @@ export class Native71Adapter implements Adapter {
     return viewIn(this.views, id).opened;
   }
 
-  open({ view, config, from, released }: OpenView): void {
+  open({ view, config, from, released, heap }: OpenView): void {
+    if (this.running?.heap !== heap) this.close();
+    this.running ??= this.start(heap);
     const opened = from ? this.snapshots.derive(this.opened(from.parent), from.notice) : this.snapshots.load(config);
     this.views.set(view, { opened, isUsed: false });
     // The compiler keeps a parsed file only while some snapshot has it, so the old ones go last.

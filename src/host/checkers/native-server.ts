@@ -1,4 +1,6 @@
 // Starts the process of TypeScript 7.1, behind its own API class.
+import os from "node:os";
+import type { Heap } from "../generated/engine.js";
 import { type Steps, type Task, Wire } from "./native-wire.js";
 
 type Callbacks = Record<string, unknown>;
@@ -24,6 +26,21 @@ interface BasicApi {
   close(): void;
 }
 
+/** With more cores than these, the lanes leave some free. */
+const FEW_CORES = 4;
+
+/**
+ * Go runs as many goroutines at once as there are cores. While the lanes and the collector take all of those, the one that
+ * reads the next request waits for up to 10 ms, and a lane with it. Go also records the stack of some allocations, for a
+ * heap profile that nobody asks for, and a checker's stacks are deep.
+ */
+function environment(heap: Heap): NodeJS.ProcessEnv {
+  const cores = os.availableParallelism();
+  const moreThreads = cores > FEW_CORES ? {} : { GOMAXPROCS: String(cores + 2) };
+  const moreGarbage = heap === "roomy" ? { GOGC: "200" } : {};
+  return { GODEBUG: "memprofilerate=0", ...moreThreads, ...moreGarbage, ...process.env };
+}
+
 /** None on Windows, whose pipes have no descriptors, or for a release that keeps these files elsewhere. */
 function launcherOf(load: (name: string) => unknown): Launcher | undefined {
   if (process.platform === "win32") return undefined;
@@ -38,6 +55,7 @@ export function startServer<Api extends BasicApi>(
   load: (name: string) => unknown,
   cwd: string,
   fs: Callbacks,
+  heap: Heap,
 ): Server<Api> {
   const { API } = load("typescript/sync") as { API: new (options: object) => Api };
   const launcher = launcherOf(load);
@@ -53,6 +71,7 @@ export function startServer<Api extends BasicApi>(
   const wire = new Wire(
     launcher.resolveExePath({}),
     [...launcher.getAPIProcessArgs({ cwd }, true), callbacks],
+    environment(heap),
     (name, file) => launcher.encodeFileSystemCallbackResult(name, (fs[name] as (file: unknown) => unknown)(file)),
   );
   return {

@@ -2,7 +2,7 @@
 import { isDeepStrictEqual } from "node:util";
 import { parseTree } from "jsonc-parser";
 import type { Files } from "../addon.js";
-import type { Notice } from "../generated/engine.js";
+import type { Heap, Notice } from "../generated/engine.js";
 import { changesNames } from "./checker.js";
 import { projectDiagnostics } from "./native.js";
 import type { Api, Program, Project, Snapshot } from "./native-api.js";
@@ -46,10 +46,11 @@ export class Snapshots {
     load: (name: string) => unknown,
     private readonly files: Files,
     cwd: string,
+    readonly heap: Heap,
   ) {
     const { serverFS } = load("typescript/fs") as { serverFS: Record<string, symbol> };
     this.reader = new Reader(files, serverFS);
-    this.server = startServer(load, cwd, this.reader.callbacks());
+    this.server = startServer(load, cwd, this.reader.callbacks(), heap);
   }
 
   /** While the compiler frees a snapshot, it starts no other request. So that waits for `free`. */

@@ -3,7 +3,6 @@
 import { type ChildProcess, spawn } from "node:child_process";
 import fs from "node:fs";
 import type { Socket } from "node:net";
-import os from "node:os";
 
 /** The `.gen` form of an API call, or several joined by `yield*`: it yields requests, and is given their results. */
 export type Steps<Result = void> = Generator<{ method: string; params: unknown }, Result, unknown>;
@@ -37,20 +36,6 @@ const HEADER_END = "\r\n\r\n";
 const RESULT_START = /^\{"jsonrpc":"2\.0","id":(\d+),"result":/;
 const BUFFER_BYTES = 1 << 18;
 
-/** With more cores than these, the lanes leave some free. */
-const FEW_CORES = 4;
-
-/**
- * Go runs as many goroutines at once as there are cores. While the lanes and the collector take all of those, the one that
- * reads the next request waits for up to 10 ms, and a lane with it. Go also records the stack of some allocations, for a
- * heap profile that nobody asks for, and a checker's stacks are deep.
- */
-function environment(): NodeJS.ProcessEnv {
-  const cores = os.availableParallelism();
-  const moreThreads = cores > FEW_CORES ? {} : { GOMAXPROCS: String(cores + 2) };
-  return { GODEBUG: "memprofilerate=0", ...moreThreads, ...process.env };
-}
-
 /** The server ends when its input does, and so with this process. */
 export class Wire {
   private readonly child: ChildProcess;
@@ -68,9 +53,10 @@ export class Wire {
   constructor(
     executable: string,
     args: string[],
+    env: NodeJS.ProcessEnv,
     private readonly answer: (callback: string, argument: unknown) => unknown,
   ) {
-    this.child = spawn(executable, args, { stdio: ["pipe", "pipe", "inherit"], env: environment() });
+    this.child = spawn(executable, args, { stdio: ["pipe", "pipe", "inherit"], env });
     // A start that fails shows as a closed pipe.
     this.child.on("error", () => {});
     this.child.unref();

@@ -136,6 +136,8 @@ export type Generated = { text: string,
  */
 extension: string, copies: Array<Copied>, };
 
+export type Heap = "tight" | "roomy";
+
 export type ImportsOf = { file: string, specifiers: Array<string>,
 /**
  * The file may import one specifier both as an ES module and as CommonJS.
@@ -192,7 +194,11 @@ from: Derivation | null,
 /**
  * Views that will not be asked again.
  */
-released: Array<ViewId>, };
+released: Array<ViewId>,
+/**
+ * It differs from the last one only once all views are forgotten, since the compiler starts again for it.
+ */
+heap: Heap, };
 
 export type Outcome = { "result": CandidateResult } | { "wide": Array<Shipment> } | { "part": Answers };
 

@@ -121,13 +121,27 @@ impl Tsconfig {
         is_included || self.paths("files").iter().any(|file| path::below(dir, file).is_some())
     }
 
+    /// Where its `include` starts. None of them lies in another.
+    pub fn included_folders(&self) -> BTreeSet<&str> {
+        let bases = || self.include.iter().map(|pattern| &*pattern.base);
+        bases().filter(|base| bases().all(|other| path::below(other, base).is_none())).collect()
+    }
+
+    pub fn includes(&self, file: &str) -> bool {
+        self.include.iter().any(|pattern| self.includes_by(pattern, file))
+    }
+
+    fn includes_by(&self, pattern: &Pattern, file: &str) -> bool {
+        let is_source = may_import(file) && (!is_javascript(file) || self.reads_javascript());
+        is_source && pattern.covers(file) && !self.excludes(file)
+    }
+
     /// The sources of `tree` that it lists.
     pub fn roots(&self, tree: &Tree) -> BTreeSet<FilePath> {
         let mut roots: BTreeSet<FilePath> = self.paths("files").into_iter().map(FilePath::from).collect();
-        let is_source = |file: &str| may_import(file) && (!is_javascript(file) || self.reads_javascript());
         for pattern in &self.include {
             let near = tree.below(&pattern.base).chain(tree.files.get(&*pattern.base));
-            roots.extend(near.filter(|file| is_source(file) && pattern.covers(file) && !self.excludes(file)).cloned());
+            roots.extend(near.filter(|file| self.includes_by(pattern, file)).cloned());
         }
         roots
     }
