@@ -117,6 +117,52 @@ row(
   { options: CHECKED, since: "5.5", widens: /order of checking/ },
 );
 
+// The compiler takes a declaration's tags from the last JSDoc comment above it, and none from the line of other code.
+const UNTYPED = 'function make(size = 1) { return JSON.parse("" + size); }';
+const [RETURNS, TEXT] = ["/** @returns {string} */", "/** @type {string} */"];
+const holding = (comment) =>
+  `export function make(size = 1) {\n${comment} const held = JSON.parse("" + size); return held; }`;
+for (const [how, [before, after]] of Object.entries({
+  "a comment below it goes": [`${RETURNS}\n/** Makes one. */\nexport ${UNTYPED}`, `${RETURNS}\nexport ${UNTYPED}`],
+  "a comment below it goes, in a body": [holding(`${TEXT} /** Held. */`), holding(TEXT)],
+  "it leaves the line of a statement": [
+    `void 0; ${RETURNS}\nexport ${UNTYPED}`,
+    `void 0;\n${RETURNS}\nexport ${UNTYPED}`,
+  ],
+  "the statement before it goes": [`void 0; ${RETURNS}\nexport ${UNTYPED}`, ` ${RETURNS}\nexport ${UNTYPED}`],
+  "it moves across `export`": [`export ${RETURNS} ${UNTYPED}`, `${RETURNS} export ${UNTYPED}`],
+  "it moves to another variable": [
+    '/** @type {(size: 1) => string} */ export const other = JSON.parse(""), make = JSON.parse("");',
+    'export const other = JSON.parse(""), /** @type {(size: 1) => string} */ make = JSON.parse("");',
+  ],
+})) {
+  row(`JSDoc comes to count as ${how}`, { "a.js": before, "b.ts": NUMBER }, { "a.js": after }, { options: CHECKED });
+}
+
+row(
+  "only white space changes, in a string type of the body",
+  { "a.js": holding('/** @type {"a b"} */'), "b.ts": reader('const text: "a b" = make(); void text;') },
+  ['{"a b"}', '{"a  b"}'],
+  { options: CHECKED },
+);
+
+row(
+  "a type changes that JSDoc imports across two lines",
+  { "size.ts": withSize["size.ts"], "a.js": '/** @type {import(\n * "./size.js").Size} */\nexport const size = 1;' },
+  ["Size = number", "Size = string"],
+  { options: CHECKED },
+);
+
+row(
+  "a file enters the program as the code before a comment that names it changes",
+  {
+    "a.js": 'export function load(size = 1) {\nsize = 1 +\n/** @type {import("../outside/wrong.js").Size} */\nsize;\n}',
+    "../outside/wrong.ts": "export type Size = 1;\nexport const wrong: Size = 2;",
+  },
+  ["1 +", "1;"],
+  { options: { ...CHECKED, rootDir: "." } },
+);
+
 const SCRIPT = "((host) => { host.held = 1; const size = 1; void size.toFixed(); })({ held: 1 });";
 row(
   "a script's function that is called on the spot declares no global",

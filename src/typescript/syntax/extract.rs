@@ -13,7 +13,7 @@ use super::finish::finish;
 use super::flow::{Hoisting, hoisted_by};
 use super::habits::{may_narrow, shows_only_its_type};
 use super::hashes::Code;
-use super::lexical::{after_pragma, directive_spans, has_pragma};
+use super::lexical::{after_pragma, directive_spans, has_pragma, specifiers};
 use super::scan::{Jsdoc, Scan};
 use super::spelling::{dotted, entity};
 use crate::base::hash::mix;
@@ -52,7 +52,8 @@ pub fn facts(path: &str, source: &Source, program: &Program, circles: Circles) -
         }
         extractor.previous_end = statement.span().end;
     }
-    extractor.jsdoc_types();
+    extractor.jsdoc_types(&program.body);
+    extractor.jsdoc_imports(&program.body);
     let first_token = program.directives.first().map(|it| it.span).or(program.body.first().map(GetSpan::span));
     extractor.directives(first_token.map_or(u32::MAX, |span| span.start));
     finish(extractor.file, path, source, &program.comments)
@@ -423,11 +424,15 @@ impl<'a> Extractor<'_> {
         kind: Kind,
         visit: impl FnOnce(&mut Scan),
     ) -> &mut Draft {
-        let comments = self.code.jsdoc(self.previous_end..self.statement.end);
+        let statement = self.previous_end..self.statement.end;
+        let comments = self.code.jsdoc(statement.clone());
         let mut scan = Scan::new(&mut self.file.scan, span);
         visit(&mut scan);
-        let jsdoc = scan.finish_with_jsdoc(&comments);
+        let has_outward_jsdoc = scan.finish_with_jsdoc(&comments);
         let mut scan = scan.unit;
+        let inferred = scan.inferences.iter().map(|inference| inference.range.clone());
+        let outward_jsdoc = has_outward_jsdoc.then(|| self.code.hash_verbatim(&statement, inferred));
+        let all_jsdoc = (!comments.is_empty()).then(|| self.code.hash_verbatim(&statement, []));
         scan.literals.extend(showing_through(&scan, self.code.text));
         let hashes = self.code.hashes(span, &mut scan);
         // A closure keeps the narrowing of a namespace's `let` only while nothing assigns it, even in sealed code.
@@ -436,14 +441,14 @@ impl<'a> Extractor<'_> {
             label: label.map(|(text, span)| (text.into(), span.start..span.end)),
             range: span.start..span.end,
             defs,
-            outward: mix((if assigns_own_variable { hashes.full } else { hashes.outward }, &jsdoc)),
-            full: mix((hashes.full, &jsdoc)),
+            outward: mix((if assigns_own_variable { hashes.full } else { hashes.outward }, outward_jsdoc)),
+            full: mix((hashes.full, all_jsdoc)),
             infers: scan.regions.iter().any(|region| region.level == Level::Inferred) || scan.leaves_out_result,
             regions: std::mem::take(&mut scan.regions),
             inferences: std::mem::take(&mut scan.inferences),
             depends_on_order: scan.depends_on_order,
             is_initializer: false,
-            statement: self.previous_end..self.statement.end,
+            statement,
             blank: None,
             has_doubtful_member: scan.has_doubtful_member,
             pinned: assigns_own_variable || scan.uses.iter().any(|used| matches!(used.root, Root::Module(_))),
@@ -460,7 +465,7 @@ impl<'a> Extractor<'_> {
     }
 
     /// Types that JSDoc declares belong to no statement, and are exported without a word.
-    fn jsdoc_types(&mut self) {
+    fn jsdoc_types(&mut self, statements: &[Statement]) {
         let mut comments = self.code.jsdoc(0..u32::MAX);
         comments.retain(Jsdoc::declares_types);
         // The compiler also resolves the imports of a comment that no statement follows.
@@ -471,8 +476,15 @@ impl<'a> Extractor<'_> {
         self.file.has_jsdoc_types = true;
         (self.previous_end, self.statement) = (0, Span::default());
         let visit = |scan: &mut Scan| comments.iter().for_each(|comment| scan.jsdoc(comment.text, Span::default()));
-        let hash = mix(comments.iter().map(|comment| comment.text).collect::<Vec<_>>());
+        let hash = self.code.hash_in_place(statements, comments.iter());
         self.unit(None, Span::default(), vec![Def::Whole], Kind::Other, visit).unit.outward = hash;
+    }
+
+    /// Whether the compiler reads such a comment decides whether the file that it names is in the program.
+    fn jsdoc_imports(&mut self, statements: &[Statement]) {
+        let comments = self.code.jsdoc(0..u32::MAX);
+        let importing = comments.iter().filter(|comment| !specifiers(comment.text).is_empty());
+        self.file.imports.push(self.code.hash_in_place(statements, importing));
     }
 
     /// `/// <reference>` and `@jsx` count only above all code, so their place is part of what they say.

@@ -6,8 +6,6 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, ExportStyle, FileDraft, Kind};
 use super::facts::*;
-use super::lexical::specifiers;
-use super::scan::Jsdoc;
 use super::{cut, flow};
 use crate::base::hash::mix;
 use crate::base::source::Source;
@@ -77,7 +75,6 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     modes.sort_unstable();
     modes.dedup();
     let loads: Vec<_> = scan.loads.into_iter().collect();
-    let importing_jsdoc = is_javascript.then(|| hash_importing_jsdoc(&source.text, comments));
     Facts {
         component: Default::default(),
         source: source.clone(),
@@ -95,7 +92,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         has_references: file.has_references,
         header: mix((file.directives, cues, file.umd)),
         shape: mix((is_declaration(path) && file.has_explicit_exports, file.has_export_equals, is_commonjs)),
-        links: mix((&scan.specifiers, file.imports, scan.jsx, mixed_modes.then_some((modes, loads)), importing_jsdoc)),
+        links: mix((&scan.specifiers, file.imports, scan.jsx, mixed_modes.then_some((modes, loads)))),
         specifiers: scan.specifiers,
         units,
         uses,
@@ -126,23 +123,14 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     .indexed()
 }
 
+/// Each with the code that follows it, since a comment that documents nothing is not read.
 fn hash_linking_comments(text: &str, comments: &[Comment]) -> u64 {
-    hash_in_place(text, comments.iter().filter(|comment| comment.span.source_text(text).contains("@link")))
-}
-
-/// Whether the compiler reads such a comment decides whether the file that it names is in the program.
-fn hash_importing_jsdoc(text: &str, comments: &[Comment]) -> u64 {
-    let imports = |code: &str| Jsdoc::is_one(code) && !specifiers(code).is_empty();
-    hash_in_place(text, comments.iter().filter(|comment| imports(comment.span.source_text(text))))
-}
-
-/// Each with the code around it, since a comment that documents nothing is not read.
-fn hash_in_place<'c>(text: &str, comments: impl Iterator<Item = &'c Comment>) -> u64 {
     let in_place = |comment: &Comment| {
         let next_line = text[comment.span.end as usize..].trim_start().lines().next();
         (comment.span.source_text(text), comment.preceded_by_newline(), next_line)
     };
-    mix(comments.map(in_place).collect::<Vec<_>>())
+    let linking = comments.iter().filter(|comment| comment.span.source_text(text).contains("@link"));
+    mix(linking.map(in_place).collect::<Vec<_>>())
 }
 
 /// A declaration file exports every declaration, unless it lists its exports.

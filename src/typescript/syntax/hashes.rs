@@ -2,8 +2,8 @@
 
 use std::ops::Range;
 
-use oxc_ast::ast::Comment;
-use oxc_span::Span;
+use oxc_ast::ast::{Comment, Statement};
+use oxc_span::{GetSpan, Span};
 
 use super::facts::Level;
 use super::scan::{Jsdoc, UnitScan};
@@ -35,13 +35,40 @@ impl<'p> Code<'p> {
     }
 
     fn holds_types(&self, comment: &Comment) -> bool {
-        self.has_typed_comments && Jsdoc::is_one(comment.span.source_text(self.text))
+        let text = comment.span.source_text(self.text);
+        self.has_typed_comments && text.starts_with("/**") && text.contains('@')
     }
 
     /// The comments that can hold types.
     pub fn jsdoc(&self, range: Range<u32>) -> Vec<Jsdoc<'p>> {
         let typed = self.comments_in(&range).iter().filter(|comment| self.holds_types(comment));
         typed.map(|comment| Jsdoc { at: comment.span.start, text: comment.span.source_text(self.text) }).collect()
+    }
+
+    /// Which code a JSDoc comment belongs to depends on all around it: a line end, a keyword, a comment below it. So code
+    /// that has one counts letter for letter. `cuts` are in order, and apart.
+    pub fn hash_verbatim(&self, range: &Range<u32>, cuts: impl IntoIterator<Item = Range<u32>>) -> u64 {
+        let mut kept = Vec::new();
+        let mut at = range.start;
+        for cut in cuts.into_iter().chain(std::iter::once(range.end..range.end)) {
+            kept.push(&self.text[at as usize..cut.start.max(at) as usize]);
+            at = at.max(cut.end);
+        }
+        // Only at the start of a file is a comment read without a line end before it.
+        mix((range.start == 0, kept))
+    }
+
+    /// Each of `comments` with the code that decides whether the compiler reads it, and in which scope.
+    pub fn hash_in_place<'c>(&self, statements: &[Statement], comments: impl Iterator<Item = &'c Jsdoc<'c>>) -> u64 {
+        let in_place = |comment: &Jsdoc| {
+            let (before, rest) = statements.split_at(statements.partition_point(|it| it.span().end <= comment.at));
+            let end = rest.first().map(GetSpan::span).map(|it| if it.start < comment.at { it.end } else { it.start });
+            self.hash_verbatim(
+                &(before.last().map_or(0, |it| it.span().end)..end.unwrap_or(self.text.len() as u32)),
+                [],
+            )
+        };
+        mix(comments.map(in_place).collect::<Vec<_>>())
     }
 
     /// Also fills in the hash of each inference.
@@ -67,7 +94,8 @@ impl<'p> Code<'p> {
             let within =
                 sealed[sealed.partition_point(|cut| cut.start < start)..].iter().take_while(|cut| cut.end <= end);
             let own_literals: Vec<u64> = literals[from..to].iter().map(|literal| literal.hash).collect();
-            inference.hash = mix((self.hash_without(&inference.range, within.cloned()), own_literals));
+            let verbatim = (!self.jsdoc(start..end).is_empty()).then(|| self.hash_verbatim(&(start..end), []));
+            inference.hash = mix((self.hash_without(&inference.range, within.cloned()), own_literals, verbatim));
         }
         outward_literals.extend(literals[next_literal..].iter().map(|literal| literal.hash));
         let cuts = sealed.into_iter().chain(inferences.iter().map(|inference| inference.range.clone()));

@@ -3,13 +3,14 @@
 use std::ops::Range;
 
 /// Every quoted text after `from`, `import`, `require` or `module`: the file's specifiers, and perhaps more.
+/// In JSDoc, a line that starts with `*` can come between.
 pub fn specifiers(text: &str) -> Vec<&str> {
     let mut found = Vec::new();
     for keyword in ["from", "import", "require", "module"] {
         for (at, _) in text.match_indices(keyword) {
             let mut rest = &text[at + keyword.len()..];
             loop {
-                rest = rest.trim_start_matches(|letter: char| letter.is_whitespace() || letter == '(');
+                rest = rest.trim_start_matches(|letter: char| letter.is_whitespace() || "(*".contains(letter));
                 match rest.strip_prefix("/*").and_then(|comment| comment.split_once("*/")) {
                     Some((_, after)) => rest = after,
                     None => break,

@@ -15,10 +15,6 @@ pub struct Jsdoc<'t> {
 }
 
 impl Jsdoc<'_> {
-    pub fn is_one(comment: &str) -> bool {
-        comment.starts_with("/**") && comment.contains('@')
-    }
-
     fn has_type_tag(&self) -> bool {
         self.text.split("@type").skip(1).any(|rest| !rest.starts_with("def"))
     }
@@ -39,8 +35,8 @@ impl Jsdoc<'_> {
 }
 
 impl Scan<'_> {
-    /// Ends the walk of a unit with the comments of its statement. It returns those that lie in no inference.
-    pub fn finish_with_jsdoc<'t>(&mut self, comments: &[Jsdoc<'t>]) -> Vec<&'t str> {
+    /// Ends the walk of a unit with the comments of its statement. It says whether any lies in no inference.
+    pub fn finish_with_jsdoc(&mut self, comments: &[Jsdoc]) -> bool {
         let (mut inferred, mut outward): (Vec<_>, Vec<_>) = comments.iter().partition(|it| self.is_inferred(it.at));
         if self.file.javascript && self.shows_more_than_results(&inferred, &outward) {
             self.unit.inferences.clear();
@@ -53,7 +49,7 @@ impl Scan<'_> {
         for comment in inferred {
             self.jsdoc(comment.text, Span::empty(comment.at));
         }
-        outward.into_iter().map(|comment| comment.text).collect()
+        !outward.is_empty()
     }
 
     /// `this.size = 1` declares a member, and `arguments` a parameter. Under a `@type` that is a union, what the function
