@@ -223,6 +223,16 @@ agreement(
   ],
 );
 
+row(
+  "a file enters the program as a `require` loses its parentheses",
+  {
+    "a.js": 'export function load() { (require)("../outside/wrong.js"); }',
+    "../outside/wrong.ts": "export const wrong: 1 = 2;",
+  },
+  ["(require)", "require"],
+  { options: { allowJs: true, rootDir: "." } },
+);
+
 const TWO_CONDITIONS = {
   "tsconfig.json": tsconfig({ ...CHECKED, module: "nodenext", moduleResolution: "nodenext" }),
   "node_modules/dual/package.json": json({ name: "dual", exports: { import: "./a.mjs", require: "./b.cjs" } }),

@@ -1,5 +1,6 @@
 //! From the drafts of a file's units to its facts: what can only be told once all of the file is known.
 
+use indexmap::IndexSet;
 use oxc_ast::ast::Comment;
 use oxc_span::Span;
 use rustc_hash::{FxHashMap, FxHashSet};
@@ -74,7 +75,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         .collect();
     modes.sort_unstable();
     modes.dedup();
-    let loads: Vec<_> = scan.loads.into_iter().collect();
+    let loads: IndexSet<&str> = scan.loads.iter().map(|load| load.source_text(&source.text)).collect();
     Facts {
         component: Default::default(),
         source: source.clone(),
@@ -92,7 +93,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         has_references: file.has_references,
         header: mix((file.directives, cues, file.umd)),
         shape: mix((is_declaration(path) && file.has_explicit_exports, file.has_export_equals, is_commonjs)),
-        links: mix((&scan.specifiers, file.imports, scan.jsx, mixed_modes.then_some((modes, loads)))),
+        links: mix((&scan.specifiers, file.imports, scan.jsx, mixed_modes.then_some((modes, loads.as_slice())))),
         specifiers: scan.specifiers,
         units,
         uses,

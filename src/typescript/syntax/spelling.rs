@@ -48,14 +48,6 @@ pub fn literal_text<'a>(expression: &Expression<'a>) -> Option<&'a str> {
     }
 }
 
-/// The `"require"` of `{ with: { "resolution-mode": "require" } }`.
-pub fn resolution_mode<'a>(options: &ObjectExpression<'a>) -> Option<&'a str> {
-    options.properties.iter().filter_map(ObjectPropertyKind::as_property).find_map(|it| match &it.value {
-        Expression::ObjectExpression(attributes) => resolution_mode(attributes),
-        value => literal_text(value).filter(|_| it.key.is_specific_static_name("resolution-mode")),
-    })
-}
-
 /// The `a.b` of `import x = a.b`.
 pub fn entity(reference: &TSModuleReference) -> Option<Vec<Name>> {
     match reference {

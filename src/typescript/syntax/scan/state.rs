@@ -3,7 +3,6 @@
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use indexmap::IndexSet;
 use oxc_ast::ast::*;
 use oxc_ast_visit::Visit;
 use oxc_span::{GetSpan, Span};
@@ -18,7 +17,7 @@ use crate::typescript::syntax::facts::{
 use crate::typescript::syntax::habits::{CallbackStatement, callback_statement};
 use crate::typescript::syntax::lexical::overlaps_any;
 use crate::typescript::syntax::privates::Member;
-use crate::typescript::syntax::spelling::{leftmost, resolution_mode};
+use crate::typescript::syntax::spelling::leftmost;
 
 static GLOBAL_THIS: LazyLock<Name> = LazyLock::new(|| Name::of("globalThis"));
 
@@ -39,8 +38,8 @@ pub struct FileScan {
     pub import_meta: bool,
     pub top_level_await: bool,
     pub mixed_modes: bool,
-    /// Each way in which its code names a module outside the top level's imports: a specifier, and a word for how it resolves.
-    pub loads: IndexSet<(Name, Name)>,
+    /// Where its code names a module outside the top level's imports, with all that decides how that resolves.
+    pub loads: Vec<Span>,
     pub requires: bool,
     pub loads_dynamically: bool,
     /// It assigns to `module.exports` or to a member of `exports`.
@@ -63,10 +62,6 @@ impl FileScan {
     /// Whether a directive covers any of this code.
     pub fn is_silenced(&self, code: Span) -> bool {
         overlaps_any(&self.silenced, code.start..code.end)
-    }
-
-    pub(super) fn note_load(&mut self, specifier: &str, how: &str) {
-        self.loads.insert((Name::of(specifier), Name::of(how)));
     }
 
     pub fn specifier(&mut self, text: &str) -> u32 {
@@ -343,7 +338,9 @@ impl<'s> Scan<'s> {
         }
         members.reverse();
         self.file.mixed_modes |= it.options.is_some();
-        self.file.note_load(&it.source.value, it.options.as_deref().and_then(resolution_mode).unwrap_or("type"));
+        self.file
+            .loads
+            .push(Span::new(it.source.span.start, it.options.as_ref().map_or(it.source.span, |it| it.span).end));
         self.module(&it.source.value, &members, meaning, it.span);
         it.type_arguments.iter().for_each(|arguments| self.visit_ts_type_parameter_instantiation(arguments));
     }

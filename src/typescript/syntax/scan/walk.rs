@@ -100,7 +100,7 @@ impl<'a> Visit<'a> for Scan<'_> {
                 self.file.mixed_modes = true;
                 self.file.needs |= Needs::ES2015;
                 if let Some(text) = literal_text(&import.source) {
-                    self.file.note_load(text, "import");
+                    self.file.loads.push(import.span);
                     self.module(text, &[], Meaning::VALUE, import.span);
                 }
             }
@@ -164,15 +164,15 @@ impl<'a> Visit<'a> for Scan<'_> {
 
     fn visit_call_expression(&mut self, it: &CallExpression<'a>) {
         let named = it.arguments.first().and_then(Argument::as_expression).and_then(literal_text).is_some();
-        self.file.loads_dynamically |= it.callee.is_specific_id("require") && !(named && self.file.javascript);
-        if self.file.javascript
-            && it.callee.is_specific_id("require")
-            && let [only] = &it.arguments[..]
-        {
+        let is_require = it.callee.is_specific_id("require");
+        // The compiler does not follow `(require)("./a")`.
+        let is_followed = is_require && self.file.javascript && it.callee.is_identifier_reference();
+        self.file.loads_dynamically |= is_require && !(named && is_followed);
+        if is_followed && let [only] = &it.arguments[..] {
             self.file.requires = true;
             self.file.mixed_modes = true;
             if let Some(text) = only.as_expression().and_then(literal_text) {
-                self.file.note_load(text, "require");
+                self.file.loads.push(it.span);
                 self.module(text, &[], Meaning::ANY, it.span);
             }
         }
