@@ -76,6 +76,7 @@ row(
 for (const [seen, [comment, local, isSeenBy7]] of Object.entries({
   "a constraint": ["@template {keyof typeof sizes} Size\n@param {Size} size", "", true],
   "a parameter's type": ["@param {keyof typeof sizes} size", "", false],
+  "a type that holds an at sign": ['@param {{ tag?: "@" }[] | keyof typeof sizes} size', "", false],
   "a type of the body": ["@param {Size} size", "/** @typedef {keyof typeof sizes} Size */", false],
 })) {
   const body = lines(local, "const sizes = { 1: 0 };", "return Object.keys(sizes).length + Number(size);");
@@ -162,6 +163,28 @@ row(
   ["1 +", "1;"],
   { options: { ...CHECKED, rootDir: "." } },
 );
+
+// From 7 on, none of these gives a type.
+for (const [what, [code, use, change]] of Object.entries({
+  "a property that can be written to": [
+    'export function make() { const box = {}; Object.defineProperty(box, "size", { value: 1, writable: true }); return box; }',
+    "make().size = 2;",
+    ["true", "false"],
+  ],
+  "a local constructor with the name of a top-level one": [
+    "export function Box() {}\nexport function make() {\n/** @constructor */\nfunction Box() {}\nBox.prototype.size = () => 1;\nreturn new Box(); }",
+    "const size: number = make().size(); void size;",
+    ["=> 1", '=> ""'],
+  ],
+  "a constant that `@this` sees": [
+    "/** @this typeof sizes[0] */\nexport function make() { const sizes = [1]; return sizes.length; }",
+    "make.call(1);",
+    ["[1]", '[""]'],
+  ],
+})) {
+  const demands = { options: CHECKED, isHarmless: Number(TS) >= 7 };
+  row(`a body changes ${what}`, { "a.js": code, "b.ts": reader(use) }, change, demands);
+}
 
 const SCRIPT = "((host) => { host.held = 1; const size = 1; void size.toFixed(); })({ held: 1 });";
 row(

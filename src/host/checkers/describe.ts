@@ -76,7 +76,8 @@ export interface Dialect {
   parent(symbol: Sym): Sym | undefined;
   declarations(symbol: Sym): DeclaredAt[];
   checkFlags(symbol: Sym): number;
-  isReadonly(symbol: Sym): boolean;
+  /** Nothing where the API cannot tell. */
+  isReadonly(symbol: Sym): boolean | undefined;
 }
 
 /** What an object type is. Its other flags only say what the checker has worked out so far. */
@@ -284,10 +285,12 @@ class Describer {
   private property(symbol: Sym): number {
     const { CheckFlags, SymbolFlags } = this.enums;
     const derived = CheckFlags.Mapped | CheckFlags.ReverseMapped | CheckFlags.Late;
+    const isReadonly = this.dialect.isReadonly(symbol);
+    if (isReadonly === undefined) throw new NotDescribed(symbol.flags);
     return this.add({
       kind: "property",
       key: this.checker.symbolToString(symbol),
-      flags: `${symbol.flags & ~SymbolFlags.Transient} ${this.dialect.isReadonly(symbol)}`,
+      flags: `${symbol.flags & ~SymbolFlags.Transient} ${isReadonly}`,
       isMapped: (this.dialect.checkFlags(symbol) & derived) !== 0 || this.dialect.declarations(symbol).length === 0,
       hasSetter: (symbol.flags & SymbolFlags.SetAccessor) !== 0,
       value: this.type(this.checker.getTypeOfSymbol(symbol)),

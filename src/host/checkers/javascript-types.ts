@@ -35,6 +35,8 @@ function dialectOf(api: typeof ts): Dialect {
     checkFlags,
     isReadonly(symbol) {
       const declaration = shared<ts.Symbol>(symbol).valueDeclaration;
+      // For `Object.defineProperty(box, "size", { writable })`, it depends on the type of `writable`.
+      if (declaration && api.isCallExpression(declaration)) return undefined;
       const isWritten = declaration && api.getCombinedModifierFlags(declaration) & api.ModifierFlags.Readonly;
       const isConstant =
         declaration &&

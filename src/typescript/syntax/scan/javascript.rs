@@ -3,9 +3,9 @@
 use oxc_span::Span;
 use rustc_hash::FxHashSet;
 
-use super::state::Scan;
+use super::state::{Scan, UnitScan};
 use crate::base::text::words;
-use crate::typescript::syntax::facts::{Level, Meaning, Name, Root};
+use crate::typescript::syntax::facts::{Level, Meaning, Name, NestedType, Root};
 use crate::typescript::syntax::lexical::specifiers;
 
 /// A comment that can hold types.
@@ -23,20 +23,26 @@ impl Jsdoc<'_> {
         ["@typedef", "@callback", "@import", "@enum"].iter().any(|tag| self.text.contains(tag))
     }
 
-    /// At least those of its types. These stand between brackets, but after `@this` they need not.
-    fn names_in_types(&self) -> impl Iterator<Item = Name> {
-        let tags = self.text.split('@').skip(1).map(|tag| match (tag.find(['{', '[']), tag.rfind(['}', ']'])) {
-            (Some(start), Some(end)) if start < end => &tag[start..end],
-            (None, _) if !tag.starts_with("this") => "",
-            _ => tag,
-        });
-        tags.flat_map(words).map(Name::of)
+    /// At least those of its types. These stand between brackets, but after `@this` they need not, and a string type can
+    /// hold a `@` that only seems to end a tag.
+    fn names_in_types(&self) -> Vec<Name> {
+        let tags = || self.text.split('@').skip(1);
+        let is_plain =
+            |tag: &str| !tag.starts_with("this") && tag.matches(['{', '[']).count() == tag.matches(['}', ']']).count();
+        if !tags().all(is_plain) {
+            return words(self.text).map(Name::of).collect();
+        }
+        let types = tags().filter_map(|tag| tag.get(tag.find(['{', '['])?..tag.rfind(['}', ']'])?));
+        types.flat_map(words).map(Name::of).collect()
     }
 }
 
 impl Scan<'_> {
     /// Ends the walk of a unit with the comments of its statement. It says whether any lies in no inference.
     pub fn finish_with_jsdoc(&mut self, comments: &[Jsdoc]) -> bool {
+        if self.file.javascript {
+            self.note_locals_as_types();
+        }
         let (mut inferred, mut outward): (Vec<_>, Vec<_>) = comments.iter().partition(|it| self.is_inferred(it.at));
         if self.file.javascript && self.shows_more_than_results(&inferred, &outward) {
             self.unit.inferences.clear();
@@ -50,6 +56,13 @@ impl Scan<'_> {
             self.jsdoc(comment.text, Span::empty(comment.at));
         }
         !outward.is_empty()
+    }
+
+    /// Before 7, `function Box() {}` and `const Box = function () {}` can be classes.
+    fn note_locals_as_types(&mut self) {
+        let UnitScan { binders, regions, nested_types, .. } = &mut self.unit;
+        let locals = binders.iter().filter(|it| regions.iter().any(|region| region.range.contains(&it.at)));
+        nested_types.extend(locals.map(|local| NestedType { name: local.name, unit: 0, is_local: true }));
     }
 
     /// `this.size = 1` declares a member, and `arguments` a parameter. Under a `@type` that is a union, what the function
