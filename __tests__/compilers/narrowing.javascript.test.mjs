@@ -164,12 +164,12 @@ row(
   { options: { ...CHECKED, rootDir: "." } },
 );
 
-// From 7 on, none of these gives a type.
-for (const [what, [code, use, change]] of Object.entries({
+for (const [what, [code, use, change, isSeenBy7]] of Object.entries({
   "a property that can be written to": [
     'export function make() { const box = {}; Object.defineProperty(box, "size", { value: 1, writable: true }); return box; }',
     "make().size = 2;",
     ["true", "false"],
+    true,
   ],
   "a local constructor with the name of a top-level one": [
     "export function Box() {}\nexport function make() {\n/** @constructor */\nfunction Box() {}\nBox.prototype.size = () => 1;\nreturn new Box(); }",
@@ -182,7 +182,7 @@ for (const [what, [code, use, change]] of Object.entries({
     ["[1]", '[""]'],
   ],
 })) {
-  const demands = { options: CHECKED, isHarmless: Number(TS) >= 7 };
+  const demands = { options: CHECKED, isHarmless: Number(TS) >= 7 && !isSeenBy7 };
   row(`a body changes ${what}`, { "a.js": code, "b.ts": reader(use) }, change, demands);
 }
 
