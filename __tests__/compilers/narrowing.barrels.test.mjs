@@ -49,3 +49,28 @@ for (const [route, reader] of Object.entries(READERS)) {
     since: "5.9",
   });
 }
+
+// A call through a namespace passes all of it as `this`, whatever name the callee has come to have.
+const TAKE = "declare function take(this: { size: number }): void;";
+const TAKER = "type Taker = (this: { size: number }) => void;";
+for (const [how, sources] of Object.entries({
+  "a re-export": { "needs.ts": 'export { take as needs } from "./take";', "take.ts": `export ${TAKE}` },
+  "a default import": {
+    "needs.ts": 'import needs from "./take";\nexport { needs };',
+    "take.ts": `${TAKE}\nexport default take;`,
+  },
+  "a copy": { "needs.ts": `${TAKE}\nconst copy = take;\nexport const needs = copy;` },
+  "a type query": { "needs.ts": `${TAKE}\nexport declare const needs: typeof take & { label: 1 };` },
+  "an alias": { "needs.ts": `${TAKER}\nexport const needs: Taker = () => {};` },
+  "an interface": { "needs.ts": `${TAKER}\ninterface More extends Taker {}\nexport const needs = (() => {}) as More;` },
+  JSDoc: { "needs.js": "/** @this {{ size: number }} */\nexport function needs() {}" },
+})) {
+  const around = {
+    "size.ts": "export const size = 1;",
+    "barrel.ts": lines('export * from "./size";', 'export * from "./needs";'),
+    "user.ts": lines('import * as all from "./barrel";', "all.needs();"),
+  };
+  row(`a function takes \`this\` through ${how}`, { ...around, ...sources }, ["= 1", '= ""'], {
+    options: { allowJs: true },
+  });
+}

@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::path::{self, FilePath};
 use crate::typescript::files::is_declaration;
-use crate::typescript::syntax::{Facts, FlowCall, Name, Target};
+use crate::typescript::syntax::{Facts, FlowCall, Name, Synonym, Target};
 
 /// A file as one project sees it.
 #[derive(Debug, Clone)]
@@ -115,10 +115,20 @@ impl Graph {
             && self.get(file).is_some_and(|module| module.exports(Name::of("default")))
     }
 
-    /// The names of all functions that declare a `this` parameter.
+    /// The names of all functions that declare a `this` parameter, with their synonyms.
     pub(super) fn takers_of_this(&self) -> &FxHashSet<Name> {
-        self.takers_of_this
-            .get_or_init(|| self.modules().flat_map(|module| &module.facts.takes_this).copied().collect())
+        self.takers_of_this.get_or_init(|| {
+            let mut takers: FxHashSet<Name> = self.modules().flat_map(|it| &it.facts.takes_this).copied().collect();
+            loop {
+                let synonyms = self.modules().flat_map(|module| &module.facts.synonyms);
+                let is_new = |it: &&Synonym| takers.contains(&it.original) && !takers.contains(&it.name);
+                let more: Vec<Name> = synonyms.filter(is_new).map(|it| it.name).collect();
+                if more.is_empty() {
+                    return takers;
+                }
+                takers.extend(more);
+            }
+        })
     }
 
     /// Whether a callback statement of this module may call a function that ends or narrows the flow.
@@ -163,6 +173,7 @@ impl Graph {
         let adds_the_same_names = |old: &Module| {
             let (old, new) = (&old.facts, &module.facts);
             old.takes_this == new.takes_this
+                && old.synonyms == new.synonyms
                 && old.flow_changers == new.flow_changers
                 && old.looked_into == new.looked_into
         };

@@ -2,7 +2,7 @@
 
 use oxc_span::Span;
 
-use super::facts::{Alias, Level, Meaning, Members, Name, Root, Target, Unit};
+use super::facts::{Alias, Level, Meaning, Members, Name, Root, Synonym, Target, Unit};
 use super::scan::{FileScan, UnitScan};
 use crate::base::hash::mix;
 
@@ -42,6 +42,7 @@ pub struct FileDraft {
     pub drafts: Vec<Draft>,
     pub aliases: Vec<Alias>,
     pub merges: Vec<Name>,
+    pub synonyms: Vec<Synonym>,
     /// It has import or export syntax.
     pub is_module: bool,
     /// Hashes of its imports and re-exports, in the order in which they bring files into the program.

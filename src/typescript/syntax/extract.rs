@@ -16,6 +16,7 @@ use super::hashes::Code;
 use super::lexical::{after_pragma, directive_spans, has_pragma, specifiers};
 use super::scan::{Jsdoc, Scan};
 use super::spelling::{dotted, entity};
+use super::synonyms;
 use crate::base::hash::mix;
 use crate::base::source::Source;
 use crate::base::text::words;
@@ -47,6 +48,7 @@ pub fn facts(path: &str, source: &Source, program: &Program, circles: Circles) -
         extractor.statement = statement.span();
         let units_before = extractor.file.drafts.len();
         extractor.statement(statement);
+        extractor.file.synonyms.extend(synonyms::declared_by(statement));
         if extractor.file.drafts.len() == units_before {
             extractor.jsdoc_of_no_unit();
         }

@@ -95,6 +95,13 @@ pub struct FlowCall {
     pub callee: Name,
 }
 
+/// A name that can have the signatures of another.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Synonym {
+    pub name: Name,
+    pub original: Name,
+}
+
 /// A function or a call, by its last name.
 #[derive(Debug, Clone, Copy)]
 pub struct Mention {
@@ -280,6 +287,7 @@ pub struct Facts {
     pub merges: Vec<Name>,
     /// The names of its functions that declare a `this` parameter.
     pub takes_this: Vec<Name>,
+    pub synonyms: Vec<Synonym>,
     /// The names of its private members that may be unused, and the keys of its `x["key"]`, which may read another file's.
     pub private_members: Vec<Name>,
     pub quoted_keys: Vec<Name>,

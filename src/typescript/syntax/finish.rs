@@ -7,7 +7,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::draft::{Draft, ExportStyle, FileDraft, Kind};
 use super::facts::*;
-use super::{cut, flow};
+use super::{cut, flow, synonyms};
 use crate::base::hash::mix;
 use crate::base::source::Source;
 use crate::typescript::files::is_declaration;
@@ -52,7 +52,9 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     };
     hash_what_names_mean(&mut file.drafts, &mut pieces, &locals, &narrowed);
     cut::add_surroundings(&mut pieces);
-    let takes_this = takers_of_this(&file);
+    let takers = file.drafts.iter().filter(|draft| draft.scan.takes_this);
+    let takes_this = takers.flat_map(|draft| draft.unit.declared()).collect();
+    file.synonyms.extend(file.aliases.iter().filter_map(synonyms::made_by));
     let flow_changers = with_other_names(&file, file.scan.flow_changers.clone());
     let callback_takers = with_imported_names(&file, &file.scan.callback_takers);
     let originals = names_before_import(&file);
@@ -109,6 +111,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         nested_types,
         merges: file.merges.into_iter().chain(file.umd).collect(),
         takes_this,
+        synonyms: file.synonyms,
         private_members: scan.private_members,
         quoted_keys: scan.quoted_keys,
         linking_comments: hash_linking_comments(&source.text, comments),
@@ -247,12 +250,6 @@ fn hash_what_names_mean(
 /// For each use of a name, where `mix` would be most of the time that reading a file takes.
 fn fast_mix(parts: impl std::hash::Hash) -> u64 {
     std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, parts)
-}
-
-/// The names of the functions that declare a `this` parameter, and those that they are exported under.
-fn takers_of_this(file: &FileDraft) -> Vec<Name> {
-    let takers = file.drafts.iter().filter(|draft| draft.scan.takes_this);
-    with_other_names(file, takers.flat_map(|draft| draft.unit.declared()).collect())
 }
 
 fn with_other_names(file: &FileDraft, mut names: Vec<Name>) -> Vec<Name> {

@@ -24,6 +24,7 @@ mod returns;
 mod scan;
 mod site;
 mod spelling;
+mod synonyms;
 
 pub use blank::blanked;
 pub use facts::*;

@@ -71,6 +71,7 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
         by_unit: Default::default(),
         aliases: Vec::new(),
         merges: Vec::new(),
+        synonyms: Vec::new(),
         takes_this: Vec::new(),
         constants: Vec::new(),
         private_members: Vec::new(),

@@ -49,6 +49,7 @@ impl Scan<'_> {
             (inferred, outward) = (Vec::new(), comments.iter().collect());
         }
         for comment in &outward {
+            self.unit.takes_this |= comment.text.contains("@this") || comment.text.contains("this:");
             self.jsdoc(comment.text, Span::default());
         }
         self.level = Level::Inferred;
