@@ -116,6 +116,8 @@ export class Native70Adapter implements Adapter {
       const changed = [...new Set([...shown.keys(), ...wanted.keys()])].filter(
         (file) => shown.get(file) !== wanted.get(file),
       );
+      // It would keep the old resolution of a specifier that goes from `import()` to `require()`.
+      if (process.view.layout !== view.layout) changed.push(config);
       const snapshot = process.api.updateSnapshot({ fileChanges: { changed }, openProjects: [config] });
       process.snapshot.dispose();
       process = { api: process.api, snapshot, view, isUsed: false };

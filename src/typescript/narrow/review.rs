@@ -67,7 +67,7 @@ fn without_effects_of_blanking(
             Origin::Real => real.push(one),
             Origin::Blanking => {}
             Origin::Unknown => {
-                tracing::debug!(code = one.finding.code, %file, "blanking could have caused this error");
+                tracing::debug!(error = one.finding.message, %file, "blanking could have caused this error");
                 return None;
             }
         }
