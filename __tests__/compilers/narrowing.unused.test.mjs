@@ -116,6 +116,15 @@ const NAMESAKES_OF_GLOBALS = {
 };
 for (const [what, [declaration, seeming, use]] of Object.entries(NAMESAKES_OF_GLOBALS))
   part(`${what} that blanked code means`, [declaration, idle(seeming), edited(use)], [use, ""]);
+row(
+  "an import that has the name of its ambient module loses one of its uses",
+  {
+    "a.ts": lines('import path from "path";', idle("void path;"), edited("void path; /* here */")) + BALLAST,
+    "node.d.ts": 'declare module "path" { const path: 1; export default path; }',
+  },
+  ["void path; /* here */", BREAKS],
+  { options, inPart: true, ...ONCE },
+);
 part(
   "a constant loses its last use but one in a decorator that the checker skips",
   ["const one: any = 1;", idle("\n// @ts-ignore\nclass K { m(@(\none) _a: 1) {} } void K;\n"), edited("void one;")],

@@ -282,7 +282,8 @@ impl<'a> Extractor<'_> {
                     self.augmentation(&module.id.name(), block)
                 }
                 _ => {
-                    self.file.merges.push(Name::of(&module.id.name()));
+                    // In quotes, since `declare module "path"` makes no global named `path`.
+                    self.file.merges.push(Name::of(&format!("\"{}\"", module.id.name())));
                     self.unit(None, declaration.span(), vec![Def::Global], Kind::Other, |scan| {
                         scan.visit_declaration(declaration)
                     });
