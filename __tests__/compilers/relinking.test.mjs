@@ -194,3 +194,33 @@ test("files that were edited one by one, more than a layer takes, go and come ba
   ]);
   assert.deepEqual(counts, [0, 35, 70, 68, 70, 69, 68, 69]);
 });
+
+for (const [error, config] of Object.entries({
+  "a package of types that is missing": tsconfig({ types: ["absent"] }),
+  "an option that is unknown": tsconfig({ absent: true }),
+  "a pattern that is not allowed": tsconfig({}, { include: ["src", "other/**"] }),
+  "a listed file that is missing": tsconfig({}, { include: ["src"], files: ["src/absent.ts"] }),
+  "a file outside the root": tsconfig({ rootDir: "src/inner", outDir: "out" }),
+})) {
+  test(`files come and go in a project with ${error}, and leave what a new session finds`, () => {
+    const root = project({ "tsconfig.json": config, "src/a.ts": importing("./b"), "src/c.ts": ONE });
+    const open = () => new (library().Session)(path.join(root, "tsconfig.json"), { typescript: compilerDir() });
+    const session = open();
+    assert.ok(session.baseline.length > 1);
+    for (const change of [
+      { "src/b.ts": ONE },
+      { "src/c.ts": null },
+      { "src/a.ts": importing("./b", "./c") },
+      { "src/absent.ts": ONE },
+      { "node_modules/@types/absent/index.d.ts": ONE },
+      { "src/c.ts": ONE, "tsconfig.json": tsconfig({}, { include: ["src", "third/**"] }) },
+    ]) {
+      write(root, change);
+      session.refresh();
+      const fresh = open();
+      assert.deepEqual(session.baseline, fresh.baseline);
+      fresh.close();
+    }
+    session.close();
+  });
+}

@@ -1,4 +1,5 @@
 // TypeScript 7.1 and later. Each view is one of the compiler's own snapshots, derived from its parent's.
+import { isDeepStrictEqual } from "node:util";
 import type { Files } from "../addon.js";
 import type {
   CheckFiles,
@@ -15,7 +16,7 @@ import type {
 } from "../generated/engine.js";
 import { type Adapter, viewIn } from "./checker.js";
 import type { Enums } from "./describe.js";
-import { answers, listing, type NativeDiagnostic, projectDiagnostics, rawDiagnostics } from "./native.js";
+import { answers, listing, type NativeDiagnostic, projectDiagnostics, raw, rawDiagnostics } from "./native.js";
 import type { Api } from "./native-api.js";
 import type { Server } from "./native-server.js";
 import { type Opened, programOf, projectOf, Snapshots } from "./native-snapshots.js";
@@ -136,11 +137,8 @@ export class Native71Adapter implements Adapter {
     if (request.files.length > FEW_FILES || request.globals) this.snapshots.free();
     const found = this.diagnose(view.opened, request);
     this.snapshots.free();
-    const { config, hasSpeltRoots } = view.opened;
-    const mayQuoteConfig = ({ stage, related }: RawDiagnostic): boolean =>
-      stage === "project" || related.some(({ file }) => file === config);
-    if (!hasSpeltRoots || !found.some(mayQuoteConfig)) return found;
-    this.replace(view, this.snapshots.load(config));
+    if (!mayQuoteSpeltConfig(view.opened, found)) return found;
+    this.replace(view, this.snapshots.load(view.opened.config));
     return this.check(request);
   }
 
@@ -210,4 +208,13 @@ export class Native71Adapter implements Adapter {
     this.running = undefined;
     this.views.clear();
   }
+}
+
+function mayQuoteSpeltConfig({ config, errorsBeforeSpelling }: Opened, found: RawDiagnostic[]): boolean {
+  if (!errorsBeforeSpelling) return false;
+  const ofProject = found.filter(({ stage }) => stage === "project");
+  const believed = errorsBeforeSpelling.map((error) => raw("project", error));
+  const pointsAtConfig = ({ stage, related }: RawDiagnostic): boolean =>
+    stage !== "project" && related.some(({ file }) => file === config);
+  return !isDeepStrictEqual(ofProject, believed) || found.some(pointsAtConfig);
 }

@@ -4,7 +4,7 @@ import { parseTree } from "jsonc-parser";
 import type { Files } from "../addon.js";
 import type { Heap, Notice } from "../generated/engine.js";
 import { changesNames } from "./checker.js";
-import { projectDiagnostics } from "./native.js";
+import { type NativeDiagnostic, projectDiagnostics } from "./native.js";
 import type { Api, Program, Project, Snapshot } from "./native-api.js";
 import { isSpeltOtherwise, type Layer, LookUps, layerOfEntries, layerOfTexts } from "./native-layer.js";
 import { Reader, type Reading } from "./native-reading.js";
@@ -29,8 +29,11 @@ export interface Opened {
   laid: Set<string> | undefined;
   /** The edited files whose text was sent as a layer, and not asked for. The same holds for them. */
   sent: ReadonlySet<string>;
-  /** The compiler was shown the config with its roots spelt out, and would quote that in an error. */
-  hasSpeltRoots: boolean;
+  /**
+   * Set where the compiler was shown the config with its roots spelt out, and would quote that in an error. These are the
+   * project's own errors with the real config, and only they can be believed.
+   */
+  errorsBeforeSpelling: NativeDiagnostic[] | undefined;
 }
 
 type Notifications = { changed: string[]; created?: string[]; deleted?: string[] };
@@ -80,7 +83,7 @@ export class Snapshots {
     const lookUps = new LookUps();
     const changes = { openProjects: [config], ensurePrograms: true };
     const snapshot = this.reader.during({ lookUps, fromDisk }, () => this.server.api.createSnapshot(changes));
-    return { config, snapshot, lookUps, laid: undefined, sent: new Set(), hasSpeltRoots: false };
+    return { config, snapshot, lookUps, laid: undefined, sent: new Set(), errorsBeforeSpelling: undefined };
   }
 
   derive(parent: Opened, notice: Notice): Opened {
@@ -157,7 +160,7 @@ export class Snapshots {
 
   /**
    * A derived snapshot globs over its cache: the roots come in a random order, and a `.d.ts` hides a `.js`. So the config
-   * is shown with its roots spelt out. That would reword a project's own errors, so one that has any is loaded afresh.
+   * is shown with its roots spelt out. That can reword a project's own errors, or hide one, so if they differ it is loaded afresh.
    */
   private withOtherFiles(parent: Opened, { edited, created, deleted }: Notice, reading: Reading): Opened {
     const { config } = parent;
@@ -165,7 +168,9 @@ export class Snapshots {
     const standIns = new Map([[config, spelt]]);
     const derived = this.update(parent, { changed: [...edited, config], created, deleted }, { ...reading, standIns });
     const program = derived.snapshot.getConfiguredProject(config)?.program;
-    if (program && projectDiagnostics(program).length === 0) return { ...derived, hasSpeltRoots: true };
+    const errorsBeforeSpelling = parent.errorsBeforeSpelling ?? projectDiagnostics(programOf(parent));
+    if (program && isDeepStrictEqual(projectDiagnostics(program), errorsBeforeSpelling))
+      return { ...derived, errorsBeforeSpelling };
     const loaded = this.load(config);
     this.dispose(derived.snapshot);
     return loaded;

@@ -52,7 +52,7 @@ function flatten({ text, messageChain = [] }: NativeDiagnostic, depth: number): 
   return [`${"  ".repeat(depth)}${text}`, ...messageChain.map((next) => flatten(next, depth + 1))].join("\n");
 }
 
-function raw(stage: Stage, diagnostic: NativeDiagnostic): RawDiagnostic {
+export function raw(stage: Stage, diagnostic: NativeDiagnostic): RawDiagnostic {
   const start = Math.max(0, diagnostic.pos);
   return {
     stage,
