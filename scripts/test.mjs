@@ -27,6 +27,7 @@ const steps = [
       "narrowing.closures",
       "narrowing.constants",
       "narrowing.implied",
+      "narrowing.javascript",
       "narrowing.places",
       "narrowing.property",
       "narrowing.traps",
