@@ -182,6 +182,43 @@ const CALLERS = [
   "export function byMethod(box: Box) { $PAD $PAD box.test(1); }",
 ].join("\n");
 
+/** So many names change at once that each goes only to the importers that take it. */
+const SIZES = Array.from({ length: 12 }, (_, at) => `size${at}`);
+const BARREL = {
+  "$N.sizes.ts": [
+    "type Size = «number ~ string ~ 1»;",
+    ...SIZES.map((name) => `export declare const ${name}: Size;`),
+    "type Taker = (this: { size11: number }) => void;",
+    "declare const take: Taker;",
+    "export const needs = «take ~ (() => {}) as Taker ~ () => {}»;",
+  ].join("\n"),
+  "$N.barrel.ts": 'export * from "./$N.sizes.js";\nexport * as again from "./$N.sizes.js";',
+  "$N.takers.ts": [
+    'import * as all from "./$N.barrel.js";',
+    "export function first(): number { $PAD $PAD return «all.size10 ~ all.again.size9 ~ all['size8'] ~ { ...all }.size7»; }",
+    "export function second(): void { $PAD $PAD «all.needs(); ~ void 0; ~ const own: { size6: number } = all; void own;» }",
+  ].join("\n"),
+};
+
+/** Whether a JSDoc comment counts depends on its place, and a directive can hide the error about a circle. */
+const DOCUMENTED = {
+  "$N.documented.js": [
+    'import { all } from "./$N.reading.js";',
+    "«/** @returns {string} */ ~ /** @returns {number} */ ~ /** @returns {string} */ /** Makes one. */ ~ void 0; /** @returns {string} */»",
+    'export function make() { return JSON.parse(""); }',
+    "export function hold() {",
+    "«/** @type {string} */ ~ /** @type {string} */ /** Held. */ ~ /** @type {number} */»",
+    'const held = JSON.parse(""); return held; }',
+    "«// @ts-ignore ~ // None.»",
+    'export function load() { return «JSON.parse("") ~ all()»; }',
+  ].join("\n"),
+  "$N.reading.js": [
+    'import { hold, load, make } from "./$N.documented.js";',
+    "export function all() { return [load()]; }",
+    "export function read() { $PAD $PAD $PAD make().toFixed(); hold().toFixed(); all().toFixed(); }",
+  ].join("\n"),
+};
+
 /** Bodies that need a JSX factory, a JSX runtime or a helper, each of which can be missing. */
 const implied = (name) => [
   `export function ${name}(all: { size?: 0 }): void {`,
@@ -224,6 +261,12 @@ export const MOTIFS = [
     access: "@",
     readers: ["export const $N: number = @;"],
   },
+  ...[BARREL, DOCUMENTED].map((beside) => ({
+    code: "export const $N = $E;",
+    beside,
+    access: "@",
+    readers: ["export const $N: number = @;"],
+  })),
   {
     code: CLOSURES,
     access: "@(1).k",
