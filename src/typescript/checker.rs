@@ -8,7 +8,6 @@ use ts_rs::TS;
 
 use super::component::Generated;
 use super::descriptions::TypeTable;
-use super::heap::Heap;
 use super::shown::ShownFiles;
 use super::syntax::Asked;
 use crate::base::error::Result;
@@ -91,6 +90,14 @@ pub struct OpenView {
     pub released: Vec<ViewId>,
     /// It differs from the last one only once all views are forgotten, since the compiler starts again for it.
     pub heap: Heap,
+}
+
+/// How much garbage the native compiler may pile up between two collections.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub enum Heap {
+    Tight,
+    Roomy,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -7,9 +7,8 @@ use std::sync::{Arc, Weak};
 use rustc_hash::{FxHashMap, FxHashSet};
 use serde::de::DeserializeOwned;
 
-use super::checker::{Checker, CheckerCall, OpenView, ViewId};
+use super::checker::{Checker, CheckerCall, Heap, OpenView, ViewId};
 use super::config::{BuildOrder, Config};
-use super::heap::Heap;
 use super::outline::KnownAliases;
 use super::read_ahead::parsing_during;
 use super::release::Release;
@@ -70,9 +69,9 @@ impl Compiler {
     }
 
     /// Only the first guess counts, since it is made before the compiler starts.
-    pub fn guess_heap(&self, snapshot: &Snapshot, root: &FilePath) {
+    pub fn guess_heap(&self, guess: impl FnOnce() -> Heap) {
         if self.heap.get().is_none() && self.release.has_lanes() {
-            self.heap.set(Some(Heap::guessed_for(snapshot, root)));
+            self.heap.set(Some(guess()));
         }
     }
 

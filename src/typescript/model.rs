@@ -47,7 +47,7 @@ impl TypeScript {
 
 impl Language for TypeScript {
     fn open(&self, snapshot: &Snapshot) -> Result<Planned> {
-        self.compiler.guess_heap(snapshot, &self.config);
+        self.compiler.guess_heap(|| heap::guess(snapshot, &self.config));
         let built = build(&self.compiler, &self.config, snapshot, None)?;
         if heap::is_far_from_small(&built.solution) {
             self.compiler.tighten_heap();
