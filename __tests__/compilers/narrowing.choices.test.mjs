@@ -23,7 +23,8 @@ const probing = (probes, more) =>
 
 /** Puts each of `others` in the place of `subject`. Returns the outcomes, once all agree with `tsc`. */
 function outcomesOf(subject, others, probes, options) {
-  const textsWith = (item) => render({ items: [item, ...probes], files: [item.file], hasSmallLib: true, options });
+  const textsWith = (item) =>
+    render({ items: [item, ...probes], files: [item.file], hasSmallLib: true, javascript: true, options });
   const files = textsWith(subject);
   return comparing(files, smallLibCompiler(), async (comparison) => {
     const outcomes = [{ edit: "none", ...(await comparison.start()) }];
