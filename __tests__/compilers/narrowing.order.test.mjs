@@ -1,5 +1,5 @@
 // Edits whose effect depends on the order of checking or on the flow of a file's top level, or shows only in a message.
-import { agreement, harmless, inFull, widens } from "../support/edits.mjs";
+import { agreement, harmless, inFull, saved, widens } from "../support/edits.mjs";
 import { BULK } from "../support/programs.mjs";
 import { lines, tsconfig } from "../support/project.mjs";
 
@@ -96,6 +96,12 @@ const SUBTLE = {
       "src/b.ts": lines('import { a } from "./a";', "export function b() { return a.all.map((n) => n); }"),
     },
     widens(harmless({ "src/0.ts": 'import "./b";\n' }), /another order/),
+  ],
+  "a file comes and goes whose name differs only in case from an imported one": [
+    { "src/Button.ts": "export const size = 1;\n", "src/main.ts": 'export * from "./Button";\n' },
+    widens({ "src/button.ts": "export {};\n" }, /only in case|came or went/),
+    saved({ "src/button.ts": "export {};\n" }),
+    widens({ "src/button.ts": null }, /only in case|came or went/),
   ],
   "a full check after a narrow one of the same edit": [
     { ...unused, "src/a.ts": box, "src/b.ts": reader },

@@ -36,6 +36,9 @@ pub fn by_configuration(transition: &Transition) -> Option<String> {
     if let Some(file) = listed_otherwise(transition) {
         return Some(format!("{file} is now listed otherwise"));
     }
+    if let Some(file) = with_namesake(&transition.new.graph).or_else(|| with_namesake(&transition.old.graph)) {
+        return Some(format!("{file} differs from another file only in case"));
+    }
     let mut manifests = transition.difference.changes.paths().filter(|file| path::basename(file) == MANIFEST);
     manifests.find(|file| manifest_matters(transition, file)).map(|file| format!("{file} changed"))
 }
@@ -45,6 +48,12 @@ fn listed_otherwise<'t>(Transition { old, new, .. }: &Transition<'t>) -> Option<
     let [was, is] = [old, new].map(|program| program.project.listing.roots.iter().collect::<FxHashSet<_>>());
     let reassigned = was.symmetric_difference(&is).copied().chain(new.stand_ins.symmetric_difference(&old.stand_ins));
     reassigned.filter(|file| old.graph.get(file).is_some() && new.graph.get(file).is_some()).min()
+}
+
+/// The error about `Button.ts` beside `button.ts` stands at the import that brought one of them in, in whichever file.
+fn with_namesake(graph: &Graph) -> Option<&FilePath> {
+    let mut names = FxHashSet::default();
+    graph.order.iter().find(|file| !names.insert(file.to_lowercase()))
 }
 
 /// What a manifest does to resolution shows in the graph. This is the rest.
