@@ -136,6 +136,9 @@ export type Generated = { text: string,
  */
 extension: string, copies: Array<Copied>, };
 
+/**
+ * How much garbage the native compiler may pile up between two collections.
+ */
 export type Heap = "tight" | "roomy";
 
 export type ImportsOf = { file: string, specifiers: Array<string>,
