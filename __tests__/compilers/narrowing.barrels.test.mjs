@@ -63,6 +63,7 @@ for (const [how, sources] of Object.entries({
   "a type query": { "needs.ts": `${TAKE}\nexport declare const needs: typeof take & { label: 1 };` },
   "an alias": { "needs.ts": `${TAKER}\nexport const needs: Taker = () => {};` },
   "an interface": { "needs.ts": `${TAKER}\ninterface More extends Taker {}\nexport const needs = (() => {}) as More;` },
+  "a pattern": { "needs.ts": "export const { needs } = { needs(this: { size: number }): void {} };" },
   JSDoc: { "needs.js": "/** @this {{ size: number }} */\nexport function needs() {}" },
 })) {
   const around = {
@@ -74,3 +75,14 @@ for (const [how, sources] of Object.entries({
     options: { allowJs: true },
   });
 }
+
+row(
+  "a method's `this` is not that of a function with the name of one of its objects",
+  {
+    "size.ts": "export const size = 1;\nexport const other = 1;\nexport function empty(): void {}",
+    "list.ts": "interface List { pipe(this: List): void }\nexport declare const empty: List;",
+    "b.ts": lines('import * as all from "./size";', "all.empty();", "export const own: number = all.size;"),
+  },
+  ["size = 1", 'size = ""'],
+  { spares: ["other = 1", 'other = ""'] },
+);

@@ -400,6 +400,7 @@ impl<'a> Extractor<'_> {
             draft.unit.blank = Some(Blank { range: name.end..span.end, open: open.into(), close: "" });
         }
         draft.is_on_global_object = list.kind.is_var();
+        draft.scan.takes_this |= is_pattern && draft.scan.has_member_that_takes_this;
         draft.unit.infers |= written.is_none() && kind != Kind::Function;
         // `let on = true` is a `boolean` that its initializer narrows, and `const { kind, value } = event` narrow each other.
         if written.is_none() && variable.init.is_some() && (kind == Kind::Mutable || is_pattern) {

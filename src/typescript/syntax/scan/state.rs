@@ -147,6 +147,7 @@ pub struct UnitScan {
     /// One of its functions has no written return type.
     pub leaves_out_result: bool,
     pub takes_this: bool,
+    pub has_member_that_takes_this: bool,
     pub has_this_anywhere: bool,
     pub has_doubtful_member: bool,
 }
@@ -174,6 +175,8 @@ pub struct Scan<'s> {
     pub(super) mentions_this: bool,
     pub(super) way_to_result: WayToResult,
     pub(super) callee: Span,
+    /// The latest class, object or member signature that lies in no other.
+    pub(super) outermost_members: Span,
     /// The function of the callback statement that is being walked.
     pub(super) callback: Span,
     /// The value of the latest local variable or member.
@@ -210,6 +213,7 @@ impl<'s> Scan<'s> {
             skipped: Vec::new(),
             updated: Span::default(),
             callee: Span::default(),
+            outermost_members: Span::default(),
             callback: Span::default(),
             named_value: Span::default(),
             object_method: Span::default(),

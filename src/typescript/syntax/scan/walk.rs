@@ -14,11 +14,20 @@ use crate::typescript::syntax::facts::{Level, Meaning, Mention, Name, Needs, Nes
 use crate::typescript::syntax::habits::picks_last_overload;
 use crate::typescript::syntax::spelling::{dotted, entity, leftmost, literal_text, qualified};
 
+/// An interface can also have call signatures, which are its own.
+fn is_member_or_holds_only_members(node: AstKind) -> bool {
+    use AstKind::*;
+    matches!(node, TSMethodSignature(_) | TSPropertySignature(_) | Class(_) | ObjectExpression(_))
+}
+
 impl<'a> Visit<'a> for Scan<'_> {
     fn enter_node(&mut self, kind: AstKind<'a>) {
         self.way_to_result.note(kind);
         if let AstKind::VariableDeclarator(VariableDeclarator { init: Some(value), .. }) = kind {
             self.named_value = value.get_inner_expression().span();
+        }
+        if is_member_or_holds_only_members(kind) && !self.outermost_members.contains_inclusive(kind.span()) {
+            self.outermost_members = kind.span();
         }
         match kind {
             AstKind::StringLiteral(text) => self.literal(&text.value, text.span),
@@ -61,7 +70,13 @@ impl<'a> Visit<'a> for Scan<'_> {
             AstKind::ThisExpression(_) | AstKind::TSThisType(_) | AstKind::Super(_) => {
                 (self.mentions_this, self.unit.has_this_anywhere) = (true, true)
             }
-            AstKind::TSThisParameter(_) => self.unit.takes_this |= self.level < Level::Sealed && !self.in_parameters,
+            AstKind::TSThisParameter(it) if self.level < Level::Sealed && !self.in_parameters => {
+                if self.outermost_members.contains_inclusive(it.span) {
+                    self.unit.has_member_that_takes_this = true;
+                } else {
+                    self.unit.takes_this = true;
+                }
+            }
             AstKind::TSEnumDeclaration(it) => {
                 self.nested_type(&it.id.name, it.span);
                 self.skipped.push(it.span);
