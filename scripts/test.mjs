@@ -39,7 +39,7 @@ const steps = [
     ),
   ),
   node("5.9", some("core", "narrowing.property", "references")),
-  node("7.0", some("core", "references")),
+  node("7.0", some("core", "narrowing.javascript", "references")),
   node("5.0", some("core")),
 ];
 const failed = steps.filter(([name, command, args, variables]) => {
