@@ -65,6 +65,8 @@ crate::calls! {
         ExpectTypes(TypeQuestions) -> (),
         /// One table for each question.
         Types(TypeQuestions) -> Vec<TypeTable>,
+        /// What each function returns, as a message would print it; empty where the name is none. It costs less than `Types`.
+        Results(ResultQuestions) -> Vec<String>,
         /// Drops the types that the view's checker holds.
         FreeChecker(ViewId) -> (),
         /// Does now what the first view that derives from this one would have to wait for.
@@ -200,6 +202,14 @@ pub struct TypeQuestion {
     pub asked: Asked,
     /// A type with more parts than this is not described.
     pub most_parts: usize,
+}
+
+#[derive(Debug, Serialize, TS)]
+pub struct ResultQuestions {
+    pub view: ViewId,
+    pub file: FilePath,
+    /// Where the name of each function starts, like `TypeQuestion::at`.
+    pub names: Vec<Utf16Offset>,
 }
 
 #[derive(Debug, Serialize, TS)]

@@ -42,6 +42,7 @@ struct State {
     origin: RefCell<Option<(View, Notice)>>,
     /// The disk's view is asked the same by one candidate after another.
     types: RefCell<FxHashMap<TypeKey, Rc<TypeTable>>>,
+    results: RefCell<FxHashMap<(FilePath, u32), String>>,
     declaration_hashes: RefCell<FxHashMap<FilePath, Option<u64>>>,
 }
 
@@ -94,6 +95,7 @@ impl View {
             id: Cell::new(None),
             origin: RefCell::new(None),
             types: RefCell::default(),
+            results: RefCell::default(),
             declaration_hashes: RefCell::default(),
         }))
     }
@@ -119,7 +121,7 @@ impl View {
     /// A view that was never opened is skipped, unless it is the disk's and more candidates will start from it.
     fn origin_of_child(&self, snapshot: &Snapshot, notice: Notice) -> Option<(Self, Notice)> {
         let serves_others = self.0.snapshot.borrow().is_disk() && !snapshot.is_disk();
-        if self.open_id().is_some() || serves_others {
+        if self.is_open() || serves_others {
             return Some((self.clone(), notice));
         }
         match self.0.origin.borrow().clone() {
@@ -132,6 +134,10 @@ impl View {
             }
             _ => None,
         }
+    }
+
+    pub fn is_open(&self) -> bool {
+        self.open_id().is_some()
     }
 
     fn open_id(&self) -> Option<ViewId> {
@@ -290,12 +296,26 @@ impl View {
             let at = if question.facts.component.get().is_some() {
                 Utf16Offset(utf16_len(&question.facts.source.text[..question.byte as usize]))
             } else {
-                let PlacedFile { document, lines, .. } = placer.file(question.file.clone());
-                document.to_shown(lines.utf16(question.byte as usize)).expect("a rewriting only inserts")
+                placer.file(question.file.clone()).shown_at(question.byte)
             };
             TypeQuestion { file: question.file.clone(), at, asked: question.asked, most_parts }
         };
         Ok(TypeQuestions { questions: questions.map(placed).collect(), view: self.open()? })
+    }
+
+    /// The printed result of the function whose name starts at this byte, if `learn_results` has found it.
+    pub fn known_result(&self, file: &FilePath, name_at: u32) -> Option<String> {
+        self.0.results.borrow().get(&(file.clone(), name_at)).cloned()
+    }
+
+    #[tracing::instrument(name = "results", skip_all, fields(questions = names_at.len()))]
+    pub fn learn_results(&self, file: &FilePath, names_at: &[u32]) -> Result<()> {
+        let mut placer = Placer { view: self, files: FxHashMap::default() };
+        let names = names_at.iter().map(|byte| placer.file(file.clone()).shown_at(*byte)).collect();
+        let request = ResultQuestions { view: self.open()?, file: file.clone(), names };
+        let results: Vec<String> = self.call(CheckerCall::Results(request))?;
+        self.0.results.borrow_mut().extend(names_at.iter().map(|byte| (file.clone(), *byte)).zip(results));
+        Ok(())
     }
 
     /// Closes a candidate's view, which can be opened again from its parent. The disk's stays.
@@ -307,7 +327,7 @@ impl View {
 
     /// An open view needs its origin only if the compiler is lost, and can then be opened from nothing.
     pub fn forget_origin(&self) {
-        if self.open_id().is_some() {
+        if self.is_open() {
             self.0.origin.take();
         }
     }
@@ -337,6 +357,12 @@ struct PlacedFile {
     real: FilePath,
     document: Document,
     lines: LineIndex,
+}
+
+impl PlacedFile {
+    fn shown_at(&self, byte: u32) -> Utf16Offset {
+        self.document.to_shown(self.lines.utf16(byte as usize)).expect("a rewriting only inserts")
+    }
 }
 
 struct Placer<'v> {

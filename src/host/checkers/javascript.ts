@@ -12,6 +12,7 @@ import type {
   ProjectListing,
   RawDiagnostic,
   ResolveRequest,
+  ResultQuestions,
   Stage,
   TypeQuestions,
   TypeTable,
@@ -20,7 +21,7 @@ import type {
 import { type Adapter, categoryOf, changesNames, viewIn } from "./checker.js";
 import { fileHost, parseConfig } from "./javascript-host.js";
 import { forgetUses } from "./javascript-symbols.js";
-import { typesIn } from "./javascript-types.js";
+import { resultsIn, typesIn } from "./javascript-types.js";
 import type { Components, Vue } from "./vue.js";
 import { forEngine, isComponent, type Placer } from "./vue-code.js";
 
@@ -320,6 +321,13 @@ export class JavaScriptAdapter implements Adapter {
     const program = this.program(view);
     view.isUsed = true;
     return typesIn(this.api, program, questions);
+  }
+
+  results(questions: ResultQuestions): string[] {
+    const view = viewIn(this.views, questions.view);
+    const program = this.program(view);
+    view.isUsed = true;
+    return resultsIn(this.api, program, questions);
   }
 
   ping(): () => boolean {

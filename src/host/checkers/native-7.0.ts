@@ -8,6 +8,7 @@ import type {
   ProjectListing,
   RawDiagnostic,
   ResolveRequest,
+  ResultQuestions,
   TypeQuestions,
   TypeTable,
   ViewId,
@@ -197,6 +198,10 @@ export class Native70Adapter implements Adapter {
 
   types({ questions }: TypeQuestions): TypeTable[] {
     return questions.map(() => []);
+  }
+
+  results({ names }: ResultQuestions): string[] {
+    return names.map(() => "");
   }
 
   ping(): () => boolean {

@@ -10,6 +10,7 @@ import type {
   ProjectListing,
   RawDiagnostic,
   ResolveRequest,
+  ResultQuestions,
   TypeQuestions,
   TypeTable,
   ViewId,
@@ -20,7 +21,7 @@ import { answers, listing, type NativeDiagnostic, projectDiagnostics, raw, rawDi
 import type { Api } from "./native-api.js";
 import type { Server } from "./native-server.js";
 import { type Opened, programOf, projectOf, Snapshots } from "./native-snapshots.js";
-import { infer, typesIn } from "./native-types.js";
+import { infer, printedResult, typesIn } from "./native-types.js";
 import type { Steps, Task } from "./native-wire.js";
 import { deal } from "./runs.js";
 
@@ -186,6 +187,11 @@ export class Native71Adapter implements Adapter {
   types({ view, questions }: TypeQuestions): TypeTable[] {
     viewIn(this.views, view).inferring?.wait();
     return typesIn(projectOf(this.opened(view)).checker, this.enums, questions);
+  }
+
+  results({ view, file, names }: ResultQuestions): string[] {
+    const { checker } = projectOf(this.opened(view));
+    return this.snapshots.server.api.batch(...names.map((at) => printedResult(checker, file, at)));
   }
 
   ping(): () => boolean {

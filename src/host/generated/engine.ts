@@ -251,6 +251,12 @@ cwd: string, };
 
 export type ResolveRequest = { view: ViewId, imports: Array<ImportsOf>, };
 
+export type ResultQuestions = { view: ViewId, file: string,
+/**
+ * Where the name of each function starts, like `TypeQuestion::at`.
+ */
+names: Array<Utf16Offset>, };
+
 /**
  * The folders that a candidate's paths start from, and stay within.
  */
@@ -357,6 +363,8 @@ export interface CheckerCall {
   expectTypes(argument: TypeQuestions): null;
   /** One table for each question. */
   types(argument: TypeQuestions): Array<TypeTable>;
+  /** What each function returns, as a message would print it; empty where the name is none. It costs less than `Types`. */
+  results(argument: ResultQuestions): Array<string>;
   /** Drops the types that the view's checker holds. */
   freeChecker(argument: ViewId): null;
   /** Does now what the first view that derives from this one would have to wait for. */
