@@ -8,7 +8,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::base::path::{self, FilePath};
 use crate::typescript::files::is_declaration;
-use crate::typescript::syntax::{Facts, FlowCall, Name, Synonym, Target};
+use crate::typescript::syntax::{Facts, Name, Synonym, Target};
 
 /// A file as one project sees it.
 #[derive(Debug, Clone)]
@@ -139,11 +139,11 @@ impl Graph {
         module.facts.callback_takers.iter().any(may_change)
     }
 
-    /// Whether the checker may look into this call on its way to the caller's result, so that a circle can run through it.
-    pub fn looks_into(&self, call: &FlowCall) -> bool {
+    /// Whether the checker may look into a call of this name on its way to the caller's result, so that a circle can run through it.
+    pub fn looks_into(&self, callee: Name) -> bool {
         let callees = || self.modules().flat_map(|module| &module.facts.looked_into).copied().collect();
         let is_known = |name: &Name| self.looked_into.get_or_init(callees).contains(name);
-        call.callee == Name::ANY || is_known(&call.callee) || is_known(&Name::ANY)
+        callee == Name::ANY || is_known(&callee) || is_known(&Name::ANY)
     }
 
     /// `modules`, and all that import one of them, directly or not.

@@ -133,7 +133,7 @@ impl Step<'_, '_> {
         }
         let facts = &self.file.module.facts;
         let flow_calls = facts.flow_calls_in(&facts.units[unit as usize].range);
-        let reads_all = checked || flow_calls.iter().any(|call| self.graph.looks_into(call));
+        let reads_all = checked || flow_calls.iter().any(|call| self.graph.looks_into(call.callee));
         for used in facts.uses_in(unit).filter(|it| reads_all || it.level < Level::Sealed) {
             let whole = used.passes_this(self.graph.takers_of_this());
             self.then(Visit::Name(used.root, if whole { Members::NONE } else { used.members }));

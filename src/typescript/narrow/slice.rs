@@ -129,7 +129,12 @@ impl<'g> Slice<'g> {
 }
 
 fn bodies_looked_into(program: &Program, module: &Module) -> impl Iterator<Item = u32> {
-    module.facts.flow_calls.iter().filter(|call| program.graph.looks_into(call)).map(|call| call.body)
+    module.facts.flow_calls.iter().filter(|call| program.graph.looks_into(call.callee)).map(|call| call.body)
+}
+
+fn arrows_looked_into(program: &Program, module: &Module) -> impl Iterator<Item = u32> {
+    let arrows = module.facts.arrows_without_return.iter();
+    arrows.filter(|arrow| arrow.callees.iter().any(|it| program.graph.looks_into(*it))).map(|arrow| arrow.body)
 }
 
 /// A new circle of results runs through edited code: code that is not sealed, or a body that the checker looks into.
