@@ -24,6 +24,7 @@ const steps = [
       "core",
       "freshness",
       "narrowing",
+      "narrowing.arrows",
       "narrowing.closures",
       "narrowing.constants",
       "narrowing.implied",

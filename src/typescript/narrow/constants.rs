@@ -19,8 +19,10 @@ pub struct Concerned {
 /// `reached` are bytes of the own code of the piece at `index`. `None` where the change gets to any other statement of it.
 pub fn follow(facts: &Facts, settings: &Settings, index: usize, reached: &[u32]) -> Option<Concerned> {
     let body = &facts.pieces[index];
-    // A sealed body has a filling, unless it must stay in sight. No type outside it can lead back to its constants.
-    body.filling?;
+    // Only then can no type outside it lead back to its constants.
+    if !body.is_sealed_and_can_go() {
+        return None;
+    }
     let own_constant = |byte: u32| constant_at(facts, index, byte);
     let mut pending: Vec<&Constant> = reached.iter().map(|byte| own_constant(*byte)).collect::<Option<_>>()?;
     if may_have_escaped_name(facts.text(&body.range)) || (facts.jsx && has_pragma(&facts.source.text, "@jsx")) {

@@ -3,6 +3,7 @@
 use super::marks::Marks;
 use super::slice;
 use super::transition::Transition;
+use crate::base::error::Result;
 use crate::base::path::FilePath;
 use crate::language::{Check, GlobalPass, Job, Reasons, Scope, Stage};
 use crate::typescript::program::Program;
@@ -50,17 +51,17 @@ pub fn in_program_order(program: &Program, marks: &Marks) -> Vec<FilePath> {
     program.graph.order.iter().filter(|file| marked.contains_key(*file)).filter(is_checked_here).cloned().collect()
 }
 
-pub fn narrow_job(transition: &Transition, marks: &Marks, reasons: Reasons) -> Job {
+pub fn narrow_job(transition: &Transition, marks: &Marks, reasons: Reasons) -> Result<Job> {
     let program = transition.new;
     let files = in_program_order(program, marks);
-    let mut parts = slice::parts(transition, marks, &files);
+    let mut parts = slice::parts(transition, marks, &files)?;
     let check = |file: &FilePath| Check {
         reason: (reasons == Reasons::Wanted).then(|| marks.files[file].cause.describe(&program.graph)),
         part: parts.remove(file),
         ..check_of(program, file)
     };
     let job = job(program, Scope::Files, files.iter().map(check).collect(), GlobalPass::Skip);
-    Job { skips_declarations: has_same_declarations(transition, marks), ..job }
+    Ok(Job { skips_declarations: has_same_declarations(transition, marks), ..job })
 }
 
 /// Whether only sealed code was edited, which no declaration file shows, and no marked file has an error about its own.

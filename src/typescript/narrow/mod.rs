@@ -22,6 +22,7 @@ mod slice;
 mod suspects;
 mod transition;
 mod unused;
+mod void_results;
 mod widen;
 
 pub use jobs::whole_job;
@@ -52,7 +53,7 @@ pub fn plan(transition: &Transition, reasons: Reasons) -> Result<(Option<Job>, P
     for module in notes::follow(transition, &mut carried).iter().filter_map(|file| program.graph.get(file)) {
         marks.add(module, Spot::Basics, || Cause::HasErrors);
     }
-    Ok((Some(jobs::narrow_job(transition, &marks, reasons)), carried))
+    Ok((Some(jobs::narrow_job(transition, &marks, reasons)?), carried))
 }
 
 fn choose(transition: &Transition) -> Result<Choice> {

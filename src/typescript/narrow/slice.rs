@@ -11,11 +11,15 @@ use super::implied::needs_whole_file;
 use super::marks::{Marked, Marks, cost_of_patching};
 use super::transition::Transition;
 use super::unused::{can_follow_uses, may_meet_directive, names_at_stake};
+use super::void_results::void_bodies;
+use crate::base::error::Result;
 use crate::base::path::FilePath;
 use crate::language::Part;
 use crate::typescript::graph::{Module, NeededByFile, needed_by};
 use crate::typescript::program::{Linking, Program};
-use crate::typescript::syntax::{Blank, Facts, Name, Root, Target, Unit, blanked, has_pragma, piece_at};
+use crate::typescript::syntax::{
+    Blank, Facts, Filling, Name, Piece, Root, Target, Unit, blanked, has_pragma, piece_at,
+};
 
 /// The native compiler patches its program once for each file.
 const MOST_FILES: usize = 40;
@@ -27,10 +31,12 @@ const RESERVED_NAMES: [&str; 7] = ["Promise", "Reflect", "WeakMap", "WeakSet", "
 
 struct Slice<'g> {
     module: &'g Module,
-    old: &'g Facts,
+    old: &'g Module,
     concerns: Concerns<'g>,
     /// Where the bodies start that a new circle of results can run through. A filling would cut it.
     on_circles: FxHashSet<u32>,
+    /// Where the bodies start that have no `return`, and are known to give `void`.
+    void_bodies: FxHashSet<u32>,
     /// In bytes of code, what it costs to show the compiler another text of this file.
     cost: usize,
 }
@@ -46,7 +52,8 @@ enum Needed<'n> {
 impl<'g> Slice<'g> {
     fn of(transition: &Transition<'g>, file: &FilePath, marked: &Marked) -> Option<Self> {
         let program = transition.new;
-        let (old, module) = (&*transition.old.graph.get(file)?.facts, program.graph.get(file)?);
+        let (was, module) = (transition.old.graph.get(file)?, program.graph.get(file)?);
+        let old = &*was.facts;
         let is_edited = old.source.hash != module.facts.source.hash;
         let cost = if is_edited && program.linking == Linking::Patched {
             LEAST_SAVING
@@ -74,7 +81,32 @@ impl<'g> Slice<'g> {
             }
         }
         let is_safe = !program.project.reports_unused() || !may_meet_directive(&concerns);
-        is_safe.then_some(Self { module, old, concerns, on_circles: FxHashSet::default(), cost })
+        let (on_circles, void_bodies) = Default::default();
+        is_safe.then_some(Self { module, old: was, concerns, on_circles, void_bodies, cost })
+    }
+
+    /// The pieces that the change does not concern, and that no new circle can run through.
+    fn idle_pieces(&self) -> impl Iterator<Item = &'g Piece> {
+        let is_idle = |(index, piece): &(usize, &Piece)| {
+            self.concerns.of_piece(*index) == Concern::None && !self.on_circles.contains(&piece.range.start)
+        };
+        self.module.facts.pieces.iter().enumerate().filter(is_idle).map(|(_, piece)| piece)
+    }
+
+    /// The idle bodies that can go if their result is `void`, and that lie in no blank yet.
+    fn bodies_to_ask_about(&self, needed: Needed) -> Vec<&'g Piece> {
+        let mut bodies: Vec<&Piece> =
+            self.idle_pieces().filter(|it| it.filling == Some(Filling::ReturnIfVoid)).collect();
+        if !bodies.is_empty() {
+            let blanked: Vec<_> = self.blanks(needed).into_iter().map(|blank| blank.range).collect();
+            bodies.retain(|body| !is_within(&blanked, body.range.start));
+        }
+        bodies
+    }
+
+    fn most_saving(&self) -> usize {
+        let bodies = self.bodies_to_ask_about(Needed::Nothing);
+        self.saving(Needed::Nothing) + bodies.iter().map(|body| body.range.len()).sum::<usize>()
     }
 
     fn needed<'n>(&self, by_file: Option<&'n NeededByFile>) -> Needed<'n> {
@@ -95,10 +127,9 @@ impl<'g> Slice<'g> {
         };
         let mut blanks: Vec<Blank> =
             (0..).zip(&facts.units).filter(is_idle).filter_map(|(_, unit)| unit.blank.clone()).collect();
-        let idle_pieces = facts.pieces.iter().enumerate().filter(|(index, piece)| {
-            self.concerns.of_piece(*index) == Concern::None && !self.on_circles.contains(&piece.range.start)
-        });
-        blanks.extend(idle_pieces.filter_map(|(_, piece)| piece.blank()));
+        let has_filling =
+            |piece: &&Piece| piece.is_sealed_and_can_go() || self.void_bodies.contains(&piece.range.start);
+        blanks.extend(self.idle_pieces().filter(has_filling).filter_map(Piece::blank));
         blanks.retain(|blank| blank.fits_in(&facts.source.text));
         blanks.sort_by_key(|blank| (blank.range.start, std::cmp::Reverse(blank.range.end)));
         blanks.dedup_by(|inner, outer| inner.range.end <= outer.range.end);
@@ -110,8 +141,10 @@ impl<'g> Slice<'g> {
     }
 
     fn part(&self, program: &Program, needed: Needed) -> Part {
-        let at_stake =
-            program.project.reports_unused().then(|| names_at_stake(self.old, &self.concerns, &program.graph.settings));
+        let at_stake = program
+            .project
+            .reports_unused()
+            .then(|| names_at_stake(&self.old.facts, &self.concerns, &program.graph.settings));
         let (facts, checked, mut blanks) = (&self.module.facts, self.concerns.checked(), self.blanks(needed));
         let blanked_code: Vec<_> = blanks.iter().map(|blank| blank.range.clone()).collect();
         // In checked code a `{@link}` has to count as a use, or an unused name could meet a `@ts-expect-error`.
@@ -191,29 +224,29 @@ fn checked_units<'g>(program: &'g Program, files: &[FilePath], slices: &[Slice])
 
 /// Those of `files` of which checking only a part saves time.
 #[tracing::instrument(name = "slice", skip_all)]
-pub fn parts(transition: &Transition, marks: &Marks, files: &[FilePath]) -> FxHashMap<FilePath, Part> {
+pub fn parts(transition: &Transition, marks: &Marks, files: &[FilePath]) -> Result<FxHashMap<FilePath, Part>> {
     let program = transition.new;
     if !program.project.release.has_full_api() {
-        return FxHashMap::default();
+        return Ok(FxHashMap::default());
     }
     let mut possible: Vec<Slice> =
         files.iter().filter_map(|file| Slice::of(transition, file, marks.files.get(file)?)).collect();
     if may_close_a_circle(transition, marks, &possible) {
         for slice in &mut possible {
-            slice.on_circles = bodies_looked_into(program, slice.module).collect();
+            slice.on_circles =
+                bodies_looked_into(program, slice.module).chain(arrows_looked_into(program, slice.module)).collect();
         }
     }
-    let mut sized: Vec<(usize, Slice)> =
-        possible.into_iter().map(|slice| (slice.saving(Needed::Nothing), slice)).collect();
-    sized.retain(|(most, slice)| *most > slice.cost);
-    sized.sort_by_key(|(most, _)| std::cmp::Reverse(*most));
-    sized.truncate(MOST_FILES);
+    let mut slices = most_worthwhile(possible);
     // Finding what is needed walks the graph, which pays only where much more than sealed code can go.
-    let more: usize = sized.iter().map(|(most, slice)| most - slice.saving(Needed::All)).sum();
-    let mut slices: Vec<Slice> = sized.into_iter().map(|(_, slice)| slice).collect();
+    let more: usize = slices.iter().map(|slice| slice.saving(Needed::Nothing) - slice.saving(Needed::All)).sum();
     let mut needed = None;
     if more > LEAST_SAVING + 2 * program.graph.order.len() {
         needed = needs(program, files, &slices);
+    }
+    for slice in &mut slices {
+        let bodies = slice.bodies_to_ask_about(slice.needed(needed.as_ref()));
+        slice.void_bodies = void_bodies(transition, slice.old, &bodies)?;
     }
     let count = slices.len();
     slices.retain(|slice| slice.saving(slice.needed(needed.as_ref())) > slice.cost);
@@ -221,7 +254,15 @@ pub fn parts(transition: &Transition, marks: &Marks, files: &[FilePath]) -> FxHa
         // A file that is now checked whole needs more of the others.
         needed = needs(program, files, &slices);
     }
-    slices.iter().map(|slice| (slice.module.path.clone(), slice.part(program, slice.needed(needed.as_ref())))).collect()
+    let part_of = |slice: &Slice| (slice.module.path.clone(), slice.part(program, slice.needed(needed.as_ref())));
+    Ok(slices.iter().map(part_of).collect())
+}
+
+fn most_worthwhile(slices: Vec<Slice>) -> Vec<Slice> {
+    let mut sized: Vec<(usize, Slice)> = slices.into_iter().map(|slice| (slice.most_saving(), slice)).collect();
+    sized.retain(|(most, slice)| *most > slice.cost);
+    sized.sort_by_key(|(most, _)| std::cmp::Reverse(*most));
+    sized.into_iter().take(MOST_FILES).map(|(_, slice)| slice).collect()
 }
 
 fn needs<'g>(program: &'g Program, files: &[FilePath], slices: &[Slice<'g>]) -> Option<NeededByFile<'g>> {

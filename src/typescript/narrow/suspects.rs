@@ -106,7 +106,7 @@ fn own_bytes(Transition { new: program, .. }: &Transition) -> usize {
 }
 
 /// Both sides start a checker, which has to go through every file's globals.
-fn cost_of_checkers(transition: &Transition) -> usize {
+pub(super) fn cost_of_checkers(transition: &Transition) -> usize {
     (20 * transition.new.graph.order.len()).min(20_000)
 }
 

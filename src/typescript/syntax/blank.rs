@@ -18,7 +18,7 @@ impl Piece {
             Filling::Throw => ("{throw 0".into(), "}"),
             Filling::Super => ("{super();throw 0".into(), "}"),
             Filling::Never => ("0 as never".into(), ""),
-            Filling::Return => ("{return".into(), "}"),
+            Filling::Return | Filling::ReturnIfVoid => ("{return".into(), "}"),
             Filling::Returning(values) => (format!("{{{}throw 0", returns_of(values)).into(), "}"),
             Filling::Markup { has_null: false } => ("(<a/>".into(), ")"),
             Filling::Markup { has_null: true } => ("(0?null:<a/>".into(), ")"),
@@ -118,8 +118,13 @@ mod tests {
     /// The text without its outermost pieces that can be blanked.
     fn without_pieces(file: &str, text: &str) -> String {
         let facts = read_facts(file, &Source::new(text));
-        let mut blanks: Vec<Blank> =
-            facts.pieces.iter().filter_map(Piece::blank).filter(|it| it.fits_in(text)).collect();
+        let mut blanks: Vec<Blank> = facts
+            .pieces
+            .iter()
+            .filter(|it| it.is_sealed_and_can_go())
+            .filter_map(Piece::blank)
+            .filter(|it| it.fits_in(text))
+            .collect();
         blanks.dedup_by(|inner, outer| inner.range.end <= outer.range.end);
         blanked(&facts.source, &blanks).shown_text().text.to_string()
     }

@@ -7,15 +7,20 @@ use oxc_ast::ast::Comment;
 use rustc_hash::FxHashMap;
 
 use super::assignments;
-use super::draft::Draft;
-use super::facts::{Piece, piece_at, pieces_around};
+use super::draft::{Draft, FileDraft};
+use super::facts::{Filling, Piece, piece_at, pieces_around};
 use super::lexical::directive_spans;
 use super::scan::PieceKind;
 use crate::base::hash::{hash, mix};
 
 /// So far a key stands for a piece's own code and its place in its parent. `add_surroundings` completes it.
-pub fn into_pieces(drafts: &[Draft], text: &str, comments: &[Comment]) -> Vec<Piece> {
+pub fn into_pieces(FileDraft { drafts, scan, .. }: &FileDraft, text: &str, comments: &[Comment]) -> Vec<Piece> {
     let (mut pieces, kinds) = tree(drafts, text);
+    for arrow in &scan.arrows_without_return {
+        if let Some(body) = piece_at(&pieces, arrow.body).filter(|it| pieces[*it].range.start == arrow.body) {
+            pieces[body].filling = Some(Filling::ReturnIfVoid);
+        }
+    }
     let directives: Vec<Range<u32>> = directive_spans(text).map(|span| span.start as u32..span.end as u32).collect();
     for piece in &mut pieces {
         let is_crossed = |edge: u32| {

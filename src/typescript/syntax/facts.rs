@@ -95,6 +95,16 @@ pub struct FlowCall {
     pub callee: Name,
 }
 
+/// An arrow with no `return` and no written result, which is the value of a top-level name or of a field.
+#[derive(Debug, Clone)]
+pub struct ArrowWithoutReturn {
+    pub name_at: u32,
+    /// Where its body starts.
+    pub body: u32,
+    /// What it calls as a statement.
+    pub callees: Vec<Name>,
+}
+
 /// A name that can have the signatures of another.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Synonym {
@@ -301,6 +311,8 @@ pub struct Facts {
     pub flow_changers: Vec<Name>,
     /// Sorted.
     pub flow_calls: Vec<FlowCall>,
+    /// In order.
+    pub arrows_without_return: Vec<ArrowWithoutReturn>,
     /// Its functions whose call as a statement the checker looks into: at the arguments, or at what the function returns.
     pub looked_into: Vec<Name>,
     /// The functions outside sealed code that the checker may try as predicates, each at its body. `Name::ANY` is for one that

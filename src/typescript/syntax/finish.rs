@@ -48,7 +48,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     let mut pieces = if is_javascript || is_declaration(path) {
         Vec::new()
     } else {
-        cut::into_pieces(&file.drafts, &source.text, comments)
+        cut::into_pieces(&file, &source.text, comments)
     };
     hash_what_names_mean(&mut file.drafts, &mut pieces, &locals, &narrowed);
     cut::add_surroundings(&mut pieces);
@@ -64,6 +64,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     );
     looked_into.extend(renamed_on_their_way(&file, &originals));
     let flow_calls = with_imported_callees(&file.scan.flow_calls, &originals);
+    let arrows_without_return = with_imported_callees_of(file.scan.arrows_without_return.clone(), &originals);
     let Gathered { units, uses, free_uses, nested_types } = gather(file.drafts, &locals, &narrowed);
     let scan = file.scan;
     let mixed_modes = scan.mixed_modes || is_javascript;
@@ -118,6 +119,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         callback_takers,
         flow_changers,
         flow_calls,
+        arrows_without_return,
         looked_into,
         predicates: scan.predicates,
         unsealed_calls: scan.unsealed_calls,
@@ -285,6 +287,17 @@ fn renamed_on_their_way(file: &FileDraft, originals: &FxHashMap<Name, Name>) -> 
 fn with_imported_callees(calls: &[FlowCall], originals: &FxHashMap<Name, Name>) -> Vec<FlowCall> {
     let renamed = calls.iter().filter_map(|call| Some(FlowCall { callee: *originals.get(&call.callee)?, ..*call }));
     calls.iter().copied().chain(renamed).collect()
+}
+
+fn with_imported_callees_of(
+    mut arrows: Vec<ArrowWithoutReturn>,
+    originals: &FxHashMap<Name, Name>,
+) -> Vec<ArrowWithoutReturn> {
+    for arrow in &mut arrows {
+        let renamed: Vec<Name> = arrow.callees.iter().filter_map(|it| originals.get(it).copied()).collect();
+        arrow.callees.extend(renamed);
+    }
+    arrows
 }
 
 #[derive(Default)]

@@ -64,6 +64,7 @@ fn as_one_unit(source: &Source, specifiers: &[&str]) -> Facts {
         callback_takers: Vec::new(),
         flow_changers: Vec::new(),
         flow_calls: Vec::new(),
+        arrows_without_return: Vec::new(),
         looked_into: Vec::new(),
         predicates: Vec::new(),
         unsealed_calls: Vec::new(),

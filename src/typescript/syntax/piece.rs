@@ -15,6 +15,8 @@ pub enum Filling {
     Never,
     /// For a function expression that returns nothing. One that threw would return `never`.
     Return,
+    /// For an arrow with no `return`. It fits only once the checker has said that the result is `void`, and not `never`.
+    ReturnIfVoid,
     /// For a body that returns only these.
     Returning(PlainValues),
     /// For `() => value`, where that is JSX, or perhaps `null`.
@@ -60,6 +62,12 @@ pub struct Piece {
     pub assignments: Box<str>,
     /// A directive such as `@ts-ignore` and the line that it covers lie across one of its edges.
     pub shares_directive: bool,
+}
+
+impl Piece {
+    pub fn is_sealed_and_can_go(&self) -> bool {
+        self.filling.is_some_and(|filling| filling != Filling::ReturnIfVoid)
+    }
 }
 
 /// The index of the innermost of `pieces` that holds this byte.

@@ -13,7 +13,9 @@ use crate::base::hash::{hash, mix};
 use crate::typescript::syntax::circles::{
     arrow_may_be_inferred_as_predicate, is_generic_assertion, may_be_inferred_as_predicate,
 };
-use crate::typescript::syntax::facts::{Asked, Circles, Filling, FlowCall, Level, Meaning, Mention, Name, Needs};
+use crate::typescript::syntax::facts::{
+    ArrowWithoutReturn, Asked, Circles, Filling, FlowCall, Level, Meaning, Mention, Name, Needs,
+};
 use crate::typescript::syntax::habits::{assigned_in, changes_flow_after_callback, declared_directly_in};
 use crate::typescript::syntax::own_names::OwnNames;
 use crate::typescript::syntax::privates::privates_of;
@@ -26,6 +28,10 @@ enum ResultType {
     Given(Filling),
     /// Plain from the form of its `return` statements.
     Evident(Filling),
+    /// Inferred, as one of these two. The checker can be asked which, at the name that the function is the value of.
+    VoidOrNever {
+        name_at: u32,
+    },
     Inferred,
 }
 
@@ -66,7 +72,7 @@ impl Scan<'_> {
     /// To infer even `void`, the checker follows the body's flow, and `switch (order.kind)` can lead it back to this
     /// function. The result is then `any`. An error at the function's name tells of that, unless nothing reports it.
     fn may_hide_a_circle(&mut self, parts: &Parts, result: ResultType) -> bool {
-        if !matches!(result, ResultType::Evident(_)) || parts.span == self.callback {
+        if !matches!(result, ResultType::Evident(_) | ResultType::VoidOrNever { .. }) || parts.span == self.callback {
             return false;
         }
         self.file.has_evident_result = true;
@@ -110,7 +116,18 @@ impl Scan<'_> {
         match result {
             ResultType::Given(filling) => self.sealed(body.span, head, filling, |it| it.visit_function_body(body)),
             ResultType::Evident(filling) => self.evident_body(parts, body, head, filling),
+            ResultType::VoidOrNever { name_at } => self.body_without_return(body, name_at),
             ResultType::Inferred => self.within(Level::Inferred, body.span, |it| it.visit_function_body(body)),
+        }
+    }
+
+    fn body_without_return(&mut self, body: &FunctionBody, name_at: u32) {
+        self.within(Level::Inferred, body.span, |it| it.visit_function_body(body));
+        let way = std::mem::take(&mut self.way_to_result);
+        // Like a sealed body, it stays in sight if a circle can run through it whatever it calls.
+        if !way.consults_types {
+            let arrow = ArrowWithoutReturn { name_at, body: body.span.start, callees: way.callees };
+            self.file.arrows_without_return.push(arrow);
         }
     }
 
@@ -171,6 +188,14 @@ impl Scan<'_> {
     /// `() => { stop(); }` returns `void` or `never`, as `stop` does. A callback statement does not care which.
     fn result_without_return(&self, function: Span) -> ResultType {
         if function == self.callback { ResultType::Evident(Filling::Return) } else { ResultType::Inferred }
+    }
+
+    fn result_of_arrow_without_return(&self, it: &ArrowFunctionExpression) -> ResultType {
+        let own_inference = self.unit.inferences.last().filter(|last| last.range.start == it.body.span.start);
+        match own_inference.and_then(|inference| inference.name_at) {
+            Some(name_at) => ResultType::VoidOrNever { name_at },
+            None => self.result_without_return(it.span),
+        }
     }
 
     /// Walks a function that has a `this` of its own, and says whether it mentions that.
@@ -249,7 +274,7 @@ impl Scan<'_> {
         let result = match (&it.return_type, it.get_expression()) {
             (Some(_), None) => ResultType::Given(Filling::Throw),
             (Some(_), Some(_)) => ResultType::Given(Filling::Never),
-            (None, None) => self.evident(|| returns(&it.body), self.result_without_return(it.span)),
+            (None, None) => self.evident(|| returns(&it.body), self.result_of_arrow_without_return(it)),
             (None, Some(value)) => self.evident(|| returns_of_value(value), ResultType::Inferred),
         };
         self.needs_of_function(it.r#async, false);

@@ -11,8 +11,8 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use crate::base::hash::hash;
 use crate::typescript::syntax::circles::{Signatures, WayToResult};
 use crate::typescript::syntax::facts::{
-    Asked, Circles, Constant, Filling, FlowCall, Inference, Level, Meaning, Members, Mention, Name, Needs, NestedType,
-    Region, Role, Root, Use,
+    ArrowWithoutReturn, Asked, Circles, Constant, Filling, FlowCall, Inference, Level, Meaning, Members, Mention, Name,
+    Needs, NestedType, Region, Role, Root, Use,
 };
 use crate::typescript::syntax::habits::{CallbackStatement, callback_statement};
 use crate::typescript::syntax::lexical::overlaps_any;
@@ -52,6 +52,7 @@ pub struct FileScan {
     pub callback_takers: Vec<Name>,
     pub flow_changers: Vec<Name>,
     pub flow_calls: Vec<FlowCall>,
+    pub arrows_without_return: Vec<ArrowWithoutReturn>,
     pub looked_into: Vec<Name>,
     pub predicates: Vec<Mention>,
     pub unsealed_calls: Vec<Mention>,

@@ -1,0 +1,97 @@
+// An arrow with no `return` gives `void` or `never`. An idle one is blanked once the checker has said which.
+import { lines } from "../support/project.mjs";
+import { row, WEIGHT } from "../support/tables.mjs";
+
+const ONE_PART = { inPart: true, once: true };
+const HELPERS = lines(
+  "declare function stop(): never;",
+  "declare function sure(value: unknown): asserts value;",
+  "interface Demand { (value: false): never; (value: unknown): void }",
+  "declare const demand: Demand;",
+);
+const FORMS = {
+  "a constant": (arrow) => [`const idle = ${arrow};`, "idle"],
+  "a field": (arrow) => [`class Box { idle = ${arrow}; }`, "new Box().idle"],
+  "a static field": (arrow) => [`class Box { static idle = ${arrow}; idle = () => { ${WEIGHT} }; }`, "Box.idle"],
+};
+
+/** The edited function reads the result of the idle one, first as the type that it is. */
+function reading(name, arrow, read, [right, wrong], demands) {
+  for (const [form, declare] of Object.entries(FORMS)) {
+    const [declaration, callee] = declare(arrow);
+    const user = `export async function use(): Promise<${right}> { return ${read} ${callee}(); }`;
+    row(`${name}, as ${form}`, { "a.ts": lines(HELPERS, declaration, user) }, [`<${right}>`, `<${wrong}>`], demands);
+  }
+}
+
+for (const body of ["void 0;", "if (Math.random()) stop();", "sure(1);", "demand(1);"]) {
+  reading(`an idle arrow ends after ${body}`, `() => { ${WEIGHT} ${body} }`, "", ["void", "never"], ONE_PART);
+}
+reading("an idle arrow is async", `async () => { ${WEIGHT} }`, "await", ["void", "never"], ONE_PART);
+
+// Were it taken for `void`, `own` would have an error too.
+for (const body of ["throw 0;", "stop();", "sure(false);", "demand(false);", "for (;;);"]) {
+  for (const [form, declare] of Object.entries(FORMS)) {
+    const [declaration, callee] = declare(`() => { ${WEIGHT} ${body} }`);
+    const user = `export function use(): number { const own: number = ${callee}(); return own + 1; }`;
+    row(`an idle arrow never gets past ${body} as ${form}`, { "a.ts": lines(HELPERS, declaration, user) }, [
+      "own + 1",
+      "own.absent",
+    ]);
+  }
+}
+
+for (const [from, to] of [
+  ["void", "never"],
+  ["never", "void"],
+]) {
+  const sources = {
+    "a.ts": lines(
+      'import { end } from "./b";',
+      `const idle = () => { ${WEIGHT} end(); };`,
+      "export function use(): number { return idle(); }",
+    ),
+    "b.ts": `export declare function end(): ${from};\n`,
+  };
+  row(`what an arrow calls goes from ${from} to ${to}`, sources, [`end(): ${from}`, `end(): ${to}`]);
+}
+
+row(
+  "an idle arrow assigns a variable that the edited code would narrow",
+  {
+    "a.ts": lines(
+      "let size: number | null = [1][0] ?? null;",
+      `export const reset = () => { ${WEIGHT} size = null; };`,
+      "export function use(): unknown { if (size === null) return; return () => String(size); }",
+    ),
+  },
+  ["String(size)", "size.toFixed()"],
+  ONE_PART,
+);
+
+row(
+  "the last read of a name but one in an idle arrow goes",
+  {
+    "a.ts": lines(
+      "const size = 1, other = 2;",
+      `export const idle = (unit: number) => { ${WEIGHT} void (size * unit); };`,
+      "export function use(): number { return size + other; }",
+    ),
+  },
+  ["size + other", "0"],
+  { options: { noUnusedLocals: true, noUnusedParameters: true }, inPart: true },
+);
+
+for (const [through, body] of Object.entries({
+  "a switch": (value) => `switch (typeof ${value}) { case "string": throw 0; }`,
+  "a generic assertion": (value) => `check(${value});`,
+})) {
+  const code = lines(
+    "declare function check<T>(value: T): asserts value is NonNullable<T>;",
+    `export const idle = () => { ${WEIGHT} ${body("edited()")} };`,
+    `export function edited() { ${body("Math.random()")} }`,
+  );
+  row(`a circle closes through ${through} of an idle arrow`, { "a.ts": code }, ["Math.random()", "idle()"], {
+    widens: /order of checking/,
+  });
+}
