@@ -169,6 +169,23 @@ const PLAIN_RESULTS = [
   "}",
 ].join("\n");
 
+/** Arrows with no `return`, whose result is `void` or `never` by what they call, and code that takes that result. */
+const NO_RETURN = [
+  "declare function end_$N(): «void ~ never»;",
+  "declare const demand_$N: { (value: false): never; (value: unknown): void };",
+  "let held_$N: number | null = [1][0] ?? null;",
+  "const free_$N = () => { $PAD $PAD «end_$N(); ~ throw 0; ~ if (Number()) end_$N(); ~ held_$N = null; ~ return;» };",
+  "export class $N {",
+  "  k = $E;",
+  "  stop(): «void ~ never» { throw 0; }",
+  "  sure<X>(value: X): asserts value is NonNullable<X> { void value; }",
+  "  plain = «() ~ async ()» => { $PAD $PAD «this.stop(); ~ demand_$N(false); ~ demand_$N(1); ~ free_$N(); ~ this.absent; ~ this.sure(this.other());» };",
+  "  other = () => { $PAD $PAD this.sure(«1 ~ this.plain() ~ this.looks()»); };",
+  "  looks() { $PAD this.sure(«1 ~ this.other()»); }",
+  "  reads(): unknown { «void 0; ~ const own: number = this.plain(); void own; ~ const own: never = free_$N(); void own; ~ this.other()!.absent;» if (held_$N === null) return; return () => «held_$N ~ held_$N.toFixed()»; }",
+  "}",
+].join("\n");
+
 /** Functions that the checker tries as predicates, and their callers in another file, to which they can lead back. */
 const PREDICATES = [
   'import { byCondition, byMethod, byStatement } from "./$N.callers.js";',
@@ -239,6 +256,11 @@ const IMPLIED = [
 ].join("\n");
 
 export const MOTIFS = [
+  {
+    code: NO_RETURN,
+    access: "new @().k",
+    readers: ["export const $N: void = new @().plain();", "export function $N(): number { return new @().plain(); }"],
+  },
   {
     code: PLAIN_RESULTS,
     access: "new @().k",
