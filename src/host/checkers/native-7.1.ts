@@ -138,7 +138,7 @@ export class Native71Adapter implements Adapter {
     if (request.files.length > FEW_FILES || request.globals) this.snapshots.free();
     const found = this.diagnose(view.opened, request);
     this.snapshots.free();
-    if (!mayQuoteSpeltConfig(view.opened, found)) return found;
+    if (!mayQuoteStandInConfig(view.opened, found)) return found;
     this.replace(view, this.snapshots.load(view.opened.config));
     return this.check(request);
   }
@@ -216,10 +216,10 @@ export class Native71Adapter implements Adapter {
   }
 }
 
-function mayQuoteSpeltConfig({ config, errorsBeforeSpelling }: Opened, found: RawDiagnostic[]): boolean {
-  if (!errorsBeforeSpelling) return false;
+function mayQuoteStandInConfig({ config, errorsWithRealConfig }: Opened, found: RawDiagnostic[]): boolean {
+  if (!errorsWithRealConfig) return false;
   const ofProject = found.filter(({ stage }) => stage === "project");
-  const believed = errorsBeforeSpelling.map((error) => raw("project", error));
+  const believed = errorsWithRealConfig.map((error) => raw("project", error));
   const pointsAtConfig = ({ stage, related }: RawDiagnostic): boolean =>
     stage !== "project" && related.some(({ file }) => file === config);
   return !isDeepStrictEqual(ofProject, believed) || found.some(pointsAtConfig);

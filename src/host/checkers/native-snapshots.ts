@@ -33,7 +33,7 @@ export interface Opened {
    * Set where the compiler was shown the config with its roots spelt out, and would quote that in an error. These are the
    * project's own errors with the real config, and only they can be believed.
    */
-  errorsBeforeSpelling: NativeDiagnostic[] | undefined;
+  errorsWithRealConfig: NativeDiagnostic[] | undefined;
 }
 
 type Notifications = { changed: string[]; created?: string[]; deleted?: string[] };
@@ -83,7 +83,7 @@ export class Snapshots {
     const lookUps = new LookUps();
     const changes = { openProjects: [config], ensurePrograms: true };
     const snapshot = this.reader.during({ lookUps, fromDisk }, () => this.server.api.createSnapshot(changes));
-    return { config, snapshot, lookUps, laid: undefined, sent: new Set(), errorsBeforeSpelling: undefined };
+    return { config, snapshot, lookUps, laid: undefined, sent: new Set(), errorsWithRealConfig: undefined };
   }
 
   derive(parent: Opened, notice: Notice): Opened {
@@ -168,9 +168,9 @@ export class Snapshots {
     const standIns = new Map([[config, spelt]]);
     const derived = this.update(parent, { changed: [...edited, config], created, deleted }, { ...reading, standIns });
     const program = derived.snapshot.getConfiguredProject(config)?.program;
-    const errorsBeforeSpelling = parent.errorsBeforeSpelling ?? projectDiagnostics(programOf(parent));
-    if (program && isDeepStrictEqual(projectDiagnostics(program), errorsBeforeSpelling))
-      return { ...derived, errorsBeforeSpelling };
+    const errorsWithRealConfig = parent.errorsWithRealConfig ?? projectDiagnostics(programOf(parent));
+    if (program && isDeepStrictEqual(projectDiagnostics(program), errorsWithRealConfig))
+      return { ...derived, errorsWithRealConfig };
     const loaded = this.load(config);
     this.dispose(derived.snapshot);
     return loaded;
