@@ -60,15 +60,20 @@ impl<'p> Code<'p> {
 
     /// Each of `comments` with the code that decides whether the compiler reads it, and in which scope.
     pub fn hash_in_place<'c>(&self, statements: &[Statement], comments: impl Iterator<Item = &'c Jsdoc<'c>>) -> u64 {
-        let in_place = |comment: &Jsdoc| {
-            let (before, rest) = statements.split_at(statements.partition_point(|it| it.span().end <= comment.at));
-            let end = rest.first().map(GetSpan::span).map(|it| if it.start < comment.at { it.end } else { it.start });
-            self.hash_verbatim(
-                &(before.last().map_or(0, |it| it.span().end)..end.unwrap_or(self.text.len() as u32)),
-                [],
-            )
-        };
+        let in_place = |comment: &Jsdoc| self.hash_verbatim(&self.surroundings(statements, comment.at), []);
         mix(comments.map(in_place).collect::<Vec<_>>())
+    }
+
+    /// From the end of the statement before this byte to the start of the next one, or to its end if that holds the byte.
+    fn surroundings(&self, statements: &[Statement], byte: u32) -> Range<u32> {
+        let (before, rest) = statements.split_at(statements.partition_point(|it| it.span().end <= byte));
+        let start = before.last().map_or(0, |previous| previous.span().end);
+        let end = match rest.first().map(GetSpan::span) {
+            Some(holder) if holder.start < byte => holder.end,
+            Some(next) => next.start,
+            None => self.text.len() as u32,
+        };
+        start..end
     }
 
     /// Also fills in the hash of each inference.
