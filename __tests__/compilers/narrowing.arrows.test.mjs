@@ -24,9 +24,10 @@ function reading(name, arrow, read, [right, wrong], demands) {
   }
 }
 
-for (const body of ["void 0;", "if (Math.random()) stop();", "sure(1);", "demand(1);"]) {
+for (const body of ["void 0;", "if (Math.random()) stop();", "sure(1);"]) {
   reading(`an idle arrow ends after ${body}`, `() => { ${WEIGHT} ${body} }`, "", ["void", "never"], ONE_PART);
 }
+reading("an idle arrow picks an overload that ends", `() => { ${WEIGHT} demand(1); }`, "", ["void", "never"]);
 reading("an idle arrow is async", `async () => { ${WEIGHT} }`, "await", ["void", "never"], ONE_PART);
 
 // Were it taken for `void`, `own` would have an error too.

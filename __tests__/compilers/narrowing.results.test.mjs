@@ -90,6 +90,23 @@ for (const [callee, [declaration, call, others]] of Object.entries({
   ],
   "a method": [`declare const checks: { defined${ASSERTS} };`, "checks.defined"],
   "an assertion with a named type": [`interface Check { ${ASSERTS} }\ndeclare const check: Check;`, "check"],
+  "a copy of an overloaded function": [
+    `declare function own(value: symbol): never;\ndeclare function own(value: unknown): void;
+const check: typeof own = own;`,
+    "check",
+  ],
+  "overloads with a named type": [
+    "interface Check { (value: symbol): never; (value: unknown): void }\ndeclare const check: Check;",
+    "check",
+  ],
+  "overloads after a member of a generic alias": [
+    "type Check<T> = { level: T; (value: symbol): never; (value: T): void };\ndeclare const check: Check<unknown>;",
+    "check",
+  ],
+  "overloads as an intersection": [
+    "declare const check: ((value: symbol) => never) & ((value: unknown) => void);",
+    "check",
+  ],
   "an assertion that is renamed twice": [
     'import { passed as check } from "./b";',
     "check",

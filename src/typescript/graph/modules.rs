@@ -115,25 +115,30 @@ impl Graph {
             && self.get(file).is_some_and(|module| module.exports(Name::of("default")))
     }
 
-    /// The names of all functions that declare a `this` parameter, with their synonyms.
-    pub(super) fn takers_of_this(&self) -> &FxHashSet<Name> {
-        self.takers_of_this.get_or_init(|| {
-            let mut takers: FxHashSet<Name> = self.modules().flat_map(|it| &it.facts.takes_this).copied().collect();
-            loop {
-                let synonyms = self.modules().flat_map(|module| &module.facts.synonyms);
-                let is_new = |it: &&Synonym| takers.contains(&it.original) && !takers.contains(&it.name);
-                let more: Vec<Name> = synonyms.filter(is_new).map(|it| it.name).collect();
-                if more.is_empty() {
-                    return takers;
-                }
-                takers.extend(more);
+    /// The names that `of` gives for any module, and all that can stand for one of them.
+    fn with_synonyms(&self, of: impl Fn(&Facts) -> &[Name]) -> FxHashSet<Name> {
+        let (mut names, mut synonyms) = (FxHashSet::default(), Vec::<&Synonym>::new());
+        for Module { facts, .. } in self.modules() {
+            names.extend(of(facts));
+            synonyms.extend(&facts.synonyms);
+        }
+        loop {
+            let more: Vec<&Synonym> = synonyms.extract_if(.., |it| names.contains(&it.original)).collect();
+            if more.is_empty() {
+                return names;
             }
-        })
+            names.extend(more.iter().map(|it| it.name));
+        }
+    }
+
+    /// The names of all functions that declare a `this` parameter.
+    pub(super) fn takers_of_this(&self) -> &FxHashSet<Name> {
+        self.takers_of_this.get_or_init(|| self.with_synonyms(|facts| &facts.takes_this))
     }
 
     /// Whether a callback statement of this module may call a function that ends or narrows the flow.
     pub fn has_callback_that_changes_flow(&self, module: &Module) -> bool {
-        let changers = || self.modules().flat_map(|module| &module.facts.flow_changers).copied().collect();
+        let changers = || self.with_synonyms(|facts| &facts.flow_changers);
         let may_change =
             |name: &Name| [name, &Name::ANY].iter().any(|it| self.flow_changers.get_or_init(changers).contains(it));
         module.facts.callback_takers.iter().any(may_change)
@@ -141,7 +146,7 @@ impl Graph {
 
     /// Whether the checker may look into a call of this name on its way to the caller's result, so that a circle can run through it.
     pub fn looks_into(&self, callee: Name) -> bool {
-        let callees = || self.modules().flat_map(|module| &module.facts.looked_into).copied().collect();
+        let callees = || self.with_synonyms(|facts| &facts.looked_into);
         let is_known = |name: &Name| self.looked_into.get_or_init(callees).contains(name);
         callee == Name::ANY || is_known(&callee) || is_known(&Name::ANY)
     }

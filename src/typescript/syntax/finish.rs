@@ -55,16 +55,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     let takers = file.drafts.iter().filter(|draft| draft.scan.takes_this);
     let takes_this = takers.flat_map(|draft| draft.unit.declared()).collect();
     file.synonyms.extend(file.aliases.iter().filter_map(synonyms::made_by));
-    let flow_changers = with_other_names(&file, file.scan.flow_changers.clone());
-    let callback_takers = with_imported_names(&file, &file.scan.callback_takers);
-    let originals = names_before_import(&file);
-    let mut looked_into = with_other_names(
-        &file,
-        file.scan.looked_into.iter().copied().chain(file.scan.signatures.picked_by_arguments()).collect(),
-    );
-    looked_into.extend(renamed_on_their_way(&file, &originals));
-    let flow_calls = with_imported_callees(&file.scan.flow_calls, &originals);
-    let arrows_without_return = with_imported_callees_of(file.scan.arrows_without_return.clone(), &originals);
+    let picked_by_arguments = file.scan.signatures.picked_by_arguments();
     let Gathered { units, uses, free_uses, nested_types } = gather(file.drafts, &locals, &narrowed);
     let scan = file.scan;
     let mixed_modes = scan.mixed_modes || is_javascript;
@@ -116,11 +107,11 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         private_members: scan.private_members,
         quoted_keys: scan.quoted_keys,
         linking_comments: hash_linking_comments(&source.text, comments),
-        callback_takers,
-        flow_changers,
-        flow_calls,
-        arrows_without_return,
-        looked_into,
+        callback_takers: scan.callback_takers.into_iter().collect(),
+        flow_changers: scan.flow_changers,
+        flow_calls: scan.flow_calls,
+        arrows_without_return: scan.arrows_without_return,
+        looked_into: [scan.looked_into, picked_by_arguments].concat(),
         predicates: scan.predicates,
         unsealed_calls: scan.unsealed_calls,
         silenced: scan.silenced,
@@ -252,52 +243,6 @@ fn hash_what_names_mean(
 /// For each use of a name, where `mix` would be most of the time that reading a file takes.
 fn fast_mix(parts: impl std::hash::Hash) -> u64 {
     std::hash::BuildHasher::hash_one(&rustc_hash::FxBuildHasher, parts)
-}
-
-fn with_other_names(file: &FileDraft, mut names: Vec<Name>) -> Vec<Name> {
-    let own: FxHashSet<Name> = names.iter().copied().collect();
-    let exports = file.aliases.iter().filter(|alias| alias.root.local().is_some_and(|name| own.contains(&name)));
-    names.extend(exports.map(|alias| Name::of(&alias.label)).filter(|name| !own.contains(name)));
-    names
-}
-
-/// Each of `names` once, with the `a` of each `import { a as name }`.
-fn with_imported_names(file: &FileDraft, names: &[Name]) -> Vec<Name> {
-    let names: FxHashSet<Name> = names.iter().copied().collect();
-    let imports = file.aliases.iter().filter(|alias| alias.to.local().is_some_and(|name| names.contains(&name)));
-    imports.map(|alias| alias.members.head()).chain(names.iter().copied()).collect()
-}
-
-/// From `b` to `a`, for each `import { a as b }`.
-fn names_before_import(file: &FileDraft) -> FxHashMap<Name, Name> {
-    file.aliases.iter().filter_map(|alias| Some((alias.to.local()?, *alias.members.names().last()?))).collect()
-}
-
-/// The `b` of each `export { a as b } from "./a"`. It can be any function, and no other file knows it by that name.
-fn renamed_on_their_way(file: &FileDraft, originals: &FxHashMap<Name, Name>) -> Vec<Name> {
-    let new_name = |alias: &Alias| {
-        let Target::Export(name) = alias.to else { return None };
-        let original = alias.members.names().last().or_else(|| originals.get(&alias.root.local()?))?;
-        (*original != name).then_some(name)
-    };
-    file.aliases.iter().filter_map(new_name).collect()
-}
-
-/// Each call also under the name that its callee has where it comes from.
-fn with_imported_callees(calls: &[FlowCall], originals: &FxHashMap<Name, Name>) -> Vec<FlowCall> {
-    let renamed = calls.iter().filter_map(|call| Some(FlowCall { callee: *originals.get(&call.callee)?, ..*call }));
-    calls.iter().copied().chain(renamed).collect()
-}
-
-fn with_imported_callees_of(
-    mut arrows: Vec<ArrowWithoutReturn>,
-    originals: &FxHashMap<Name, Name>,
-) -> Vec<ArrowWithoutReturn> {
-    for arrow in &mut arrows {
-        let renamed: Vec<Name> = arrow.callees.iter().filter_map(|it| originals.get(it).copied()).collect();
-        arrow.callees.extend(renamed);
-    }
-    arrows
 }
 
 #[derive(Default)]

@@ -314,6 +314,15 @@ impl Scan<'_> {
         }
     }
 
+    /// They go by the name of what has that type, and not by that of a member before them.
+    pub(super) fn note_call_signatures(&mut self, members: &[TSSignature]) {
+        for member in members {
+            if let TSSignature::TSCallSignatureDeclaration(it) = member {
+                self.note_nameless_effect(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref());
+            }
+        }
+    }
+
     /// For a function type or a call signature.
     pub(super) fn note_nameless_effect(
         &mut self,

@@ -49,7 +49,7 @@ pub struct FileScan {
     pub quoted_keys: Vec<Name>,
     pub queries_in_defaults: Vec<u32>,
     pub constants: Vec<(u32, Constant)>,
-    pub callback_takers: Vec<Name>,
+    pub callback_takers: FxHashSet<Name>,
     pub flow_changers: Vec<Name>,
     pub flow_calls: Vec<FlowCall>,
     pub arrows_without_return: Vec<ArrowWithoutReturn>,
@@ -177,7 +177,7 @@ pub struct Scan<'s> {
     pub(super) way_to_result: WayToResult,
     pub(super) callee: Span,
     /// The latest class, object or member signature that lies in no other.
-    pub(super) outermost_members: Span,
+    pub(super) outermost_holder_of_members: Span,
     /// The function of the callback statement that is being walked.
     pub(super) callback: Span,
     /// The value of the latest local variable or member.
@@ -214,7 +214,7 @@ impl<'s> Scan<'s> {
             skipped: Vec::new(),
             updated: Span::default(),
             callee: Span::default(),
-            outermost_members: Span::default(),
+            outermost_holder_of_members: Span::default(),
             callback: Span::default(),
             named_value: Span::default(),
             object_method: Span::default(),

@@ -26,8 +26,11 @@ impl<'a> Visit<'a> for Scan<'_> {
         if let AstKind::VariableDeclarator(VariableDeclarator { init: Some(value), .. }) = kind {
             self.named_value = value.get_inner_expression().span();
         }
-        if is_member_or_holds_only_members(kind) && !self.outermost_members.contains_inclusive(kind.span()) {
-            self.outermost_members = kind.span();
+        if let Some(value) = taken_for_its_value(kind) {
+            self.plain_value = value.span();
+        }
+        if is_member_or_holds_only_members(kind) && !self.outermost_holder_of_members.contains_inclusive(kind.span()) {
+            self.outermost_holder_of_members = kind.span();
         }
         match kind {
             AstKind::StringLiteral(text) => self.literal(&text.value, text.span),
@@ -64,14 +67,12 @@ impl<'a> Visit<'a> for Scan<'_> {
             AstKind::TSFunctionType(it) => {
                 self.note_nameless_effect(it.type_parameters.as_deref(), &it.params, Some(&it.return_type))
             }
-            AstKind::TSCallSignatureDeclaration(it) => {
-                self.note_nameless_effect(it.type_parameters.as_deref(), &it.params, it.return_type.as_deref())
-            }
+            AstKind::TSTypeLiteral(it) => self.note_call_signatures(&it.members),
             AstKind::ThisExpression(_) | AstKind::TSThisType(_) | AstKind::Super(_) => {
                 (self.mentions_this, self.unit.has_this_anywhere) = (true, true)
             }
             AstKind::TSThisParameter(it) if self.level < Level::Sealed && !self.in_parameters => {
-                if self.outermost_members.contains_inclusive(it.span) {
+                if self.outermost_holder_of_members.contains_inclusive(it.span) {
                     self.unit.has_member_that_takes_this = true;
                 } else {
                     self.unit.takes_this = true;
@@ -83,7 +84,11 @@ impl<'a> Visit<'a> for Scan<'_> {
             }
             AstKind::Class(it) => self.skipped.extend(it.super_class.as_ref().map(GetSpan::span)),
             AstKind::TSInstantiationExpression(it) => self.skipped.push(it.span),
-            AstKind::TSInterfaceDeclaration(it) => self.nested_type(&it.id.name, it.span),
+            AstKind::TSInterfaceDeclaration(it) => {
+                self.nested_type(&it.id.name, it.span);
+                self.declaring = Name::of(&it.id.name);
+                self.note_call_signatures(&it.body.body);
+            }
             AstKind::TSTypeAliasDeclaration(it) => self.nested_type(&it.id.name, it.span),
             AstKind::TSModuleDeclaration(it) => self.nested_type(&it.id.name(), it.span),
             AstKind::TSTypeParameter(TSTypeParameter { default: Some(default), .. }) => self.default = default.span(),
@@ -270,13 +275,19 @@ impl<'a> Visit<'a> for Scan<'_> {
     }
 
     fn visit_formal_parameters(&mut self, it: &FormalParameters<'a>) {
-        let outer = (self.in_parameters, self.reach);
+        let outer = (self.in_parameters, self.reach, self.declaring);
         self.in_parameters = true;
         if it.kind == FormalParameterKind::Signature {
             self.reach = it.span;
         }
         walk::walk_formal_parameters(self, it);
-        (self.in_parameters, self.reach) = outer;
+        (self.in_parameters, self.reach, self.declaring) = outer;
+    }
+
+    fn visit_ts_type_parameter_declaration(&mut self, it: &TSTypeParameterDeclaration<'a>) {
+        let outer = self.declaring;
+        walk::walk_ts_type_parameter_declaration(self, it);
+        self.declaring = outer;
     }
 
     fn visit_function(&mut self, it: &Function<'a>, _: ScopeFlags) {
