@@ -170,6 +170,22 @@ for (const [callee, [declaration, imported, call]] of Object.entries({
   }
 }
 
+// A call that is no condition takes the result, so a circle through it has an error in the edited function.
+for (const [place, body] of Object.entries({
+  "an assignment": "let own: boolean | 0 = 0; own = test(1); return own;",
+  "a property": "return { own: test(1) };",
+  "an operand of await": "return await test(1);",
+})) {
+  const sources = {
+    "a.ts": lines('import { caller } from "./b";', `export function test(size: unknown) ${PREDICATE}`),
+    "b.ts": lines('import { test } from "./a";', `export async function caller() { ${WEIGHT} ${body} }`),
+  };
+  const name = `a function that may be a predicate is called in ${place}`;
+  row(`${name}, and a circle closes`, sources, ["String(size)", "String(caller())"], { widens: /order of checking/ });
+  const edits = { ...sources, "a.ts": sources["a.ts"].replace("String(size)", "String([size, caller])") };
+  row(`${name}, whose caller is spared`, edits, ["[size,", "[absent,"], { spares: ["[size,", "[0, size,"] });
+}
+
 const IS_TREE = "(node: unknown) => String(node).length > 0";
 for (const [where, [declaration, imported, call]] of Object.entries({
   "a constant": [`export const isTree = ${IS_TREE};`, "{ isTree }", "isTree"],

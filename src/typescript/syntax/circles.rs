@@ -62,6 +62,21 @@ fn callee_of(value: &Expression) -> Option<Name> {
     last_name_of(call)
 }
 
+/// The part of this node that narrows nothing, so that the checker takes its value and does not try it as a predicate. Any
+/// other call can be a condition, if only through `const ok = isTree(node)` or `assert(isTree(node))`.
+pub fn taken_for_its_value<'a>(node: AstKind<'a>) -> Option<&'a Expression<'a>> {
+    match node {
+        AstKind::ExpressionStatement(ExpressionStatement {
+            expression: Expression::AssignmentExpression(it), ..
+        }) => it.operator.is_assign().then_some(&it.right),
+        AstKind::ObjectProperty(it) => Some(&it.value),
+        AstKind::SpreadElement(it) => Some(&it.argument),
+        AstKind::AwaitExpression(it) => Some(&it.argument),
+        AstKind::JSXExpressionContainer(it) => it.expression.as_expression(),
+        _ => None,
+    }
+}
+
 pub fn last_name_of(call: &CallExpression) -> Option<Name> {
     match call.callee.get_inner_expression() {
         Expression::Identifier(it) => Some(Name::of(&it.name)),

@@ -318,6 +318,7 @@ pub struct Facts {
     /// The functions outside sealed code that the checker may try as predicates, each at its body. `Name::ANY` is for one that
     /// goes by the name of its unit, as in `export default memo((node) => …)`.
     pub predicates: Vec<Mention>,
+    /// The calls outside sealed code that the checker may try as conditions.
     pub unsealed_calls: Vec<Mention>,
     /// Where a directive can hide an error.
     pub silenced: Vec<Range<usize>>,

@@ -182,6 +182,8 @@ pub struct Scan<'s> {
     pub(super) callback: Span,
     /// The value of the latest local variable or member.
     pub(super) named_value: Span,
+    /// The latest expression that cannot be a condition.
+    pub(super) plain_value: Span,
     /// The function of the latest `{ name() {} }`.
     pub(super) object_method: Span,
     /// The name of the latest declaration or member, which a signature that follows belongs to.
@@ -217,6 +219,7 @@ impl<'s> Scan<'s> {
             outermost_holder_of_members: Span::default(),
             callback: Span::default(),
             named_value: Span::default(),
+            plain_value: Span::default(),
             object_method: Span::default(),
             declaring: Name::default(),
             declared_at: own.start,

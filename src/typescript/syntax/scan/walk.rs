@@ -8,7 +8,7 @@ use oxc_syntax::scope::ScopeFlags;
 use rustc_hash::FxHashSet;
 
 use super::state::{Binder, Scan};
-use crate::typescript::syntax::circles::last_name_of;
+use crate::typescript::syntax::circles::{last_name_of, taken_for_its_value};
 use crate::typescript::syntax::constants::plain_constant;
 use crate::typescript::syntax::facts::{Level, Meaning, Mention, Name, Needs, NestedType, Role};
 use crate::typescript::syntax::habits::picks_last_overload;
@@ -211,7 +211,7 @@ impl<'a> Visit<'a> for Scan<'_> {
             .filter(|member| member.object().get_inner_expression().is_identifier_reference());
         self.unit.flows |=
             self.depth == 0 && matches!(method.and_then(|it| it.static_property_name()), Some("push" | "unshift"));
-        if self.level < Level::Sealed {
+        if self.level < Level::Sealed && it.span != self.plain_value {
             self.file.unsealed_calls.extend(last_name_of(it).map(|name| Mention { name, at: it.span.start }));
         }
         self.callee = it.callee.get_inner_expression().span();
