@@ -43,7 +43,7 @@ impl Checker for Scripted {
                 json!(request.files.iter().flat_map(|file| script.errors(file)).collect::<Vec<_>>())
             }
             CheckerCall::Types(request) => request.questions.iter().map(|it| json!([script.type_at(it)])).collect(),
-            CheckerCall::Results(request) => json!(vec![""; request.names.len()]),
+            CheckerCall::PrintTypes(request) => json!(vec![""; request.names.len()]),
             CheckerCall::Declarations(_) => json!([]),
             CheckerCall::Generate(_) => json!([]),
             CheckerCall::Fixes(_) => json!({ "fixes": [] }),

@@ -65,8 +65,8 @@ crate::calls! {
         ExpectTypes(TypeQuestions) -> (),
         /// One table for each question.
         Types(TypeQuestions) -> Vec<TypeTable>,
-        /// What each function returns, as a message would print it; empty where the name is none. It costs less than `Types`.
-        Results(ResultQuestions) -> Vec<String>,
+        /// The type of each name, printed in full. That tells less than `Types`, and takes far fewer requests.
+        PrintTypes(NamesInFile) -> Vec<String>,
         /// Drops the types that the view's checker holds.
         FreeChecker(ViewId) -> (),
         /// Does now what the first view that derives from this one would have to wait for.
@@ -205,10 +205,10 @@ pub struct TypeQuestion {
 }
 
 #[derive(Debug, Serialize, TS)]
-pub struct ResultQuestions {
+pub struct NamesInFile {
     pub view: ViewId,
     pub file: FilePath,
-    /// Where the name of each function starts, like `TypeQuestion::at`.
+    /// Where each starts.
     pub names: Vec<Utf16Offset>,
 }
 

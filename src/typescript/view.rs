@@ -42,7 +42,7 @@ struct State {
     origin: RefCell<Option<(View, Notice)>>,
     /// The disk's view is asked the same by one candidate after another.
     types: RefCell<FxHashMap<TypeKey, Rc<TypeTable>>>,
-    results: RefCell<FxHashMap<(FilePath, u32), String>>,
+    printed_types: RefCell<FxHashMap<(FilePath, u32), String>>,
     declaration_hashes: RefCell<FxHashMap<FilePath, Option<u64>>>,
 }
 
@@ -95,7 +95,7 @@ impl View {
             id: Cell::new(None),
             origin: RefCell::new(None),
             types: RefCell::default(),
-            results: RefCell::default(),
+            printed_types: RefCell::default(),
             declaration_hashes: RefCell::default(),
         }))
     }
@@ -303,18 +303,18 @@ impl View {
         Ok(TypeQuestions { questions: questions.map(placed).collect(), view: self.open()? })
     }
 
-    /// The printed result of the function whose name starts at this byte, if `learn_results` has found it.
-    pub fn known_result(&self, file: &FilePath, name_at: u32) -> Option<String> {
-        self.0.results.borrow().get(&(file.clone(), name_at)).cloned()
+    /// The type of the name that starts at this byte, if `print_types` has been asked for it.
+    pub fn printed_type(&self, file: &FilePath, name_at: u32) -> Option<String> {
+        self.0.printed_types.borrow().get(&(file.clone(), name_at)).cloned()
     }
 
-    #[tracing::instrument(name = "results", skip_all, fields(questions = names_at.len()))]
-    pub fn learn_results(&self, file: &FilePath, names_at: &[u32]) -> Result<()> {
+    #[tracing::instrument(skip_all, fields(questions = names_at.len()))]
+    pub fn print_types(&self, file: &FilePath, names_at: &[u32]) -> Result<()> {
         let mut placer = Placer { view: self, files: FxHashMap::default() };
         let names = names_at.iter().map(|byte| placer.file(file.clone()).shown_at(*byte)).collect();
-        let request = ResultQuestions { view: self.open()?, file: file.clone(), names };
-        let results: Vec<String> = self.call(CheckerCall::Results(request))?;
-        self.0.results.borrow_mut().extend(names_at.iter().map(|byte| (file.clone(), *byte)).zip(results));
+        let request = NamesInFile { view: self.open()?, file: file.clone(), names };
+        let printed: Vec<String> = self.call(CheckerCall::PrintTypes(request))?;
+        self.0.printed_types.borrow_mut().extend(names_at.iter().map(|byte| (file.clone(), *byte)).zip(printed));
         Ok(())
     }
 

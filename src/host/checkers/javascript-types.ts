@@ -1,6 +1,6 @@
 // Asks the checker of TypeScript 5 and 6 for the types of declarations.
 import type * as ts from "typescript";
-import type { ResultQuestions, TypeQuestion, TypeTable } from "../generated/engine.js";
+import type { NamesInFile, TypeQuestion, TypeTable } from "../generated/engine.js";
 import { type Checker, type Dialect, describe, type Enums, type Sym, type Type } from "./describe.js";
 
 /** Present in 5.0 to 6.0, though absent from their declarations. */
@@ -70,12 +70,12 @@ export function typesIn(api: typeof ts, program: ts.Program, questions: TypeQues
   });
 }
 
-export function resultsIn(api: typeof ts, program: ts.Program, { file, names }: ResultQuestions): string[] {
+export function printedTypesIn(api: typeof ts, program: ts.Program, { file, names }: NamesInFile): string[] {
   const checker = program.getTypeChecker();
   const source = program.getSourceFile(file);
   return names.map((at) => {
     const symbol = source && symbolAt(api, checker, source, at);
-    const signature = symbol && checker.getTypeOfSymbol(symbol).getCallSignatures()[0];
-    return signature ? checker.typeToString(signature.getReturnType()) : "";
+    const type = symbol && checker.getTypeOfSymbol(symbol);
+    return type ? checker.typeToString(type, undefined, api.TypeFormatFlags.NoTruncation) : "";
   });
 }

@@ -6,13 +6,13 @@ import type {
   CheckFiles,
   GenerateCode,
   Generated,
+  NamesInFile,
   OpenView,
   Printed,
   PrintFiles,
   ProjectListing,
   RawDiagnostic,
   ResolveRequest,
-  ResultQuestions,
   Stage,
   TypeQuestions,
   TypeTable,
@@ -21,7 +21,7 @@ import type {
 import { type Adapter, categoryOf, changesNames, viewIn } from "./checker.js";
 import { fileHost, parseConfig } from "./javascript-host.js";
 import { forgetUses } from "./javascript-symbols.js";
-import { resultsIn, typesIn } from "./javascript-types.js";
+import { printedTypesIn, typesIn } from "./javascript-types.js";
 import type { Components, Vue } from "./vue.js";
 import { forEngine, isComponent, type Placer } from "./vue-code.js";
 
@@ -323,11 +323,11 @@ export class JavaScriptAdapter implements Adapter {
     return typesIn(this.api, program, questions);
   }
 
-  results(questions: ResultQuestions): string[] {
-    const view = viewIn(this.views, questions.view);
+  printTypes(request: NamesInFile): string[] {
+    const view = viewIn(this.views, request.view);
     const program = this.program(view);
     view.isUsed = true;
-    return resultsIn(this.api, program, questions);
+    return printedTypesIn(this.api, program, request);
   }
 
   ping(): () => boolean {

@@ -3,12 +3,12 @@
 import type { Files } from "../addon.js";
 import type {
   CheckFiles,
+  NamesInFile,
   OpenView,
   Printed,
   ProjectListing,
   RawDiagnostic,
   ResolveRequest,
-  ResultQuestions,
   TypeQuestions,
   TypeTable,
   ViewId,
@@ -200,7 +200,7 @@ export class Native70Adapter implements Adapter {
     return questions.map(() => []);
   }
 
-  results({ names }: ResultQuestions): string[] {
+  printTypes({ names }: NamesInFile): string[] {
     return names.map(() => "");
   }
 

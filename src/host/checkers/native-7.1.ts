@@ -4,13 +4,13 @@ import type { Files } from "../addon.js";
 import type {
   CheckFiles,
   Heap,
+  NamesInFile,
   OpenView,
   Printed,
   PrintFiles,
   ProjectListing,
   RawDiagnostic,
   ResolveRequest,
-  ResultQuestions,
   TypeQuestions,
   TypeTable,
   ViewId,
@@ -21,7 +21,7 @@ import { answers, listing, type NativeDiagnostic, projectDiagnostics, raw, rawDi
 import type { Api } from "./native-api.js";
 import type { Server } from "./native-server.js";
 import { type Opened, programOf, projectOf, Snapshots } from "./native-snapshots.js";
-import { infer, printedResult, typesIn } from "./native-types.js";
+import { infer, printed, typesIn } from "./native-types.js";
 import type { Steps, Task } from "./native-wire.js";
 import { deal } from "./runs.js";
 
@@ -189,9 +189,10 @@ export class Native71Adapter implements Adapter {
     return typesIn(projectOf(this.opened(view)).checker, this.enums, questions);
   }
 
-  results({ view, file, names }: ResultQuestions): string[] {
+  printTypes({ view, file, names }: NamesInFile): string[] {
     const { checker } = projectOf(this.opened(view));
-    return this.snapshots.server.api.batch(...names.map((at) => printedResult(checker, file, at)));
+    const types = checker.getTypeAtPosition(file, names);
+    return this.snapshots.server.api.batch(...types.map((type) => printed(checker, type)));
   }
 
   ping(): () => boolean {

@@ -17,7 +17,8 @@ export interface NativeChecker extends Checker {
   getTypeOfSymbol: Call<[symbol: Sym], Type>;
   getSignaturesOfType: Call<[type: Type, kind: number], readonly Signature[]>;
   getReturnTypeOfSignature: Call<[signature: Signature], Type>;
-  typeToString: Call<[type: Type], string>;
+  getTypeAtPosition(file: string, positions: number[]): (Type | undefined)[];
+  typeToString: Call<[type: Type, enclosing: undefined, flags: number], string>;
   getConstraintOfTypeParameter(type: Type): Type | undefined;
   isReadonlySymbol(symbol: Sym): boolean;
 }
@@ -35,6 +36,9 @@ interface NativeSymbol extends Sym {
   declarations: readonly { path: string; index: number }[];
   getParent(): Sym | undefined;
 }
+
+/** Of `TypeFormatFlags`. */
+const NO_TRUNCATION = 1;
 
 function dialectOf(checker: NativeChecker): Dialect {
   return {
@@ -62,23 +66,17 @@ export function typesIn(checker: NativeChecker, enums: Enums, questions: TypeQue
   );
 }
 
-/** What each signature of the name at this place returns. */
-function* resultsAt(checker: NativeChecker, file: string, at: number): Steps<Type[]> {
-  const symbol = yield* checker.getSymbolAtPosition.gen(file, at);
-  if (!symbol) return [];
-  const type = yield* checker.getTypeOfSymbol.gen(symbol);
-  const results: Type[] = [];
-  for (const signature of yield* checker.getSignaturesOfType.gen(type, CALL))
-    results.push(yield* checker.getReturnTypeOfSignature.gen(signature));
-  return results;
-}
-
 /** Has the checker infer what these ask about, which takes longer than describing it. */
 export function* infer(checker: NativeChecker, questions: TypeQuestion[]): Steps {
-  for (const { file, at } of questions) yield* resultsAt(checker, file, at);
+  for (const { file, at } of questions) {
+    const symbol = yield* checker.getSymbolAtPosition.gen(file, at);
+    if (!symbol) continue;
+    const type = yield* checker.getTypeOfSymbol.gen(symbol);
+    for (const signature of yield* checker.getSignaturesOfType.gen(type, CALL))
+      yield* checker.getReturnTypeOfSignature.gen(signature);
+  }
 }
 
-export function* printedResult(checker: NativeChecker, file: string, at: number): Steps<string> {
-  const [result] = yield* resultsAt(checker, file, at);
-  return result ? yield* checker.typeToString.gen(result) : "";
+export function* printed(checker: NativeChecker, type: Type | undefined): Steps<string> {
+  return type ? yield* checker.typeToString.gen(type, undefined, NO_TRUNCATION) : "";
 }

@@ -180,6 +180,12 @@ export type NamedSymbol = {
  */
 name: string, qualifiedName: string, declarations: Array<DeclaredAt>, };
 
+export type NamesInFile = { view: ViewId, file: string,
+/**
+ * Where each starts.
+ */
+names: Array<Utf16Offset>, };
+
 /**
  * The files that differ from the parent view's, under every name that the compiler may know them by.
  */
@@ -250,12 +256,6 @@ export type ReachOf = { candidate: Candidate,
 cwd: string, };
 
 export type ResolveRequest = { view: ViewId, imports: Array<ImportsOf>, };
-
-export type ResultQuestions = { view: ViewId, file: string,
-/**
- * Where the name of each function starts, like `TypeQuestion::at`.
- */
-names: Array<Utf16Offset>, };
 
 /**
  * The folders that a candidate's paths start from, and stay within.
@@ -363,8 +363,8 @@ export interface CheckerCall {
   expectTypes(argument: TypeQuestions): null;
   /** One table for each question. */
   types(argument: TypeQuestions): Array<TypeTable>;
-  /** What each function returns, as a message would print it; empty where the name is none. It costs less than `Types`. */
-  results(argument: ResultQuestions): Array<string>;
+  /** The type of each name, printed in full. That tells less than `Types`, and takes far fewer requests. */
+  printTypes(argument: NamesInFile): Array<string>;
   /** Drops the types that the view's checker holds. */
   freeChecker(argument: ViewId): null;
   /** Does now what the first view that derives from this one would have to wait for. */

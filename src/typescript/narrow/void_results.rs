@@ -11,8 +11,6 @@ use crate::base::error::Result;
 use crate::typescript::graph::Module;
 use crate::typescript::syntax::{Facts, Piece, piece_at};
 
-/// Those of a plain arrow and of an `async` one.
-const VOID_RESULTS: [&str; 2] = ["void", "Promise<void>"];
 const QUESTIONS_TO_COST_A_CHECKER: usize = 100;
 
 /// Where those of `idle` start that return `void`. They are unconcerned bodies with no `return`, of a file that was `old`.
@@ -23,14 +21,14 @@ pub fn void_bodies(transition: &Transition, old: &Module, idle: &[&Piece]) -> Re
     let named = || idle.iter().filter_map(|body| Some((body, *names.get(&body.key)?)));
     let cost_of_question = cost_of_checkers(transition) / QUESTIONS_TO_COST_A_CHECKER;
     let (savings, unknown): (Vec<usize>, Vec<u32>) = named()
-        .filter(|(_, name_at)| view.known_result(&old.path, *name_at).is_none())
+        .filter(|(_, name_at)| view.printed_type(&old.path, *name_at).is_none())
         .filter_map(|(body, name_at)| Some((body.range.len().checked_sub(cost_of_question)?, name_at)))
         .unzip();
     // Opening a view only to ask it costs more than any body.
     if view.is_open() && savings.iter().sum::<usize>() > cost_of_checkers(transition) {
-        view.learn_results(&old.path, &unknown)?;
+        view.print_types(&old.path, &unknown)?;
     }
-    let is_void = |name_at| view.known_result(&old.path, name_at).is_some_and(|it| VOID_RESULTS.contains(&&*it));
+    let is_void = |name_at| view.printed_type(&old.path, name_at).is_some_and(|it| returns_void(&it));
     Ok(named().filter(|(_, name_at)| is_void(*name_at)).map(|(body, _)| body.range.start).collect())
 }
 
@@ -38,4 +36,9 @@ pub fn void_bodies(transition: &Transition, old: &Module, idle: &[&Piece]) -> Re
 fn names_by_key(facts: &Facts) -> FxHashMap<u64, u32> {
     let key_at = |byte| piece_at(&facts.pieces, byte).map(|index| facts.pieces[index].key);
     facts.arrows_without_return.iter().filter_map(|arrow| Some((key_at(arrow.body)?, arrow.name_at))).collect()
+}
+
+/// Such an arrow cannot return a function, so the end of its type is its own result.
+fn returns_void(printed_type: &str) -> bool {
+    printed_type.ends_with("=> void") || printed_type.ends_with("=> Promise<void>")
 }
