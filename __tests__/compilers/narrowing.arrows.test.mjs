@@ -15,20 +15,19 @@ const FORMS = {
   "a static field": (arrow) => [`class Box { static idle = ${arrow}; idle = () => { ${WEIGHT} }; }`, "Box.idle"],
 };
 
-/** The edited function reads the result of the idle one, first as the type that it is. */
-function reading(name, arrow, read, [right, wrong], demands) {
+/** The edited body takes the result of the idle arrow as a `void`, and then as a `never`. */
+function endsAsVoid(name, arrow, read = "") {
   for (const [form, declare] of Object.entries(FORMS)) {
     const [declaration, callee] = declare(arrow);
-    const user = `export async function use(): Promise<${right}> { return ${read} ${callee}(); }`;
-    row(`${name}, as ${form}`, { "a.ts": lines(HELPERS, declaration, user) }, [`<${right}>`, `<${wrong}>`], demands);
+    const user = `export async function use(): Promise<void> { const own: void = ${read} ${callee}(); return own; }`;
+    row(`${name}, as ${form}`, { "a.ts": lines(HELPERS, declaration, user) }, ["own: void", "own: never"], ONE_PART);
   }
 }
 
-for (const body of ["void 0;", "if (Math.random()) stop();", "sure(1);"]) {
-  reading(`an idle arrow ends after ${body}`, `() => { ${WEIGHT} ${body} }`, "", ["void", "never"], ONE_PART);
+for (const body of ["void 0;", "if (Math.random()) stop();", "sure(1);", "demand(1);"]) {
+  endsAsVoid(`an idle arrow ends after ${body}`, `() => { ${WEIGHT} ${body} }`);
 }
-reading("an idle arrow picks an overload that ends", `() => { ${WEIGHT} demand(1); }`, "", ["void", "never"]);
-reading("an idle arrow is async", `async () => { ${WEIGHT} }`, "await", ["void", "never"], ONE_PART);
+endsAsVoid("an idle arrow is async", `async () => { ${WEIGHT} }`, "await");
 
 // Were it taken for `void`, `own` would have an error too.
 for (const body of ["throw 0;", "stop();", "sure(false);", "demand(false);", "for (;;);"]) {
@@ -96,3 +95,16 @@ for (const [through, body] of Object.entries({
     widens: /order of checking/,
   });
 }
+
+row(
+  "a circle closes through the written type of what an idle arrow calls",
+  {
+    "a.ts": lines(
+      "declare const store: ReturnType<typeof edited> & { clear(): void };",
+      `export const idle = () => { ${WEIGHT} store.clear(); };`,
+      'export function edited() { switch (typeof Math.random()) { case "string": throw 0; } }',
+    ),
+  },
+  ["Math.random()", "idle()"],
+  { widens: /order of checking/ },
+);

@@ -165,11 +165,6 @@ fn bodies_looked_into(program: &Program, module: &Module) -> impl Iterator<Item 
     module.facts.flow_calls.iter().filter(|call| program.graph.looks_into(call.callee)).map(|call| call.body)
 }
 
-fn arrows_looked_into(program: &Program, module: &Module) -> impl Iterator<Item = u32> {
-    let arrows = module.facts.arrows_without_return.iter();
-    arrows.filter(|arrow| arrow.callees.iter().any(|it| program.graph.looks_into(*it))).map(|arrow| arrow.body)
-}
-
 /// A new circle of results runs through edited code: code that is not sealed, or a body that the checker looks into.
 fn may_close_a_circle(transition: &Transition, marks: &Marks, slices: &[Slice]) -> bool {
     let program = transition.new;
@@ -233,8 +228,8 @@ pub fn parts(transition: &Transition, marks: &Marks, files: &[FilePath]) -> Resu
         files.iter().filter_map(|file| Slice::of(transition, file, marks.files.get(file)?)).collect();
     if may_close_a_circle(transition, marks, &possible) {
         for slice in &mut possible {
-            slice.on_circles =
-                bodies_looked_into(program, slice.module).chain(arrows_looked_into(program, slice.module)).collect();
+            let arrows = slice.module.facts.arrows_without_return.iter().map(|arrow| arrow.body);
+            slice.on_circles = bodies_looked_into(program, slice.module).chain(arrows).collect();
         }
     }
     let mut slices = most_worthwhile(possible);

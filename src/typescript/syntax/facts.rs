@@ -101,8 +101,6 @@ pub struct ArrowWithoutReturn {
     pub name_at: u32,
     /// Where its body starts.
     pub body: u32,
-    /// What it calls as a statement.
-    pub callees: Vec<Name>,
 }
 
 /// A name that can have the signatures of another.

@@ -116,18 +116,11 @@ impl Scan<'_> {
         match result {
             ResultType::Given(filling) => self.sealed(body.span, head, filling, |it| it.visit_function_body(body)),
             ResultType::Evident(filling) => self.evident_body(parts, body, head, filling),
-            ResultType::VoidOrNever { name_at } => self.body_without_return(body, name_at),
+            ResultType::VoidOrNever { name_at } => {
+                self.file.arrows_without_return.push(ArrowWithoutReturn { name_at, body: body.span.start });
+                self.body(parts, body, ResultType::Inferred);
+            }
             ResultType::Inferred => self.within(Level::Inferred, body.span, |it| it.visit_function_body(body)),
-        }
-    }
-
-    fn body_without_return(&mut self, body: &FunctionBody, name_at: u32) {
-        self.within(Level::Inferred, body.span, |it| it.visit_function_body(body));
-        let way = std::mem::take(&mut self.way_to_result);
-        // Like a sealed body, it stays in sight if a circle can run through it whatever it calls.
-        if !way.consults_types {
-            let arrow = ArrowWithoutReturn { name_at, body: body.span.start, callees: way.callees };
-            self.file.arrows_without_return.push(arrow);
         }
     }
 
