@@ -77,6 +77,15 @@ for (const [how, sources] of Object.entries({
 }
 
 row(
+  "a decorator takes `this`",
+  {
+    "size.ts": "export const size = 1;\nexport function needs(this: { size: number }, ..._: unknown[]): void {}",
+    "user.ts": lines('import * as all from "./size";', "@all.needs export class Box {}"),
+  },
+  ["= 1", '= ""'],
+);
+
+row(
   "a method's `this` is not that of a function with the name of one of its objects",
   {
     "size.ts": "export const size = 1;\nexport const other = 1;\nexport function empty(): void {}",

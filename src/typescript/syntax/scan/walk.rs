@@ -67,7 +67,7 @@ impl<'a> Visit<'a> for Scan<'_> {
             AstKind::TSFunctionType(it) => {
                 self.note_nameless_effect(it.type_parameters.as_deref(), &it.params, Some(&it.return_type))
             }
-            AstKind::TSTypeLiteral(it) => self.note_call_signatures(&it.members),
+            AstKind::Decorator(it) => self.callee = it.expression.get_inner_expression().span(),
             AstKind::ThisExpression(_) | AstKind::TSThisType(_) | AstKind::Super(_) => {
                 (self.mentions_this, self.unit.has_this_anywhere) = (true, true)
             }
@@ -282,6 +282,13 @@ impl<'a> Visit<'a> for Scan<'_> {
         }
         walk::walk_formal_parameters(self, it);
         (self.in_parameters, self.reach, self.declaring) = outer;
+    }
+
+    fn visit_ts_type_literal(&mut self, it: &TSTypeLiteral<'a>) {
+        let outer = self.declaring;
+        self.note_call_signatures(&it.members);
+        walk::walk_ts_type_literal(self, it);
+        self.declaring = outer;
     }
 
     fn visit_ts_type_parameter_declaration(&mut self, it: &TSTypeParameterDeclaration<'a>) {
