@@ -63,6 +63,21 @@ for (const [how, sources] of Object.entries({
   "a type query": { "needs.ts": `${TAKE}\nexport declare const needs: typeof take & { label: 1 };` },
   "an alias": { "needs.ts": `${TAKER}\nexport const needs: Taker = () => {};` },
   "an interface": { "needs.ts": `${TAKER}\ninterface More extends Taker {}\nexport const needs = (() => {}) as More;` },
+  "a choice": { "needs.ts": `${TAKE}\nexport const needs = Math.random() ? take : take;` },
+  "a type argument": { "needs.ts": `${TAKER}\nexport declare const needs: NonNullable<Taker>;` },
+  "an import type": { "needs.ts": 'export declare const needs: import("./take").Taker;', "take.ts": `export ${TAKER}` },
+  "a namespace": {
+    "needs.ts":
+      "namespace Tools { export function take(this: { size: number }) {} }\nexport import needs = Tools.take;",
+  },
+  "a whole module": {
+    "needs.ts": 'export { default as needs } from "./take";',
+    "take.d.ts": `${TAKE}\nexport = take;`,
+  },
+  "an ambient module": {
+    "needs.ts": 'export { passed as needs } from "tools";',
+    "tools.d.ts": 'declare module "tools" { function take(this: { size: number }): void; export { take as passed }; }',
+  },
   "a pattern": { "needs.ts": "export const { needs } = { needs(this: { size: number }): void {} };" },
   JSDoc: { "needs.js": "/** @this {{ size: number }} */\nexport function needs() {}" },
 })) {

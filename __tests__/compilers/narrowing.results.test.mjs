@@ -107,6 +107,25 @@ const check: typeof own = own;`,
     "declare const check: ((value: symbol) => never) & ((value: unknown) => void);",
     "check",
   ],
+  "overloads in an interface and its base": [
+    `interface Ends { (value: symbol): never }\ninterface Check extends Ends { (value: unknown): void }
+declare const check: Check;`,
+    "check",
+  ],
+  "a whole module": [
+    'import check from "./b";',
+    "check",
+    { "b.d.ts": `declare function own${ASSERTS};\nexport = own;\n` },
+  ],
+  "a global copy": [`declare function own${ASSERTS};\ndeclare global { const check: typeof own; }`, "check"],
+  "a member that is exported under another name": [
+    'import { check } from "./b";',
+    "check",
+    {
+      "b.ts": 'export { own as check } from "./c";\n',
+      "c.ts": `interface Checks { defined${ASSERTS} }\nexport declare const own: Checks[keyof Checks];\n`,
+    },
+  ],
   "an assertion that is renamed twice": [
     'import { passed as check } from "./b";',
     "check",

@@ -98,6 +98,12 @@ pub fn arrow_may_be_inferred_as_predicate(it: &ArrowFunctionExpression) -> bool 
     is_plain && (it.expression || returns_once_with_value(&it.body))
 }
 
+/// Whether a call of a signature with this result can end or narrow the flow.
+pub fn has_effect(result: Option<&TSTypeAnnotation>) -> bool {
+    let result = result.map(|it| it.type_annotation.without_parenthesized());
+    matches!(result, Some(TSType::TSNeverKeyword(_) | TSType::TSTypePredicate(_)))
+}
+
 /// The signatures of one file, by their names.
 #[derive(Default)]
 pub struct Signatures {
@@ -114,8 +120,7 @@ impl Signatures {
         result: Option<&TSTypeAnnotation>,
     ) {
         self.names.push(name);
-        let result = result.map(|it| it.type_annotation.without_parenthesized());
-        if matches!(result, Some(TSType::TSNeverKeyword(_) | TSType::TSTypePredicate(_))) {
+        if has_effect(result) {
             self.with_effect.push((name, generics.is_some()));
         }
     }

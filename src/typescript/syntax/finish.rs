@@ -53,9 +53,12 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     hash_what_names_mean(&mut file.drafts, &mut pieces, &locals, &narrowed);
     cut::add_surroundings(&mut pieces);
     let takers = file.drafts.iter().filter(|draft| draft.scan.takes_this);
-    let takes_this = takers.flat_map(|draft| draft.unit.declared()).collect();
+    let takes_this =
+        takers.flat_map(|draft| draft.unit.declared()).chain(file.scan.takes_this.iter().copied()).collect();
     file.synonyms.extend(file.aliases.iter().filter_map(synonyms::made_by));
     let picked_by_arguments = file.scan.signatures.picked_by_arguments();
+    // Synonyms do not tell where every function comes from, and one more name that is looked into costs little.
+    let renamed = synonyms::renamed_on_their_way(&file.aliases);
     let Gathered { units, uses, free_uses, nested_types } = gather(file.drafts, &locals, &narrowed);
     let scan = file.scan;
     let mixed_modes = scan.mixed_modes || is_javascript;
@@ -111,7 +114,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
         flow_changers: scan.flow_changers,
         flow_calls: scan.flow_calls,
         arrows_without_return: scan.arrows_without_return,
-        looked_into: [scan.looked_into, picked_by_arguments].concat(),
+        looked_into: [scan.looked_into, picked_by_arguments, renamed].concat(),
         predicates: scan.predicates,
         unsealed_calls: scan.unsealed_calls,
         silenced: scan.silenced,

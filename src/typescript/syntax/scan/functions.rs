@@ -11,7 +11,7 @@ use rustc_hash::FxHashMap;
 use super::state::{Binder, Literal, PieceKind, Scan};
 use crate::base::hash::{hash, mix};
 use crate::typescript::syntax::circles::{
-    arrow_may_be_inferred_as_predicate, is_generic_assertion, may_be_inferred_as_predicate,
+    arrow_may_be_inferred_as_predicate, has_effect, is_generic_assertion, may_be_inferred_as_predicate,
 };
 use crate::typescript::syntax::facts::{
     ArrowWithoutReturn, Asked, Circles, Filling, FlowCall, Level, Meaning, Mention, Name, Needs,
@@ -216,6 +216,9 @@ impl Scan<'_> {
 
     pub(super) fn function_declaration(&mut self, it: &Function) {
         self.declaring = Name::of(it.id.as_ref().map_or("default", |id| &id.name));
+        if it.this_param.is_some() && it.span != self.own && !self.in_function {
+            self.file.takes_this.push(self.declaring);
+        }
         self.declared_function(it, it.id.as_ref().map(|id| id.span.start), Asked::Result);
     }
 
@@ -324,6 +327,8 @@ impl Scan<'_> {
         result: Option<&TSTypeAnnotation>,
     ) {
         self.file.looked_into.extend(is_generic_assertion(generics, result).then_some(Name::ANY));
+        // Any other type can join it, and make it one of several overloads.
+        self.file.looked_into.extend(has_effect(result).then_some(self.declaring));
         self.note_effect(generics, parameters, result);
     }
 

@@ -49,6 +49,8 @@ pub struct FileScan {
     pub quoted_keys: Vec<Name>,
     pub queries_in_defaults: Vec<u32>,
     pub constants: Vec<(u32, Constant)>,
+    /// The functions that declare a `this` parameter inside a namespace or a `declare module`.
+    pub takes_this: Vec<Name>,
     pub callback_takers: FxHashSet<Name>,
     pub flow_changers: Vec<Name>,
     pub flow_calls: Vec<FlowCall>,
