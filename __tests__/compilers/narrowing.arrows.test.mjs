@@ -70,7 +70,7 @@ row(
 );
 
 row(
-  "the last read of a name but one in an idle arrow goes",
+  "two names lose a read, and an idle arrow still reads one of them",
   {
     "a.ts": lines(
       "const size = 1, other = 2;",

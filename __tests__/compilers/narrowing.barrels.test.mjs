@@ -64,6 +64,14 @@ for (const [how, sources] of Object.entries({
   "an alias": { "needs.ts": `${TAKER}\nexport const needs: Taker = () => {};` },
   "an interface": { "needs.ts": `${TAKER}\ninterface More extends Taker {}\nexport const needs = (() => {}) as More;` },
   "a choice": { "needs.ts": `${TAKE}\nexport const needs = Math.random() ? take : take;` },
+  "a fallback": { "needs.ts": `${TAKE}\ndeclare const given: undefined;\nexport const needs = given ?? take;` },
+  "an import in an ambient module": {
+    "needs.ts": 'export { needs } from "outer";',
+    "tools.d.ts": lines(
+      'declare module "inner" { export function take(this: { size: number }): void; }',
+      'declare module "outer" { import { take as needs } from "inner"; export { needs }; }',
+    ),
+  },
   "a type argument": { "needs.ts": `${TAKER}\nexport declare const needs: NonNullable<Taker>;` },
   "an import type": { "needs.ts": 'export declare const needs: import("./take").Taker;', "take.ts": `export ${TAKER}` },
   "a namespace": {

@@ -117,6 +117,10 @@ declare const check: Check;`,
     "check",
     { "b.d.ts": `declare function own${ASSERTS};\nexport = own;\n` },
   ],
+  "a member's type, by its key": [
+    `interface Checks { defined${ASSERTS} }\ndeclare const check: Checks["defined"];`,
+    "check",
+  ],
   "a global copy": [`declare function own${ASSERTS};\ndeclare global { const check: typeof own; }`, "check"],
   "a member that is exported under another name": [
     'import { check } from "./b";',
@@ -194,6 +198,7 @@ for (const [place, body] of Object.entries({
   "an assignment": "let own: boolean | 0 = 0; own = test(1); return own;",
   "a property": "return { own: test(1) };",
   "an operand of await": "return await test(1);",
+  "a spread": "return { ...test(1) };",
 })) {
   const sources = {
     "a.ts": lines('import { caller } from "./b";', `export function test(size: unknown) ${PREDICATE}`),
@@ -204,6 +209,16 @@ for (const [place, body] of Object.entries({
   const edits = { ...sources, "a.ts": sources["a.ts"].replace("String(size)", "String([size, caller])") };
   row(`${name}, whose caller is spared`, edits, ["[size,", "[absent,"], { spares: ["[size,", "[0, size,"] });
 }
+
+row(
+  "a function that may be a predicate is called in a fragment, and a circle closes",
+  withElements({
+    "a.ts": lines('import { caller } from "./b";', `export function test(size: unknown) ${PREDICATE}`),
+    "b.tsx": lines('import { test } from "./a";', `export function caller() { ${WEIGHT} return [<>{test(1)}</>]; }`),
+  }),
+  ["String(size)", "String(caller())"],
+  { options: { jsx: "preserve" }, widens: /order of checking/ },
+);
 
 const IS_TREE = "(node: unknown) => String(node).length > 0";
 for (const [where, [declaration, imported, call]] of Object.entries({
