@@ -19,7 +19,7 @@ pub struct Concerned {
 /// `reached` are bytes of the own code of the piece at `index`. `None` where the change gets to any other statement of it.
 pub fn follow(facts: &Facts, settings: &Settings, index: usize, reached: &[u32]) -> Option<Concerned> {
     let body = &facts.pieces[index];
-    // Only then can no type outside it lead back to its constants.
+    // If it could be blanked, no type outside it can lead back to its constants.
     if !body.is_sealed_and_can_go() {
         return None;
     }

@@ -31,7 +31,7 @@ const RESERVED_NAMES: [&str; 7] = ["Promise", "Reflect", "WeakMap", "WeakSet", "
 
 struct Slice<'g> {
     module: &'g Module,
-    old: &'g Module,
+    old: &'g Facts,
     concerns: Concerns<'g>,
     /// Where the bodies start that a new circle of results can run through. A filling would cut it.
     on_circles: FxHashSet<u32>,
@@ -52,8 +52,7 @@ enum Needed<'n> {
 impl<'g> Slice<'g> {
     fn of(transition: &Transition<'g>, file: &FilePath, marked: &Marked) -> Option<Self> {
         let program = transition.new;
-        let (was, module) = (transition.old.graph.get(file)?, program.graph.get(file)?);
-        let old = &*was.facts;
+        let (old, module) = (&*transition.old.graph.get(file)?.facts, program.graph.get(file)?);
         let is_edited = old.source.hash != module.facts.source.hash;
         let cost = if is_edited && program.linking == Linking::Patched {
             LEAST_SAVING
@@ -82,7 +81,7 @@ impl<'g> Slice<'g> {
         }
         let is_safe = !program.project.reports_unused() || !may_meet_directive(&concerns);
         let (on_circles, void_bodies) = Default::default();
-        is_safe.then_some(Self { module, old: was, concerns, on_circles, void_bodies, cost })
+        is_safe.then_some(Self { module, old, concerns, on_circles, void_bodies, cost })
     }
 
     /// The pieces that the change does not concern, and that no new circle can run through.
@@ -141,10 +140,8 @@ impl<'g> Slice<'g> {
     }
 
     fn part(&self, program: &Program, needed: Needed) -> Part {
-        let at_stake = program
-            .project
-            .reports_unused()
-            .then(|| names_at_stake(&self.old.facts, &self.concerns, &program.graph.settings));
+        let at_stake =
+            program.project.reports_unused().then(|| names_at_stake(self.old, &self.concerns, &program.graph.settings));
         let (facts, checked, mut blanks) = (&self.module.facts, self.concerns.checked(), self.blanks(needed));
         let blanked_code: Vec<_> = blanks.iter().map(|blank| blank.range.clone()).collect();
         // In checked code a `{@link}` has to count as a use, or an unused name could meet a `@ts-expect-error`.
@@ -241,7 +238,7 @@ pub fn parts(transition: &Transition, marks: &Marks, files: &[FilePath]) -> Resu
     }
     for slice in &mut slices {
         let bodies = slice.bodies_to_ask_about(slice.needed(needed.as_ref()));
-        slice.void_bodies = void_bodies(transition, slice.old, &bodies)?;
+        slice.void_bodies = void_bodies(transition, &slice.module.path, slice.old, &bodies)?;
     }
     let count = slices.len();
     slices.retain(|slice| slice.saving(slice.needed(needed.as_ref())) > slice.cost);

@@ -8,27 +8,28 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::suspects::cost_of_checkers;
 use super::transition::Transition;
 use crate::base::error::Result;
-use crate::typescript::graph::Module;
+use crate::base::path::FilePath;
 use crate::typescript::syntax::{Facts, Piece, piece_at};
 
+/// Starting the checker costs about as much as this many of its answers.
 const QUESTIONS_TO_COST_A_CHECKER: usize = 100;
 
-/// Where those of `idle` start that return `void`. They are unconcerned bodies with no `return`, of a file that was `old`.
+/// Where those of `idle` start that return `void`. They are unconcerned bodies with no `return`, of `file`, which was `old`.
 /// The checker is not asked where that would cost more than checking them.
-pub fn void_bodies(transition: &Transition, old: &Module, idle: &[&Piece]) -> Result<FxHashSet<u32>> {
+pub fn void_bodies(transition: &Transition, file: &FilePath, old: &Facts, idle: &[&Piece]) -> Result<FxHashSet<u32>> {
     let view = &transition.old.view;
-    let names = names_by_key(&old.facts);
+    let names = names_by_key(old);
     let named = || idle.iter().filter_map(|body| Some((body, *names.get(&body.key)?)));
     let cost_of_question = cost_of_checkers(transition) / QUESTIONS_TO_COST_A_CHECKER;
     let (savings, unknown): (Vec<usize>, Vec<u32>) = named()
-        .filter(|(_, name_at)| view.printed_type(&old.path, *name_at).is_none())
+        .filter(|(_, name_at)| view.printed_type(file, *name_at).is_none())
         .filter_map(|(body, name_at)| Some((body.range.len().checked_sub(cost_of_question)?, name_at)))
         .unzip();
     // Opening a view only to ask it costs more than any body.
     if view.is_open() && savings.iter().sum::<usize>() > cost_of_checkers(transition) {
-        view.print_types(&old.path, &unknown)?;
+        view.print_types(file, &unknown)?;
     }
-    let is_void = |name_at| view.printed_type(&old.path, name_at).is_some_and(|it| returns_void(&it));
+    let is_void = |name_at| view.printed_type(file, name_at).is_some_and(|it| returns_void(&it));
     Ok(named().filter(|(_, name_at)| is_void(*name_at)).map(|(body, _)| body.range.start).collect())
 }
 

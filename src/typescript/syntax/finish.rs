@@ -54,7 +54,7 @@ pub fn finish(mut file: FileDraft, path: &str, source: &Source, comments: &[Comm
     cut::add_surroundings(&mut pieces);
     let takers = file.drafts.iter().filter(|draft| draft.scan.takes_this);
     let takes_this =
-        takers.flat_map(|draft| draft.unit.declared()).chain(file.scan.takes_this.iter().copied()).collect();
+        takers.flat_map(|draft| draft.unit.declared()).chain(file.scan.nested_takers_of_this.iter().copied()).collect();
     file.synonyms.extend(file.aliases.iter().filter_map(synonyms::made_by));
     let picked_by_arguments = file.scan.signatures.picked_by_arguments();
     // Synonyms do not tell where every function comes from, and one more name that is looked into costs little.

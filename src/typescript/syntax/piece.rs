@@ -65,6 +65,7 @@ pub struct Piece {
 }
 
 impl Piece {
+    /// Whether it can be blanked without a question to the checker.
     pub fn is_sealed_and_can_go(&self) -> bool {
         self.filling.is_some_and(|filling| filling != Filling::ReturnIfVoid)
     }

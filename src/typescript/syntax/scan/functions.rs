@@ -217,7 +217,7 @@ impl Scan<'_> {
     pub(super) fn function_declaration(&mut self, it: &Function) {
         self.declaring = Name::of(it.id.as_ref().map_or("default", |id| &id.name));
         if it.this_param.is_some() && it.span != self.own && !self.in_function {
-            self.file.takes_this.push(self.declaring);
+            self.file.nested_takers_of_this.push(self.declaring);
         }
         self.declared_function(it, it.id.as_ref().map(|id| id.span.start), Asked::Result);
     }
@@ -327,7 +327,7 @@ impl Scan<'_> {
         result: Option<&TSTypeAnnotation>,
     ) {
         self.file.looked_into.extend(is_generic_assertion(generics, result).then_some(Name::ANY));
-        // Any other type can join it, and make it one of several overloads.
+        // `Stop & Log`, or an interface that extends it, makes it one of several overloads.
         self.file.looked_into.extend(has_effect(result).then_some(self.declaring));
         self.note_effect(generics, parameters, result);
     }

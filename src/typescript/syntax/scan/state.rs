@@ -50,7 +50,7 @@ pub struct FileScan {
     pub queries_in_defaults: Vec<u32>,
     pub constants: Vec<(u32, Constant)>,
     /// The functions that declare a `this` parameter inside a namespace or a `declare module`.
-    pub takes_this: Vec<Name>,
+    pub nested_takers_of_this: Vec<Name>,
     pub callback_takers: FxHashSet<Name>,
     pub flow_changers: Vec<Name>,
     pub flow_calls: Vec<FlowCall>,
